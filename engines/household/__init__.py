@@ -1,0 +1,1 @@
+"""The household simulator: budget, accounts, bills, debts and goals, and the passing of time."""

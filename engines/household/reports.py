@@ -1,0 +1,120 @@
+"""Reports. A transfer or a debt payment is neither income nor spending."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from ..dates import Month
+from ..ledger import Entry, Part
+from ..money import Money, total
+from ..requests import Query, Refusal
+from ..world import World
+from .records import INCOME
+
+
+class _Period:
+    def __init__(self, world: World, start: Month | None, end: Month | None) -> None:
+        since = world.household.since
+        self.end = end or world.month
+        self.start = start or max(since, self.end.plus(-11))
+        if self.start > self.end:
+            raise Refusal("The period ends before it starts.", field="end")
+        if self.start < since or self.end > world.month:
+            raise Refusal(f"There are records only from {since.name} to {world.month.name}.")
+        self.world, self.months = world, self.start.through(self.end)
+
+    def dealings(self) -> Iterator[tuple[Entry, Part]]:
+        """Money received from or paid to the outside world."""
+        first, last = self.start.first, self.end.last
+        for entry in self.world.ledger.entries.values():
+            if first <= entry.date <= last and entry.payee and entry.kind != "opening":
+                yield from ((entry, part) for part in entry.parts)
+
+
+@dataclass(frozen=True)
+class SpendingRow:
+    fact: str
+    id: str
+    name: str
+    transactions: int
+    spent: Money
+    monthly_average: Money
+
+
+@dataclass(frozen=True)
+class Spending:
+    start: Month
+    end: Month
+    spent: Money
+    rows: list[SpendingRow]
+
+
+class GetSpending(Query[Spending]):
+    """Spending net of refunds, by category or by payee, largest first."""
+
+    by: Literal["category", "payee"] = "category"
+    start: Month | None = None
+    """Such as 2026-03. The period defaults to the twelve months that end with this one."""
+    end: Month | None = None
+
+    def read(self, world: World) -> Spending:
+        period, household = _Period(world, self.start, self.end), world.household
+        named = household.categories if self.by == "category" else household.payees
+        spent, counts = Counter[str](), Counter[str]()
+        for entry, part in period.dealings():
+            if part.category != INCOME:
+                id = part.category if self.by == "category" else str(entry.payee)
+                spent[id] -= int(part.amount)
+                counts[id] += 1
+        rows = [
+            SpendingRow(
+                f"spending:{self.by}:{id}:{period.start}:{period.end}",
+                id,
+                named[id].name,
+                counts[id],
+                Money(cents),
+                Money(cents).times(1, over=len(period.months)),
+            )
+            for id, cents in spent.most_common()
+        ]
+        return Spending(period.start, period.end, total(row.spent for row in rows), rows)
+
+
+@dataclass(frozen=True)
+class MonthRow:
+    fact: str
+    month: Month
+    income: Money
+    expenses: Money
+    net: Money
+    assets: Money
+    debts: Money
+    net_worth: Money
+
+
+class GetMonthlyTotals(Query[list[MonthRow]]):
+    """Each month's income and expenses, and the assets, debts and net worth at its end."""
+
+    start: Month | None = None
+    """Such as 2026-03. The period defaults to the twelve months that end with this one."""
+    end: Month | None = None
+
+    def read(self, world: World) -> list[MonthRow]:
+        period, accounts = _Period(world, self.start, self.end), world.ledger.accounts
+        flows, moves = Counter[tuple[Month, bool]](), Counter[tuple[Month, bool]]()
+        for entry, part in period.dealings():
+            flows[Month.of(entry.date), part.category == INCOME] += int(part.amount)
+        for entry in world.ledger.entries.values():
+            month, cents = max(Month.of(entry.date), period.start), int(entry.amount)
+            moves[month, accounts[entry.account].holds_cash] += cents
+            if entry.counter:
+                moves[month, accounts[entry.counter].holds_cash] -= cents
+        rows: list[MonthRow] = []
+        assets = debts = Money(0)
+        for month in period.months:
+            income, expenses = Money(flows[month, True]), Money(-flows[month, False])
+            assets, debts = assets + moves[month, True], debts - moves[month, False]
+            fact, net = f"totals:{month}", income - expenses
+            rows.append(MonthRow(fact, month, income, expenses, net, assets, debts, assets - debts))
+        return rows

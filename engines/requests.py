@@ -1,0 +1,100 @@
+"""Commands change a world and queries read it. A form and a tool call send the same ones."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic.alias_generators import to_snake
+
+if TYPE_CHECKING:
+    from .world import World
+
+T = TypeVar("T")
+
+
+class Refusal(Exception):
+    """The world declines a request. The message is what a bank would show, beside `field`."""
+
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def find(records: Mapping[str, T], id: str, field: str) -> T:
+    """The record that a request names in `field`."""
+    if id not in records:
+        raise Refusal(f"There is no such {field.replace('_', ' ')}: {id!r}.", field=field)
+    return records[id]
+
+
+def complaints(error: ValidationError) -> dict[str, str]:
+    """One plain sentence for each field at fault."""
+    plain = {"missing": "This is required.", "string_too_short": "This is required."}
+    return {
+        str(fault["loc"][0]) if fault["loc"] else "": plain.get(fault["type"])
+        or fault["msg"].removeprefix("Value error, ")
+        for fault in error.errors()
+    }
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=80),
+    AfterValidator(_one_line),
+]
+Memo = Annotated[str, StringConstraints(max_length=500), AfterValidator(_one_line)]
+
+
+class Call(BaseModel):
+    """A request as the journal, a trajectory and a tool call write it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    arguments: dict[str, Any] = {}
+
+
+class Request(BaseModel, ABC):
+    """Its name is its class's in snake case, and its docstring describes it to a model."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    kinds: ClassVar[dict[str, type[Request]]] = {}
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if not cls.__abstractmethods__:
+            Request.kinds[to_snake(cls.__name__)] = cls
+
+    @staticmethod
+    def from_call(call: Call) -> Request:
+        return find(Request.kinds, call.name, "tool").model_validate(call.arguments)
+
+    def call(self) -> Call:
+        arguments = self.model_dump(mode="json", exclude_defaults=True)
+        return Call(name=to_snake(type(self).__name__), arguments=arguments)
+
+
+class Command(Request):
+    @abstractmethod
+    def apply(self, world: World) -> str:
+        """Make the change and return a receipt. `World.apply` undoes it all on a refusal."""
+
+    @staticmethod
+    def from_call(call: Call) -> Command:
+        request = Request.from_call(call)
+        if not isinstance(request, Command):
+            raise Refusal(f"{call.name} is not a command.")
+        return request
+
+
+class Query(Request, Generic[T]):
+    @abstractmethod
+    def read(self, world: World) -> T:
+        """Return dataclasses. Those with a `fact` field are what an agent can be said to see."""

@@ -1,0 +1,48 @@
+"""Seeded randomness, in one named stream for each concern."""
+
+import random
+from collections.abc import Sequence
+from typing import TypeVar
+
+from .money import Money
+
+T = TypeVar("T")
+
+
+class Rng:
+    """A stream that depends on its names alone, so a draw added to one stream moves no other.
+
+    Every draw derives from `random()`, the one method that Python keeps the same across versions.
+    """
+
+    def __init__(self, *names: object) -> None:
+        self._random = random.Random("/".join(map(str, names))).random
+
+    def integer(self, low: int, high: int) -> int:
+        """From `low` to `high`, both included."""
+        return low + int(self._random() * (high - low + 1))
+
+    def chance(self, percent: int) -> bool:
+        return self._random() * 100 < percent
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self.integer(0, len(items) - 1)]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return sorted(items, key=lambda _: self._random())
+
+    def sample(self, items: Sequence[T], count: int) -> list[T]:
+        return self.shuffled(items)[:count]
+
+    def dollars(self, low: int, high: int, *, step: int = 1) -> Money:
+        """Whole dollars from `low` to `high`, in multiples of `step` above `low`."""
+        return Money((low + step * self.integer(0, (high - low) // step)) * 100)
+
+    def cents(self, low: int, high: int) -> Money:
+        """Any amount from `low` to `high` dollars."""
+        return Money(self.integer(low * 100, high * 100))
+
+    def around(self, amount: Money, percent: int) -> Money:
+        """Within `percent` of `amount`, and more often near it."""
+        reach = int(amount) * percent // 100
+        return amount + self.integer(0, reach) - self.integer(0, reach)

@@ -1,0 +1,81 @@
+"""A world: one household, its ledger and a clock."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from .dates import Month
+from .household.records import Household
+from .ledger import Ledger
+from .money import Money
+from .requests import Command, Query
+
+T = TypeVar("T")
+
+ENGINE_VERSION = 1
+"""Raised by any change that moves the pinned digests."""
+
+
+@dataclass
+class World:
+    """Records are immutable and only their tables are not, so a copy is cheap."""
+
+    seed: int
+    now: datetime
+    ledger: Ledger
+    household: Household
+    symbol: str = "$"
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def month(self) -> Month:
+        return Month.of(self.now)
+
+    def show(self, amount: Money) -> str:
+        return amount.shown(self.symbol)
+
+    def copy(self) -> World:
+        return replace(self, ledger=self.ledger.copy(), household=self.household.copy())
+
+    def apply(self, command: Command) -> str:
+        """Carry out a command and return its receipt, or raise `Refusal` and change nothing."""
+        draft = self.copy()
+        receipt = command.apply(draft)
+        vars(self).update(vars(draft))
+        return receipt
+
+    def after(self, *commands: Command) -> World:
+        """The world as these commands would leave it; this one stays as it is."""
+        draft = self.copy()
+        for command in commands:
+            command.apply(draft)
+        return draft
+
+    def ask(self, query: Query[T]) -> T:
+        return query.read(self)
+
+    def dump(self) -> bytes:
+        # Defaults are left out, so that a field added later moves no digest.
+        return _JSON.dump_json(self, exclude_defaults=True)
+
+    @staticmethod
+    def load(data: bytes) -> World:
+        return _JSON.validate_json(data)
+
+    def digest(self) -> str:
+        return digest_of(self.dump())
+
+
+def digest_of(dumped: bytes) -> str:
+    return hashlib.sha256(dumped).hexdigest()[:32]
+
+
+_JSON = TypeAdapter(World)
