@@ -1,0 +1,45 @@
+"""What a running balance says about the transactions beside it."""
+
+from decimal import Decimal
+from itertools import pairwise
+
+from .amounts import Amount
+from .entries import Entry
+
+
+def held(balance: Amount) -> Decimal:
+    """A balance as written, where DR means overdrawn or owed."""
+    return balance.mark * abs(balance.value) if balance.mark else balance.value
+
+
+class RunningBalance:
+    """`steps` is the change of balance at each entry, by index, where both sides of it show."""
+
+    def __init__(self, entries: list[Entry], amounts: list[Decimal]) -> None:
+        shown = [(i, held(entry.balance)) for i, entry in enumerate(entries) if entry.balance]
+        posted = [entry.date for entry in entries if not entry.pending] or [entries[0].date]
+
+        def steps(order: list[tuple[int, Decimal]]) -> dict[int, Decimal]:
+            return {j: b - a for (i, a), (j, b) in pairwise(order) if abs(j - i) == 1}
+
+        def fit(order: list[tuple[int, Decimal]]) -> int:
+            return sum(abs(step) == abs(amounts[i]) for i, step in steps(order).items())
+
+        # Within one day, only the arithmetic tells whether the newest row is first or last.
+        one_day = posted[0] == posted[-1]
+        if fit(shown[::-1]) > fit(shown) if one_day else posted[0] > posted[-1]:
+            shown.reverse()
+        self.steps = steps(shown)
+        newest = max(reversed(shown), key=lambda each: entries[each[0]].date, default=None)
+        if fit(shown) == len(shown) - 1:
+            newest = shown[-1]  # An unbroken chain outranks dates, which may not be posting dates.
+        self.last = entries[newest[0]].balance if newest else None
+
+    def agreement(self, amounts: list[Decimal]) -> int:
+        """1 if the balance mostly moves with `amounts`, -1 if against them, else 0."""
+        for sign in (1, -1):
+            if 2 * sum(step == sign * amounts[i] != 0 for i, step in self.steps.items()) > len(
+                self.steps
+            ):
+                return sign
+        return 0

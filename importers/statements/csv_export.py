@@ -1,0 +1,103 @@
+"""A CSV export, put together as accounts."""
+
+import re
+from collections import defaultdict
+from decimal import Decimal
+
+from .amounts import ZERO, Amount
+from .balances import RunningBalance, held
+from .columns import Columns, find_columns
+from .entries import Entry, read_entries
+from .headings import heading
+from .options import Options
+from .signs import CARD_PAYMENT, signed_amounts
+from .statement import NO_PAYEE, Kind, Line, Statement, StatementAccount
+from .table import Table, read_table
+
+_CARD = re.compile(r"credit ?card|mastercard|(?<![a-z])(visa(?! debit)|amex)(?![a-z])", re.I)
+_SAVINGS = re.compile(r"savings?\b|sparkonto|spaarrekening", re.I)
+
+
+def read_csv(text: str, file_name: str, options: Options) -> Statement:
+    notes: list[str] = []
+    table = read_table(text)
+    columns = find_columns(table, options, notes)
+    read = read_entries(table, columns, options, notes)
+    entries = read.entries
+    title = " ".join(cell for row in table.above for cell in row.cells)
+    described = [_describe(entry, columns) for entry in entries]
+    card = _has_card_layout(table, columns) or bool(_CARD.search(title))
+    payees = [payee for payee, _ in described]
+    amounts = signed_amounts(entries, payees, columns, options.charges, card, notes)
+    if columns.fee is not None and "net" not in table.header[columns.money[0]].casefold():
+        fees = [entry.line for entry in entries if re.search("[1-9]", entry.cells[columns.fee])]
+        if fees:
+            notes.append(f"The fee column was not added to the amounts; see line {fees[0]}.")
+
+    groups: defaultdict[str, list[int]] = defaultdict(list)
+    for index, entry in enumerate(entries):
+        groups["" if columns.account is None else entry.cells[columns.account]].append(index)
+    accounts: list[StatementAccount] = []
+    for name, indexes in groups.items():
+        lines = [
+            Line(
+                entries[i].date,
+                described[i][0],
+                amounts[i],
+                described[i][1],
+                None if columns.category is None else entries[i].cells[columns.category] or None,
+                entries[i].pending,
+            )
+            for i in indexes
+        ]
+        # A file's name may hint at the kind of account, but never decides a sign.
+        hints = name if len(groups) > 1 else f"{name} {title} {file_name}"
+        kind = _kind(hints, lines, card or (options.charges == "positive" and len(groups) == 1))
+        stated = read.stated_balance if len(groups) == 1 else None
+        closing = _closing_balance([entries[i] for i in indexes], lines, kind, stated, notes)
+        if sum(map(str.isdecimal, name)) >= 6 or not any(map(str.isalpha, name)):
+            name = f"{kind.title()} {re.sub(r'[^0-9]', '', name)[-4:]}".strip()
+        accounts.append(StatementAccount(name, kind, closing, lines))
+    return Statement(accounts, read.currency, notes)
+
+
+def _describe(entry: Entry, columns: Columns) -> tuple[str, str]:
+    """The payee, and as the memo whatever else the row says."""
+    texts = [text for index in columns.payees + columns.memos if (text := entry.cells[index])]
+    payee, *rest = dict.fromkeys(texts + entry.more or [NO_PAYEE])
+    return payee, " ".join(rest)
+
+
+def _has_card_layout(table: Table, columns: Columns) -> bool:
+    """A bank account's export may name a debit card too, but beside a balance or an account."""
+    has_card = any(heading(name).role == "card" for name in table.header)
+    return has_card and columns.balance is None and columns.account is None
+
+
+def _kind(hints: str, lines: list[Line], card: bool) -> Kind:
+    if _SAVINGS.search(hints):
+        return "savings"
+    if card or _CARD.search(hints):
+        return "card"
+    paid = any(line.amount > 0 and CARD_PAYMENT.search(line.payee) for line in lines)
+    return "card" if paid else "checking"
+
+
+def _closing_balance(
+    entries: list[Entry], lines: list[Line], kind: Kind, stated: Amount | None, notes: list[str]
+) -> Decimal | None:
+    amounts = [line.amount for line in lines]
+    running = RunningBalance(entries, amounts)
+    sign = running.agreement(amounts)
+    if gaps := [i for i, step in running.steps.items() if step != (sign or 1) * amounts[i]]:
+        notes.append(
+            f"The running balance does not match the amount on line {entries[gaps[0]].line}; "
+            "the export may be missing rows."
+        )
+    last = running.last or stated
+    if last is None:
+        return None
+    if last.mark or (kind != "card" and sign >= 0):
+        return held(last)
+    # A card's balance is usually written as the positive amount owed.
+    return sign * last.value + ZERO if sign else ZERO - abs(last.value)

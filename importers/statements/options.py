@@ -1,0 +1,38 @@
+"""The user's answers to what a file leaves open."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from .statement import StatementError
+
+DateOrder = Literal["day-first", "month-first", "year-first"]
+Charges = Literal["positive", "negative"]
+DecimalMark = Literal["point", "comma"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each field is the flag of the same name. A column is its heading or its number from 1."""
+
+    dates: DateOrder | None = None
+    charges: Charges | None = None
+    decimal: DecimalMark | None = None
+    date_column: str | int | None = None
+    payee_column: str | int | None = None
+    amount_column: str | int | None = None
+    debit_column: str | int | None = None
+    credit_column: str | int | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        for flag, value, choices in (
+            ("--dates", self.dates, get_args(DateOrder)),
+            ("--charges", self.charges, get_args(Charges)),
+            ("--decimal", self.decimal, get_args(DecimalMark)),
+        ):
+            if value is not None and value not in choices:
+                raise StatementError(f"{flag} takes {' or '.join(choices)}, not {value!r}")
+        if self.amount_column and (self.debit_column or self.credit_column):
+            raise StatementError(
+                "pass either --amount-column or --debit-column and --credit-column, not both"
+            )

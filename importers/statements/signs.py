@@ -1,0 +1,172 @@
+"""Which way each amount moved, from the strongest evidence that the file offers."""
+
+import re
+from decimal import Decimal
+
+from .amounts import ZERO, Amount
+from .balances import RunningBalance
+from .columns import Columns
+from .directions import direction
+from .entries import Entry
+from .options import Charges
+from .statement import StatementError, refusal
+
+CARD_PAYMENT = re.compile(
+    r"(payment|pymt)\b.{0,20}thank|thank you.{0,12}payment|^payment received\W*$", re.IGNORECASE
+)
+_MONEY_IN = re.compile(
+    r"\b(salary|payroll|paycheck|wages|deposit|dividend|refund|cashback|transfer from"
+    r"|interest (paid|earned|payment)|payment received|gehalt|lohn|salaire|salaris|nomina)\b",
+    re.IGNORECASE,
+)
+_EITHER_FLAG = "pass --charges positive or --charges negative"
+
+
+def signed_amounts(
+    entries: list[Entry],
+    payees: list[str],
+    columns: Columns,
+    charges: Charges | None,
+    card: bool,
+    notes: list[str],
+) -> list[Decimal]:
+    """Each entry's amount with outflows negative. `card`: the file looks like a card's."""
+    if columns.amount is None:
+        debits = _column([entry.debit for entry in entries], entries, charges, "debit")
+        credits = _column([entry.credit for entry in entries], entries, None, "credit")
+        return [credit - debit for credit, debit in zip(credits, debits, strict=True)]
+
+    written: list[Amount] = []
+    for entry in entries:
+        if entry.amount is None:
+            raise StatementError(f"line {entry.line}: the transaction has no amount")
+        written.append(entry.amount)
+    values = [amount.value for amount in written]
+    marks = [each.mark or _mark(e, columns) for e, each in zip(entries, written, strict=True)]
+    shown = columns.amount
+
+    def doubt(index: int, problem: str) -> StatementError:
+        return refusal(entries[index].line, entries[index].cells[shown], problem)
+
+    told = {"positive": -1, "negative": 1, None: 0}[charges]
+    balance = RunningBalance(entries, values)
+    unsigned = min(values) >= 0
+    if unsigned and any(each.plus for each in written) and not any(marks):
+        marks = [int(each.plus) for each in written]
+
+    if unsigned and any(marks):
+        # A file that marks one direction only leaves the other one blank.
+        kinds = set(marks) - {0}
+        blank = -kinds.pop() if len(kinds) == 1 else 0
+        for index, entry in enumerate(entries):
+            if marks[index] or not values[index]:
+                continue
+            word = "" if columns.direction is None else entry.cells[columns.direction]
+            step = balance.steps.get(index, ZERO)
+            if CARD_PAYMENT.search(payees[index]):
+                marks[index] = 1
+            elif abs(step) == values[index] and not card:
+                marks[index] = 1 if step > 0 else -1
+            elif not (fallback := told or (0 if word else blank)):
+                typed = f"of type {word!r}" if word else "with no debit or credit mark"
+                raise doubt(index, f"{typed} could be money in or out; {_EITHER_FLAG}")
+            else:
+                marks[index] = fallback
+        return [mark * value + ZERO for mark, value in zip(marks, values, strict=True)]
+
+    moves = {step > 0 for index, step in balance.steps.items() if abs(step) == values[index] != 0}
+    if unsigned and len(moves) == 2:
+        # The amounts have no signs, and the balance goes both ways.
+        signed: list[Decimal] = []
+        for index, value in enumerate(values):
+            step = balance.steps.get(index)
+            if step is not None and abs(step) == value:
+                signed.append(ZERO - step if card else step)
+            elif told or not value:
+                signed.append(told * value + ZERO)
+            else:
+                raise doubt(
+                    index,
+                    "has no sign, and unlike on other rows the balance does not show it; "
+                    "pass --charges positive if it is money out, or --charges negative if in",
+                )
+        return signed
+
+    sign = told or _by_marks(values, marks) or _by_evidence(values, payees, balance, card, notes)
+    if not sign:
+        index = next(index for index, value in enumerate(values) if value > 0)
+        raise doubt(index, f"could be money in or a charge written as positive; {_EITHER_FLAG}")
+    return [
+        # CR or DR in the amount's own cell leaves no doubt, whatever the other rows do.
+        (each.mark * abs(each.value) if each.mark else sign * each.value) + ZERO
+        for each in written
+    ]
+
+
+def _column(
+    cells: list[Amount | None], entries: list[Entry], charges: Charges | None, name: str
+) -> list[Decimal]:
+    """A debit or credit column with its usual sign made positive; the other sign is a reversal."""
+    values = [cell.value if cell else ZERO for cell in cells]
+    positive, negative = sum(value > 0 for value in values), sum(value < 0 for value in values)
+    flip = negative > positive
+    if positive and negative and charges:
+        flip = charges == "negative"
+    elif positive and positive == negative and name == "debit":
+        index = next(index for index, value in enumerate(values) if value < 0)
+        raise refusal(
+            entries[index].line, str(values[index]), f"could be a debit or a refund; {_EITHER_FLAG}"
+        )
+    return [-value for value in values] if flip else values
+
+
+def _mark(entry: Entry, columns: Columns) -> int:
+    credit, debit = (bool(each and each.value) for each in (entry.credit, entry.debit))
+    if credit != debit:
+        return 1 if credit else -1
+    return 0 if columns.direction is None else direction(entry.cells[columns.direction])
+
+
+def _by_marks(values: list[Decimal], marks: list[int]) -> int:
+    votes = sum(
+        mark if value > 0 else -mark for value, mark in zip(values, marks, strict=True) if value
+    )
+    return (votes > 0) - (votes < 0)
+
+
+def _by_evidence(
+    values: list[Decimal], payees: list[str], balance: RunningBalance, card: bool, notes: list[str]
+) -> int:
+    """1 if outflows are written as negative, -1 if as positive, 0 if nothing says."""
+    positive, negative = sum(value > 0 for value in values), sum(value < 0 for value in values)
+
+    def rows(pattern: re.Pattern[str]) -> list[Decimal]:
+        named = {payee for payee in set(payees) if pattern.search(payee)}
+        return [value for payee, value in zip(payees, values, strict=True) if payee in named]
+
+    payments, income = rows(CARD_PAYMENT), rows(_MONEY_IN)
+    if payments and max(payments) < 0 and not any(value > 0 for value in income):
+        # The same words can name the payment on the side of the account that made it.
+        spending = negative - len(payments) - len(income)
+        if card or positive >= max(spending, 1):
+            notes.append("A card payment is negative, so positive amounts were read as charges.")
+            return -1
+    if negative > positive or not positive:
+        return 1
+    inflows = payments or income
+    if inflows and min(inflows) > 0 and (negative or len(inflows) == positive):
+        return 1
+    if not negative and inflows:
+        # Money in and, it seems, money out, all without a sign: only a balance can tell.
+        return 0 if card else max(balance.agreement(values), 0)
+    if card and not negative:
+        notes.append("The file is a card's and has no signs, so amounts were read as charges.")
+        return -1
+    if card or (inflows and max(inflows) < 0):
+        return 0
+    sign = balance.agreement(values) or int(positive <= 2 * negative)
+    if sign and positive > negative:
+        reading = "money in" if sign > 0 else "charges"
+        flag = "positive" if sign > 0 else "negative"
+        notes.append(f"Positive amounts were read as {reading}; --charges {flag} reverses that.")
+    return sign
