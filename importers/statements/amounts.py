@@ -1,6 +1,7 @@
 """Amounts as banks spell them, and the evidence for the decimal mark."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
@@ -14,7 +15,7 @@ ZERO = Decimal("0.00")
 _CENT = Decimal("0.01")
 _LIMIT = Decimal("999999999999.995")  # The least that rounds to a trillion.
 
-_PLAIN = str.maketrans("\u2212\u2013\u2014\u2019\u00a0\u202f", "---'  ")
+_PLAIN = str.maketrans("\u2212\u2013\u2014\u2019", "---'")
 _PARTS = re.compile(r"(\D*?)([.,]?\d(?:[\d.,' ]*\d)?)([eE][+-]?\d{1,3})?(\D*)")
 _AFFIX = re.compile(r"[-+()]|[^\W\d]+\$?\.?|\S")
 _MARKS = {"CR": 1, "DR": -1, "DB": -1}
@@ -87,7 +88,7 @@ def _decimal_mark(cells: Mapping[str, int]) -> tuple[DecimalMark, str]:
 
 def readings(text: str) -> tuple[dict[DecimalMark, Decimal], _Affixes | None]:
     """The value of `text` under each decimal mark with which it is a number."""
-    plain = text if text.isascii() else text.translate(_PLAIN)
+    plain = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN)
     parts = _PARTS.fullmatch(plain) if len(text) <= 64 else None
     affixes = parts and _affixes(f"{parts[1]} {parts[4]}")
     values: dict[DecimalMark, Decimal] = {}

@@ -30,6 +30,8 @@ class RunningBalance:
         if fit(shown[::-1]) > fit(shown) if one_day else posted[0] > posted[-1]:
             shown.reverse()
         self.steps = steps(shown)
+        if shown and (opening := entries[shown[0][0]].opening):
+            self.steps[shown[0][0]] = shown[0][1] - held(opening)
         newest = max(reversed(shown), key=lambda each: entries[each[0]].date, default=None)
         if fit(shown) == len(shown) - 1:
             newest = shown[-1]  # An unbroken chain outranks dates, which may not be posting dates.
@@ -38,8 +40,7 @@ class RunningBalance:
     def agreement(self, amounts: list[Decimal]) -> int:
         """1 if the balance mostly moves with `amounts`, -1 if against them, else 0."""
         for sign in (1, -1):
-            if 2 * sum(step == sign * amounts[i] != 0 for i, step in self.steps.items()) > len(
-                self.steps
-            ):
+            matches = sum(step == sign * amounts[i] != 0 for i, step in self.steps.items())
+            if 2 * matches > len(self.steps):
                 return sign
         return 0

@@ -26,7 +26,7 @@ def read_csv(text: str, file_name: str, options: Options) -> Statement:
     entries = read.entries
     title = " ".join(cell for row in table.above for cell in row.cells)
     described = [_describe(entry, columns) for entry in entries]
-    card = _has_card_layout(table, columns) or bool(_CARD.search(title))
+    card = _has_card_layout(table, columns, entries) or bool(_CARD.search(title))
     payees = [payee for payee, _ in described]
     amounts = signed_amounts(entries, payees, columns, options.charges, card, notes)
     if columns.fee is not None and "net" not in table.header[columns.money[0]].casefold():
@@ -34,9 +34,11 @@ def read_csv(text: str, file_name: str, options: Options) -> Statement:
         if fees:
             notes.append(f"The fee column was not added to the amounts; see line {fees[0]}.")
 
+    # The numbers on a card's statement are those of its cardholders, who share one balance.
+    split_by = None if card else columns.account
     groups: defaultdict[str, list[int]] = defaultdict(list)
     for index, entry in enumerate(entries):
-        groups["" if columns.account is None else entry.cells[columns.account]].append(index)
+        groups["" if split_by is None else entry.cells[split_by]].append(index)
     accounts: list[StatementAccount] = []
     for name, indexes in groups.items():
         lines = [
@@ -68,10 +70,12 @@ def _describe(entry: Entry, columns: Columns) -> tuple[str, str]:
     return payee, " ".join(rest)
 
 
-def _has_card_layout(table: Table, columns: Columns) -> bool:
-    """A bank account's export may name a debit card too, but beside a balance or an account."""
-    has_card = any(heading(name).role == "card" for name in table.header)
-    return has_card and columns.balance is None and columns.account is None
+def _has_card_layout(table: Table, columns: Columns, entries: list[Entry]) -> bool:
+    roles = [heading(name).role for name in table.header]
+    if "card" in roles and columns.balance is None and columns.account is None:
+        # A bank account names its debit card too, but not on every row.
+        return all(entry.cells[roles.index("card")] for entry in entries)
+    return "credit card" in roles
 
 
 def _kind(hints: str, lines: list[Line], card: bool) -> Kind:

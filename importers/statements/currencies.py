@@ -1,5 +1,6 @@
 """The currency that signs, codes and headings name."""
 
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 
@@ -29,7 +30,7 @@ def _codes() -> frozenset[str]:
 
 def currency_in(word: str) -> str | None:
     """The ISO code for a sign or code, a shared sign as it is, or None for any other word."""
-    word = word.upper()
+    word = unicodedata.normalize("NFKC", word).upper().rstrip(".")
     return word if word in _SHARED_SIGNS or word in _codes() else _SIGNS.get(word)
 
 
@@ -46,4 +47,4 @@ def sole_currency(seen: Mapping[str, int]) -> str | None:
                 f"is a second currency, beside {first} on line {seen[first]}; "
                 "export each currency as a file of its own",
             )
-    return None if first in _SHARED_SIGNS else first
+    return first if first in _codes() else None

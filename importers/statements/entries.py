@@ -11,11 +11,12 @@ from .dates import is_date, read_dates
 from .headings import heading
 from .options import Options
 from .statement import StatementError, count, refusal
-from .table import BALANCE_LABEL, SUMMARY_LABEL, Row, Table
+from .table import BALANCE_LABEL, SUMMARY_LABEL, Row, Table, is_header
 
 _PENDING = {"pending", "processing", "authorised", "authorized", "vorgemerkt", "en attente"}
 _VOID = {"declined", "denied", "failed", "reverted", "cancelled", "canceled", "rejected", "void"}
 _BLANK = {"", "-", "--", "\u2013", "\u2014"}
+_OPENING = re.compile(r"(opening|beginning|starting|previous) balance|balance (b|forward)", re.I)
 _CLOSING = re.compile(r"(closing|ending|ledger|new|final) balance|endsaldo|neuer kontostand", re.I)
 
 
@@ -32,6 +33,7 @@ class Entry:
     debit: Amount | None
     credit: Amount | None
     balance: Amount | None
+    opening: Amount | None = None  # The balance before it, on the oldest entry only.
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,10 @@ def read_entries(table: Table, columns: Columns, options: Options, notes: list[s
         # A pending row's balance is often a word.
         if columns.balance is not None and any(map(str.isdecimal, cells[columns.balance])):
             figures.setdefault(cells[columns.balance], line)
-    stated = _stated_balance(table.above + summaries)
-    if stated:
-        figures.setdefault(*stated)
+    opening = _stated_balance(table.above + summaries, _OPENING)
+    stated = _stated_balance(table.above + summaries, _CLOSING)
+    for figure in filter(None, (opening, stated)):
+        figures.setdefault(*figure)
     if not days:
         raise StatementError(f"line {rows[0].line}: every row is pending, so none has a date")
     others = dict.fromkeys(row.cells[index] for index in columns.dates[1:] for row in rows)
@@ -88,6 +91,9 @@ def read_entries(table: Table, columns: Columns, options: Options, notes: list[s
         )
         for line, cells in rows
     ]
+    if opening:
+        oldest = entries[0] if entries[0].date <= entries[-1].date else entries[-1]
+        oldest.opening = amounts[opening[0]]
     if undated := sum(row.cells[when] not in dates for row in rows):
         notes.append(f"{count(undated, 'pending row')} dated {latest}, the file's last day.")
     if rounded := [figures[text] for text, each in amounts.items() if each.rounded]:
@@ -102,8 +108,8 @@ def read_entries(table: Table, columns: Columns, options: Options, notes: list[s
         seen = dict.fromkeys(headed, table.header_line) | seen
     elif columns.currency is not None:
         for line, cells in rows:
-            if code := currency_in(cells[columns.currency]):
-                seen.setdefault(code, line)
+            if (name := cells[columns.currency]) not in _BLANK:
+                seen.setdefault(currency_in(name) or name, line)
     return Entries(entries, sole_currency(seen), amounts[stated[0]] if stated else None)
 
 
@@ -127,6 +133,8 @@ def _sort_rows(
         figures = [cells[index] for index in money if cells[index] not in _BLANK]
         if columns.status is not None and cells[columns.status].casefold() in _VOID:
             void += 1
+        elif day.casefold() in _PENDING and sum(map(bool, cells)) == 1:
+            continue  # The title of a section.
         elif day[:1].isdecimal() or is_date(day) or _is_pending(cells, columns):
             if any(BALANCE_LABEL.fullmatch(cells[index]) for index in prose):
                 summaries.append(row)
@@ -140,6 +148,10 @@ def _sort_rows(
             if not day:
                 raise refusal(line, figures[0], "is an amount on a row that has no date")
             raise refusal(line, day, "is not a date; correct it, or pass --date-column")
+        elif is_header(cells):
+            raise StatementError(
+                f"line {line}: a table with other columns starts here; save it as a file of its own"
+            )
         elif _is_misplaced(cells, prose):
             raise refusal(line, ",".join(cells), "looks like a transaction in the wrong columns")
         elif rows and not day:
@@ -168,9 +180,9 @@ def _is_misplaced(cells: list[str], prose: list[int]) -> bool:
     return not memo_only and any(map(is_date, pieces)) and any(map(is_amount, pieces))
 
 
-def _stated_balance(rows: list[Row]) -> tuple[str, int] | None:
+def _stated_balance(rows: list[Row], label: re.Pattern[str]) -> tuple[str, int] | None:
     for line, cells in reversed(rows):
-        if any(map(_CLOSING.match, cells)):
+        if any(map(label.match, cells)):
             figures = {cell for cell in cells if is_amount(cell) and not is_date(cell)}
             if len(figures) == 1:
                 return figures.pop(), line

@@ -9,7 +9,7 @@ from .currencies import currency_in
 
 Role = Literal[
     "date", "amount", "debit", "credit", "balance", "payee", "memo", "category",
-    "currency", "account", "status", "card", "fee", "other",
+    "currency", "account", "status", "card", "credit card", "fee", "other",
 ]  # fmt: skip
 
 # Without accents or punctuation. Within a role, an earlier heading is the better one.
@@ -47,8 +47,8 @@ _HEADINGS: dict[Role, str] = {
     "account": """account name, szamla neve, account, account number, account no, kontonummer,
         rekening, szamlaszam""",
     "status": "status, state, transaction status",
-    "card": """credit card, kredietkaart, kreditkarte, card member, card no, card number,
-        card used for transaction, card""",
+    "card": "card no, card number, card used for transaction, card",
+    "credit card": "credit card, kredietkaart, kreditkarte, card member",
     "fee": "fee, fees",
     "other": """original amount, foreign amount, local amount, exchange rate, rate, koers, time,
         reference, reference number, ref, id, transaction id, check number, check no, check,

@@ -4,7 +4,7 @@ import re
 import stat
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from .csv_export import read_csv
 from .ofx import read_ofx
@@ -17,12 +17,11 @@ _OTHER_FORMATS = {
     b"PK\x03\x04": "an Excel workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
     b"%PDF": "a PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
     b"\x1f\x8b": "a gzip archive",
     b"!Type:": "a QIF file",
-    b"<": "an HTML or XML page",
 }
-# Left open, detection takes short Western files for Central European ones: £ becomes Ł.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _OFX = re.compile(r"<\??OFX[\s>]|OFXHEADER", re.IGNORECASE)
 
 
@@ -30,19 +29,17 @@ def read_statement(path: Path, options: Options = Options()) -> Statement:  # no
     """Read a CSV, OFX or QFX file. The content decides the format, not the extension."""
     try:
         data = _load(path)
-        text = _decode(data, options.encoding)
-        if text and _OFX.search(text, 0, 4096):
-            return read_ofx(text, options)
         for signature, name in _OTHER_FORMATS.items():
             if data.startswith(signature):
                 raise StatementError(f"this is {name}; export the statement as CSV or OFX")
-        if text is None:
-            raise StatementError(
-                "this is not UTF-8, UTF-16 or Windows-1252 text; "
-                "if it is a CSV or OFX file, name its encoding with --encoding"
-            )
+        # Fixed-width bank systems pad their fields with NULs.
+        text = _decode(data, options.encoding).replace("\0", "").removeprefix("\ufeff")
+        if _OFX.search(text, 0, 4096):
+            return read_ofx(text, options)
+        if re.match(r"\s*<[?!a-z]", text, re.IGNORECASE):
+            raise StatementError("this is HTML or XML; export the statement as CSV or OFX")
         if not text.strip():
-            raise StatementError("the file is empty")
+            raise StatementError("the file is blank")
         return read_csv(text, path.stem, options)
     except OSError as error:
         raise StatementError(f"{path}: {error.strerror}") from error
@@ -59,16 +56,16 @@ def _load(path: Path) -> bytes:
         raise StatementError(
             f"the file is over the limit of {MAX_BYTES // 10**6} MB; export a shorter period"
         )
+    if not status.st_size:
+        raise StatementError("the file is empty")
     return path.read_bytes()
 
 
-def _decode(data: bytes, encoding: str | None) -> str | None:
+def _decode(data: bytes, encoding: str | None) -> str:
     if encoding is None:
-        # OFX headers often declare the wrong charset, and masked card numbers count as noise.
-        match = from_bytes(
-            data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1.0
-        ).best()
-        return None if match is None else str(match)
+        # A fixed order, after any byte-order mark: on text this short and this full of
+        # figures, statistical detectors turn £ into Ł and take UTF-8 for Windows-1252.
+        return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     try:
         return data.decode(encoding)
     except (LookupError, UnicodeError) as error:

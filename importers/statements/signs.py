@@ -9,7 +9,7 @@ from .columns import Columns
 from .directions import direction
 from .entries import Entry
 from .options import Charges
-from .statement import StatementError, refusal
+from .statement import StatementError, count, refusal
 
 CARD_PAYMENT = re.compile(
     r"(payment|pymt)\b.{0,20}thank|thank you.{0,12}payment|^payment received\W*$", re.IGNORECASE
@@ -19,6 +19,7 @@ _MONEY_IN = re.compile(
     r"|interest (paid|earned|payment)|payment received|gehalt|lohn|salaire|salaris|nomina)\b",
     re.IGNORECASE,
 )
+_PLAIN_MARK = re.compile(r"(credit|debit|cr|dr|db|[-+])?\.?", re.IGNORECASE)
 _EITHER_FLAG = "pass --charges positive or --charges negative"
 
 
@@ -43,64 +44,93 @@ def signed_amounts(
         written.append(entry.amount)
     values = [amount.value for amount in written]
     marks = [each.mark or _mark(e, columns) for e, each in zip(entries, written, strict=True)]
-    shown = columns.amount
-
-    def doubt(index: int, problem: str) -> StatementError:
-        return refusal(entries[index].line, entries[index].cells[shown], problem)
-
     told = {"positive": -1, "negative": 1, None: 0}[charges]
     balance = RunningBalance(entries, values)
-    unsigned = min(values) >= 0
-    if unsigned and any(each.plus for each in written) and not any(marks):
-        marks = [int(each.plus) for each in written]
 
-    if unsigned and any(marks):
-        # A file that marks one direction only leaves the other one blank.
-        kinds = set(marks) - {0}
-        blank = -kinds.pop() if len(kinds) == 1 else 0
-        for index, entry in enumerate(entries):
-            if marks[index] or not values[index]:
-                continue
-            word = "" if columns.direction is None else entry.cells[columns.direction]
-            step = balance.steps.get(index, ZERO)
-            if CARD_PAYMENT.search(payees[index]):
-                marks[index] = 1
-            elif abs(step) == values[index] and not card:
-                marks[index] = 1 if step > 0 else -1
-            elif not (fallback := told or (0 if word else blank)):
-                typed = f"of type {word!r}" if word else "with no debit or credit mark"
-                raise doubt(index, f"{typed} could be money in or out; {_EITHER_FLAG}")
-            else:
-                marks[index] = fallback
-        return [mark * value + ZERO for mark, value in zip(marks, values, strict=True)]
+    if min(values) >= 0:
+        marks = marks if any(marks) else [int(each.plus) for each in written]
+        if signs := _row_by_row(
+            entries, values, marks, payees, columns, balance, card, told, notes
+        ):
+            return [sign * value + ZERO for sign, value in zip(signs, values, strict=True)]
 
-    moves = {step > 0 for index, step in balance.steps.items() if abs(step) == values[index] != 0}
-    if unsigned and len(moves) == 2:
-        # The amounts have no signs, and the balance goes both ways.
-        signed: list[Decimal] = []
-        for index, value in enumerate(values):
-            step = balance.steps.get(index)
-            if step is not None and abs(step) == value:
-                signed.append(ZERO - step if card else step)
-            elif told or not value:
-                signed.append(told * value + ZERO)
-            else:
-                raise doubt(
-                    index,
-                    "has no sign, and unlike on other rows the balance does not show it; "
-                    "pass --charges positive if it is money out, or --charges negative if in",
-                )
-        return signed
-
-    sign = told or _by_marks(values, marks) or _by_evidence(values, payees, balance, card, notes)
+    sign = told or _by_marks(values, marks, notes)
+    sign = sign or _by_evidence(values, payees, balance, card, notes)
     if not sign:
-        index = next(index for index, value in enumerate(values) if value > 0)
-        raise doubt(index, f"could be money in or a charge written as positive; {_EITHER_FLAG}")
+        entry = next(entry for entry, value in zip(entries, values, strict=True) if value > 0)
+        raise refusal(
+            entry.line,
+            entry.cells[columns.amount],
+            f"could be money in or a charge written as positive; {_EITHER_FLAG}",
+        )
     return [
         # CR or DR in the amount's own cell leaves no doubt, whatever the other rows do.
         (each.mark * abs(each.value) if each.mark else sign * each.value) + ZERO
         for each in written
     ]
+
+
+def _row_by_row(
+    entries: list[Entry],
+    values: list[Decimal],
+    marks: list[int],
+    payees: list[str],
+    columns: Columns,
+    balance: RunningBalance,
+    card: bool,
+    told: int,
+    notes: list[str],
+) -> list[int]:
+    """The direction of each unsigned amount, or [] if nothing sets one row apart from another."""
+    moves = {
+        index: 1 if step > 0 else -1
+        for index, step in balance.steps.items()
+        if step and abs(step) == values[index]
+    }
+    paid_down = any(move < 0 and CARD_PAYMENT.search(payees[i]) for i, move in moves.items())
+    if (card or paid_down) and balance.last and balance.last.value > 0 and not balance.last.mark:
+        moves = {index: -move for index, move in moves.items()}  # The balance is what is owed.
+    if not any(marks):
+        unseen = (
+            {payee for index, payee in enumerate(payees) if index not in moves} if moves else ()
+        )
+        if len({*moves.values(), *(1 for payee in unseen if _MONEY_IN.search(payee))}) < 2:
+            return []
+
+    words = ["" if columns.direction is None else e.cells[columns.direction] for e in entries]
+    # A file that marks only its credits, or only its debits, leaves the others blank.
+    kinds = set(marks) - {0}
+    one_sided = len(kinds) == 1 and all(map(_PLAIN_MARK.fullmatch, set(words)))
+    blank = -kinds.pop() if one_sided else 0
+    directions: list[int] = []
+    by_payee: list[int] = []
+    for index, entry in enumerate(entries):
+        payee = payees[index]
+        found = (
+            marks[index]
+            or moves.get(index)
+            or blank
+            or int(bool(CARD_PAYMENT.search(payee)))
+            or told
+        )
+        if not found and _MONEY_IN.search(payee):
+            found = 1
+            by_payee.append(entry.line)
+        elif not found and values[index]:
+            typed = f"of type {words[index]!r} " if words[index] else ""
+            raise refusal(
+                entry.line,
+                entry.cells[columns.money[0]],
+                f"{typed}could be money in or out; "
+                "pass --charges positive if it is money out, or --charges negative if it is in",
+            )
+        directions.append(found)
+    if by_payee:
+        notes.append(
+            f"{count(len(by_payee), 'unsigned row')} read as money in by the payee alone, "
+            f"first on line {by_payee[0]}."
+        )
+    return directions
 
 
 def _column(
@@ -122,15 +152,17 @@ def _column(
 
 def _mark(entry: Entry, columns: Columns) -> int:
     credit, debit = (bool(each and each.value) for each in (entry.credit, entry.debit))
-    if credit != debit:
+    if credit != debit and None not in (columns.credit, columns.debit):
         return 1 if credit else -1
     return 0 if columns.direction is None else direction(entry.cells[columns.direction])
 
 
-def _by_marks(values: list[Decimal], marks: list[int]) -> int:
+def _by_marks(values: list[Decimal], marks: list[int], notes: list[str]) -> int:
     votes = sum(
         mark if value > 0 else -mark for value, mark in zip(values, marks, strict=True) if value
     )
+    if votes < 0:
+        notes.append("Going by the rows' types, positive amounts were read as charges.")
     return (votes > 0) - (votes < 0)
 
 

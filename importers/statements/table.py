@@ -72,6 +72,13 @@ def read_table(text: str) -> Table:
     return Table(rows[: start - any(header)], header, rows[max(start - 1, 0)].line, body)
 
 
+def is_header(cells: list[str]) -> bool:
+    roles = {heading(cell).role for cell in cells}
+    return (
+        "date" in roles and bool(roles & {"amount", "debit", "credit"}) and not _has_values(cells)
+    )
+
+
 def _rows(text: str) -> list[Row]:
     sample = text.lstrip()[:_SAMPLE_CHARACTERS]
     dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
@@ -79,7 +86,7 @@ def _rows(text: str) -> list[Row]:
         raise StatementError("this is neither OFX nor a table split by commas, ';', tabs or '|'")
     separator = dialect.delimiter
     reader = csv.reader(
-        io.StringIO(text.removeprefix("\ufeff"), newline=None),
+        io.StringIO(text, newline=None),
         delimiter=separator,
         skipinitialspace=True,
     )
@@ -111,8 +118,7 @@ def _refuse_swallowed_rows(line: int, cells: list[str], separator: str) -> None:
 def _start(rows: list[Row]) -> tuple[int, list[str]]:
     """The index of the first row under the header, and the header."""
     for index, (_, cells) in enumerate(rows):
-        roles = {heading(cell).role for cell in cells}
-        if "date" in roles and roles & {"amount", "debit", "credit"} and not _has_values(cells):
+        if is_header(cells):
             return index + 1, cells
 
     dated = [index for index, row in enumerate(rows) if _is_transaction(row.cells)]
