@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -13,7 +14,7 @@ from ..ledger import Cause
 from ..money import Money, dollars
 from ..rng import Rng
 from .draws import Draw, draw_month
-from .envelopes import envelopes, fund_plan
+from .envelopes import Envelope, envelopes, fund_plan
 from .interest import monthly_interest
 from .records import INCOME, UNCATEGORIZED, Bill, envelope_id, new_id
 from .statements import charge, close_statement, fall_due
@@ -29,19 +30,24 @@ MONTHS_APART = {"monthly": 1, "quarterly": 3, "yearly": 12}
 
 
 def advance(world: World, until: datetime) -> None:
-    """Live through every day up to `until`, closing and opening months on the way."""
+    for _ in days_until(world, until.date()):
+        pass
+    world.now = until
+
+
+def days_until(world: World, last: date) -> Iterator[date]:
+    """Live through each day in turn, closing and opening months on the way."""
     month: _RunningMonth | None = None
-    while world.today < until.date():
+    while world.today < last:
         if (world.today + ONE_DAY).day == 1:
             _close_month(world)
             world.now += ONE_DAY
-            fund_plan(world)
-            month = None
+            month = _RunningMonth(world, fund_plan(world))
         else:
             world.now += ONE_DAY
-        month = month or _RunningMonth(world)
+            month = month or _RunningMonth(world, envelopes(world).of)
         month.live_today()
-    world.now = until
+        yield world.today
 
 
 def settle_bill(world: World, bill: Bill, amount: Money, account: str, cause: Cause) -> None:
@@ -89,9 +95,8 @@ def _close_month(world: World) -> None:
 class _RunningMonth:
     """The rest of one month, lived a day at a time."""
 
-    def __init__(self, world: World) -> None:
-        self.world, self.month = world, world.month
-        self.envelopes = envelopes(world).of
+    def __init__(self, world: World, budget: dict[str, Envelope]) -> None:
+        self.world, self.month, self.envelopes = world, world.month, budget
         self.draws: defaultdict[date, list[Draw]] = defaultdict(list)
         for draw in draw_month(world, self.month):
             self.draws[draw.date].append(draw)
@@ -102,8 +107,9 @@ class _RunningMonth:
         for draw in self.draws[today]:
             if self._happens(draw) and draw.amount < 0:
                 debited.add(draw.account)
+        soon = today + ONE_DAY * 2  # A weekend can bring a bill forward by two days.
         for bill in list(household.bills.values()):
-            if bill.due - ONE_DAY * 2 <= today and self._collects(bill):
+            if bill.due <= soon and self._collects(bill):
                 debited.add(bill.account)
         for debt in list(household.debts.values()):
             if debt.due_day == today.day:

@@ -5,7 +5,7 @@ In every month: on-budget balances = To Budget + held + the sum of what the enve
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ..dates import Month
@@ -79,13 +79,17 @@ def assign(world: World, category: str, amount: Money) -> None:
         del world.household.assigned[id]
 
 
-def fund_plan(world: World) -> None:
+def fund_plan(world: World) -> dict[str, Envelope]:
     """Assign each category its plan, from the top down, as far as To Budget goes."""
-    free, short = max(envelopes(world).to_budget, ZERO), ZERO
+    budget = envelopes(world)
+    free, short = max(budget.to_budget, ZERO), ZERO
     for category in world.household.categories.values():
         amount = min(category.plan, free)
         assign(world, category.id, amount)
         free, short = free - amount, short + category.plan - amount
+        if amount:
+            budget.of[category.id] = replace(budget.of[category.id], assigned=amount)
     if short:
         text = f"To Budget ran out {world.show(short)} short of the plan for {world.month.name}."
         world.household.alert(world.today, "underfunded", text)
+    return budget.of

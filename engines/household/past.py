@@ -1,14 +1,13 @@
 """The year before an episode, in which a careful householder ran the budget."""
 
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 
 from ..dates import ONE_DAY
 from ..ledger import Status
 from ..money import ZERO, total
 from ..world import World
-from .clock import MORNING
-from .days import advance
+from .days import days_until
 from .envelopes import assign, envelopes, fund_plan
 from .records import envelope_id
 
@@ -23,13 +22,9 @@ def live_through_past(world: World, today: date, savings: str) -> None:
     _set_autopay(world, by_hand, True)
     fund_plan(world)
     assign(world, BUFFER, ledger.balance(savings))
-    while (chores := world.month.day(GOAL_DAY)) <= today:
-        advance(world, datetime.combine(chores, MORNING))
-        _save(world)
-        if world.month.plus(1).first > today:
-            break
-        advance(world, datetime.combine(world.month.plus(1).first, MORNING))
-    advance(world, datetime.combine(today, MORNING))
+    for day in days_until(world, today):
+        if day.day == GOAL_DAY:
+            _save(world)
     _set_autopay(world, by_hand, False)
 
     locked_before, pending_from = world.month.plus(-1).first, today - ONE_DAY * 2

@@ -1,0 +1,156 @@
+"""Reads and writes worlds, their journals and the steps of episodes."""
+
+import secrets
+import threading
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from sqlalchemy import ColumnElement, bindparam, delete, exists, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import IntegrityError
+
+from ..engines import World
+from ..engines.requests import Call, Command
+from ..engines.snapshot import Snapshot
+from ..engines.world import ENGINE_VERSION
+from .database import connect
+from .tables import commands, episodes, starts, steps, worlds
+
+SCRATCH_SECONDS = 7 * 24 * 3600
+"""How long a scratch world that nobody deleted is kept."""
+
+_JOURNAL = (
+    select(commands.c.call)
+    .where(commands.c.world == bindparam("world"), commands.c.sequence >= bindparam("since"))
+    .order_by(commands.c.sequence)
+)
+
+
+class UnknownWorld(ValueError):
+    def __init__(self, id: str) -> None:
+        super().__init__(f"There is no world {id!r} in this database.")
+
+
+class _Cached(NamedTuple):
+    world: World
+    length: int
+    """How many of its journal's commands it has seen."""
+
+
+class Store:
+    """Safe to share between threads. Any number of processes may open the same database."""
+
+    def __init__(self, url: str | None = None) -> None:
+        self._engine = connect(url)
+        self._cache = LRUCache[str, _Cached](maxsize=256)
+        self._cache_lock = threading.Lock()
+        self.prune()
+
+    @property
+    def address(self) -> str:
+        return self._engine.url.render_as_string(hide_password=True)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def create(self, start: Snapshot, *, scratch: bool, episode: str | None = None) -> str:
+        """Store a new world, and with it the set-up of the `episode` that takes the same id."""
+        id = f"w{secrets.token_hex(8)}"
+        dialect = sqlite if self._engine.name == "sqlite" else postgresql
+        keep = dialect.insert(starts).values(
+            digest=start.digest, engine_version=ENGINE_VERSION, state=start.packed
+        )
+        with self._engine.begin() as connection:
+            # The update changes nothing, but its row lock holds off a pruning of this start.
+            connection.execute(
+                keep.on_conflict_do_update(index_elements=["digest"], set_={"digest": start.digest})
+            )
+            row = {"id": id, "start": start.digest, "scratch": scratch, "created": int(time.time())}
+            connection.execute(worlds.insert(), row)
+            if episode is not None:
+                connection.execute(episodes.insert(), {"id": id, "setup": episode})
+        self._remember(id, _Cached(start.world, 0))
+        return id
+
+    def world(self, id: str) -> World:
+        """The world as it stands. It is shared with other callers: copy it before changing it."""
+        return self._current(id).world
+
+    def submit(self, id: str, command: Command) -> str:
+        """Apply a command and commit it, then return its receipt. A refused one leaves no trace."""
+        while True:
+            current = self._current(id)
+            world = current.world.copy()
+            receipt = command.apply(world)
+            row = {
+                "world": id,
+                "sequence": current.length,
+                "call": command.call().model_dump_json(),
+            }
+            try:
+                with self._engine.begin() as connection:
+                    connection.execute(commands.insert(), row)
+            except IntegrityError:
+                if not self.journal(id, since=current.length):
+                    raise UnknownWorld(id) from None
+                continue  # Another worker took this place in the journal: go after its command.
+            self._remember(id, _Cached(world, current.length + 1))
+            return receipt
+
+    def journal(self, id: str, *, since: int = 0) -> list[Command]:
+        with self._engine.connect() as connection:
+            calls = connection.scalars(_JOURNAL, {"world": id, "since": since}).all()
+        return [Command.from_call(Call.model_validate_json(call)) for call in calls]
+
+    def add_step(self, episode: str, number: int, record: str) -> None:
+        with self._engine.begin() as connection:
+            row = {"episode": episode, "number": number, "record": record}
+            connection.execute(steps.insert(), row)
+
+    def steps(self, episode: str) -> list[str]:
+        query = select(steps.c.record).where(steps.c.episode == episode).order_by(steps.c.number)
+        with self._engine.connect() as connection:
+            return list(connection.scalars(query))
+
+    def delete(self, id: str) -> None:
+        self._delete(worlds.c.id == id)
+
+    def prune(self) -> None:
+        """Delete the scratch worlds that a killed process or a visitor left behind."""
+        self._delete(worlds.c.scratch & (worlds.c.created < int(time.time()) - SCRATCH_SECONDS))
+
+    def _delete(self, which: ColumnElement[bool]) -> None:
+        with self._engine.begin() as connection:
+            doomed = delete(worlds).where(which).returning(worlds.c.id, worlds.c.start)
+            gone = connection.execute(doomed).all()
+        with self._cache_lock:
+            for id, _ in gone:
+                self._cache.pop(id, None)
+        unused = ~exists().where(worlds.c.start == starts.c.digest)
+        for digest in {digest for _, digest in gone}:
+            # Another process may take the start up at this very moment, and then it stays.
+            with suppress(IntegrityError), self._engine.begin() as connection:
+                connection.execute(delete(starts).where(starts.c.digest == digest, unused))
+
+    def _current(self, id: str) -> _Cached:
+        with self._cache_lock:
+            cached = self._cache.get(id)
+        cached = cached or self._start(id)
+        if newer := self.journal(id, since=cached.length):
+            cached = _Cached(cached.world.after(*newer), cached.length + len(newer))
+        self._remember(id, cached)
+        return cached
+
+    def _start(self, id: str) -> _Cached:
+        query = select(starts.c.state).join(worlds).where(worlds.c.id == id)
+        with self._engine.connect() as connection:
+            packed = connection.scalar(query) if id.isalnum() else None
+        if packed is None:
+            raise UnknownWorld(id)
+        return _Cached(Snapshot.unpack(packed).world, 0)
+
+    def _remember(self, id: str, cached: _Cached) -> None:
+        with self._cache_lock:
+            self._cache[id] = cached

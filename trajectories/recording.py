@@ -1,0 +1,79 @@
+"""Writes a trajectory as it happens, so that memory stays flat and a crash loses no step."""
+
+import shutil
+from pathlib import Path
+
+from .report import Report
+from .trajectory import FRAMES, INDEX, PENDING, START, Step, Trajectory
+
+
+def claim(folder: Path) -> None:
+    """Make `folder` ready for a trajectory. It may hold an earlier one, but nothing else."""
+    folder.mkdir(parents=True, exist_ok=True)
+    ours = {INDEX, f"{INDEX}.new", PENDING, START, FRAMES}
+    names = {path.name for path in folder.iterdir()}
+    if names - ours or (FRAMES in names and INDEX not in names):
+        raise FileExistsError(f"{folder} holds other files than a trajectory's.")
+    for name in names - {FRAMES, INDEX}:
+        (folder / name).unlink()
+    for frame in (folder / FRAMES).glob("*.png"):
+        frame.unlink()
+
+
+class Recording:
+    def __init__(self, folder: Path, header: Trajectory, start: bytes) -> None:
+        self.folder, self.header = folder, header
+        self.steps: list[Step] = []
+        self.frame: str | None = None
+        """The latest frame's path within the folder."""
+        self._frames = 0
+        self._report: Report | None = None
+        claim(folder)
+        self._write_index(folder, header)
+        (folder / START).write_bytes(start)
+        (folder / FRAMES).mkdir(exist_ok=True)
+        self._pending = (folder / PENDING).open("wb", buffering=0)
+
+    def add_frame(self, png: bytes) -> None:
+        self.frame = f"{FRAMES}/{self._frames:04}.png"
+        self._frames += 1
+        (self.folder / self.frame).write_bytes(png)
+
+    def add_step(self, step: Step) -> str:
+        """Returns the step as JSON."""
+        line = step.model_dump_json()
+        self.steps.append(step)
+        self._pending.write(f"{line}\n".encode())
+        return line
+
+    def finish(self, report: Report) -> None:
+        self._report = report
+        if self.steps and report.settlement:
+            last = self.steps[-1]
+            self.steps[-1] = last.model_copy(update={"reward": last.reward + report.settlement})
+        self.close()
+
+    def close(self) -> None:
+        if not self._pending.closed:
+            self._pending.close()
+            self._write_index(self.folder, self._whole())
+            (self.folder / PENDING).unlink()
+
+    def save(self, folder: Path) -> None:
+        """Write the episode so far to another folder."""
+        if folder.resolve() != self.folder.resolve():
+            claim(folder)
+            self._write_index(folder, self._whole())
+            shutil.copyfile(self.folder / START, folder / START)
+            shutil.copytree(self.folder / FRAMES, folder / FRAMES, dirs_exist_ok=True)
+
+    def _whole(self) -> Trajectory:
+        return self.header.model_copy(
+            update={"steps": self.steps, "final_screenshot": self.frame, "report": self._report}
+        )
+
+    @staticmethod
+    def _write_index(folder: Path, trajectory: Trajectory) -> None:
+        draft = folder / f"{INDEX}.new"
+        draft.write_text(trajectory.model_dump_json(indent=1), encoding="utf-8")
+        draft.replace(folder / INDEX)
