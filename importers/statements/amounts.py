@@ -17,6 +17,7 @@ _LIMIT = Decimal("999999999999.995")  # The least that rounds to a trillion.
 
 _PLAIN = str.maketrans("\u2212\u2013\u2014\u2019", "---'")
 _PARTS = re.compile(r"(\D*?)([.,]?\d(?:[\d.,' ]*\d)?)([eE][+-]?\d{1,3})?(\D*)")
+_ORDINARY = re.compile(r"-?[0-9]{1,12}\.[0-9]{2}")  # Most cells; worth a short cut in a long file.
 _AFFIX = re.compile(r"[-+()]|[^\W\d]+\$?\.?|\S")
 _MARKS = {"CR": 1, "DR": -1, "DB": -1}
 _NUMBER: dict[DecimalMark, re.Pattern[str]] = {
@@ -41,6 +42,9 @@ class _Affixes(NamedTuple):
     mark: int
     plus: bool
     currency: str | None
+
+
+_BARE, _MINUS = _Affixes(False, 0, False, None), _Affixes(True, 0, False, None)
 
 
 def is_amount(text: str) -> bool:
@@ -88,6 +92,8 @@ def _decimal_mark(cells: Mapping[str, int]) -> tuple[DecimalMark, str]:
 
 def readings(text: str) -> tuple[dict[DecimalMark, Decimal], _Affixes | None]:
     """The value of `text` under each decimal mark with which it is a number."""
+    if _ORDINARY.fullmatch(text):
+        return {"point": Decimal(text)}, _MINUS if text[0] == "-" else _BARE
     plain = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN)
     parts = _PARTS.fullmatch(plain) if len(text) <= 64 else None
     affixes = parts and _affixes(f"{parts[1]} {parts[4]}")

@@ -25,17 +25,20 @@ class RunningBalance:
         def fit(order: list[tuple[int, Decimal]]) -> int:
             return sum(abs(step) == abs(amounts[i]) for i, step in steps(order).items())
 
-        # Within one day, only the arithmetic tells whether the newest row is first or last.
-        one_day = posted[0] == posted[-1]
-        if fit(shown[::-1]) > fit(shown) if one_day else posted[0] > posted[-1]:
+        newest_first = posted[0] > posted[-1]
+        in_order = posted[0] != posted[-1] and posted == sorted(posted, reverse=newest_first)
+        # Where the dates do not show which end is the newest, the arithmetic does.
+        if not in_order and (lead := fit(shown[::-1]) - fit(shown)):
+            newest_first = lead > 0
+        if newest_first:
             shown.reverse()
         self.steps = steps(shown)
         if shown and (opening := entries[shown[0][0]].opening):
             self.steps[shown[0][0]] = shown[0][1] - held(opening)
-        newest = max(reversed(shown), key=lambda each: entries[each[0]].date, default=None)
-        if fit(shown) == len(shown) - 1:
-            newest = shown[-1]  # An unbroken chain outranks dates, which may not be posting dates.
-        self.last = entries[newest[0]].balance if newest else None
+        # An unbroken chain outranks the dates, which may not be posting dates.
+        if not all(abs(step) == abs(amounts[i]) for i, step in self.steps.items()):
+            shown.sort(key=lambda each: entries[each[0]].date)
+        self.last = entries[shown[-1][0]].balance if shown else None
 
     def agreement(self, amounts: list[Decimal]) -> int:
         """1 if the balance mostly moves with `amounts`, -1 if against them, else 0."""

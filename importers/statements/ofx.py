@@ -193,8 +193,6 @@ def _sign(records: list[_Record], amounts: dict[str, Amount], options: Options) 
         return 0
     if options.charges == "positive":
         return -1
-    if 2 * len(outflows) <= sum(value < 0 for value in values) + 1:
-        return 1  # A refunded fee among ordinary spending.
     text, line = outflows[0][0].need("trnamt")
     raise refusal(
         line, text, "is a debit, yet positive; pass --charges positive or --charges negative"

@@ -18,16 +18,16 @@ SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 8192
 
 _BALANCE = (
-    r"(?:(?:opening|beginning|starting|previous|closing|ending|new|ledger|available|current"
+    r"(?:(?:opening|beginning|starting|previous|closing|ending|ledger|available|current"
     r"|statement|final) balance|balance (?:brought|carried) (?:forward|fwd)|balance forward"
     r"|balance [bc]/f|balance(?= (?:as|at|on) )|anfangssaldo|endsaldo|(?:alter|neuer) kontostand)"
     r"(?: (?:as of|as at|at|on) .*)?"
 )
 _TOTAL = (
     r"(?:grand |sub-?)?totals?(?: (?:debits?|credits?|amount|deposits|withdrawals|in|out"
-    r"|for .*))?|sum|summe|gesamt|totaal|totale|balance|saldo|solde|kontostand"
+    r"|for .*))?|sum|summe|gesamt|totaal|totale|(?:new )?balance|saldo|solde|kontostand"
 )
-# With a date beside it, "Total" is a filling station and only a balance is a summary.
+# With a date beside it, "Total" is a filling station and "New Balance" a shoe shop.
 BALANCE_LABEL = re.compile(rf"{_BALANCE} ?:?", re.IGNORECASE)
 SUMMARY_LABEL = re.compile(rf"(?:{_BALANCE}|{_TOTAL}) ?:?", re.IGNORECASE)
 

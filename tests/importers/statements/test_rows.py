@@ -1,0 +1,96 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+START = "Date,Description,Amount\n2024-01-15,Grocer,-5.00\n"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "2024-01-32,Baker,-1.00",
+        "soon,Baker,-1.00",
+        "2024-01-16,Baker,",
+        "2024-01-16,Baker,n/a",
+        ",Total Wine,-1.00",
+        "2024-01-16,Baker,-1,234.50",
+        "Baker,2024-01-16,-1.00",
+        "2024-01-16;Baker;-1.00",
+        '2024-01-16,"Baker,-1.00\n2024-01-17,"Butcher",-2.00',
+        "Date,Amount,Description\n2024-01-16,-1.00,Baker",
+    ],
+)
+def test_an_unreadable_transaction_stops_the_import_at_its_line(refusal, row):
+    assert "line 3:" in refusal(f"{START}{row}\n2024-01-20,Grocer,-5.00\n")
+
+
+def test_a_transaction_above_the_header_is_not_dropped(refusal):
+    assert "line 1:" in refusal("2024-01-14,Baker,-1.00\n" + START)
+
+
+@pytest.mark.parametrize("payee", ["TOTAL", "New Balance", "Balance transfer"])
+def test_a_payee_named_like_a_footer_is_a_transaction(amounts, payee):
+    assert amounts(f"{START}2024-01-16,{payee},-40.00\n") == ["-5.00", "-40.00"]
+
+
+def test_a_row_of_text_under_a_transaction_is_its_memo(lines):
+    assert [line.memo for line in lines(START + ",Card 1234\n")] == ["Card 1234"]
+
+
+def test_an_undated_pending_row_takes_the_last_day(read):
+    statement = read(START + "Pending,Baker,-1.00\n2024-01-12,Grocer,-2.00\n")
+    line = statement.accounts[0].lines[1]
+    assert (line.date, line.pending) == (date(2024, 1, 15), True)
+    assert "1 pending row was dated 2024-01-15" in statement.notes[0]
+
+
+def test_a_declined_row_is_left_out_with_a_note(read):
+    statement = read("Date,Payee,Amount,State\n2024-01-15,A,-1,Declined\n2024-01-15,B,-2,Pending\n")
+    assert [(line.payee, line.pending) for line in statement.accounts[0].lines] == [("B", True)]
+    assert "declined" in statement.notes[0]
+
+
+def test_an_account_column_splits_the_rows(read):
+    statement = read(
+        "Date,Payee,Amount,Category,Account Name\n"
+        "2024-01-15,A,-1.00,Food,Everyday\n2024-01-16,,-2.00,,Holiday Savings\n"
+    )
+    assert [
+        (a.name, a.kind, a.lines[0].payee, a.lines[0].category) for a in statement.accounts
+    ] == [
+        ("Everyday", "checking", "A", "Food"),
+        ("Holiday Savings", "savings", "Unknown payee", None),
+    ]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("second_day", ["15", "16"])
+def test_the_closing_balance_is_that_of_the_newest_row(read, step, second_day):
+    rows = ["2024-01-15,A,-5.00,95.00\n", f"2024-01-{second_day},B,-20.00,75.00\n"]
+    statement = read("Date,Payee,Amount,Balance\n" + "".join(rows[::step]))
+    assert (statement.accounts[0].closing_balance, statement.notes) == (Decimal("75.00"), [])
+
+
+def test_a_gap_in_the_running_balance_is_noted(read):
+    statement = read("Date,Payee,Amount,Balance\n2024-01-15,A,-5,95\n2024-01-16,B,-20,60\n")
+    assert "line 3" in statement.notes[0]
+
+
+def test_a_balance_column_needs_no_heading(amounts):
+    assert amounts("2024-01-15,95.00,A,-5.00\n2024-01-16,75.00,B,-20.00\n") == ["-5.00", "-20.00"]
+
+
+def test_two_possible_amount_columns_need_a_flag(amounts, refusal):
+    content = "Date,Payee,Home,Abroad\n2024-01-15,A,-5.00,-6.10\n"
+    assert "'-6.10' on line 2" in refusal(content)
+    assert "--amount-column" in refusal(content)
+    assert amounts(content, amount_column="HOME") == ["-5.00"]
+    assert amounts(content, amount_column="4") == ["-6.10"]
+    assert "'Abroad'" in refusal(content, amount_column="Sum")
+
+
+def test_every_column_can_be_chosen_by_number(lines):
+    content = "2024-01-14,2024-01-15,Long reference,A,5.00,\n2024-01-15,2024-01-16,Other,B,,7.00\n"
+    found = lines(content, date_column=2, payee_column=4, debit_column=5, credit_column=6)
+    assert [(x.date.day, x.payee, x.amount) for x in found] == [(15, "A", -5), (16, "B", 7)]
