@@ -100,7 +100,9 @@ def readings(text: str) -> tuple[dict[DecimalMark, Decimal], _Affixes | None]:
     values: dict[DecimalMark, Decimal] = {}
     if parts and affixes:
         for mark, pattern in _NUMBER.items():
-            if number := pattern.fullmatch(parts[2]):
+            number = pattern.fullmatch(parts[2])
+            # Exponent notation has no thousands, so 3.633E+01 reads one way only.
+            if number and (not parts[3] or number[1].isdecimal()):
                 whole = number[1] if number[1].isdecimal() else re.sub(r"\D", "", number[1])
                 fraction = f".{number[2]}" if number[2] else ""
                 values[mark] = Decimal(f"{'-' * affixes.negative}{whole}{fraction}{parts[3] or ''}")

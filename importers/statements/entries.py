@@ -154,7 +154,7 @@ def _sort_rows(
             )
         elif _is_misplaced(cells, prose):
             raise refusal(line, ",".join(cells), "looks like a transaction in the wrong columns")
-        elif rows and not day:
+        elif rows and not day and any(map(str.isalnum, "".join(cells))):
             more.setdefault(rows[-1].line, []).extend(cells[each] for each in prose if cells[each])
     if void:
         notes.append(f"{count(void, 'declined or cancelled row')} left out.")

@@ -114,3 +114,7 @@ def test_the_currency_is_reported_where_the_file_shows_it(read, content, currenc
 def test_mixed_currencies_are_refused(refusal, content):
     assert "line 3" in refusal(content)
     assert "second currency" in refusal(content)
+
+
+def test_exponent_notation_has_no_thousands(amounts):
+    assert amounts(priced("-3.633E+01")) == ["-36.33"]
