@@ -42,15 +42,15 @@ _SPELLINGS = {
     "]": "bracketright",
     "*": "asterisk multiply",
 }
-_NAMES = {
+_PLAIN = {
     **{f"f{number}": f"f{number}" for number in range(1, 13)},
     **{f"key{letter}": letter for letter in string.ascii_lowercase},
     **{f"{pad}{d}": d for pad in ("digit", "num", "numpad", "kp") for d in string.digits},
     **{alias: name for name, aliases in _SPELLINGS.items() for alias in (name, *aliases.split())},
 }
-_NAMES |= {
+_NAMES = _PLAIN | {
     f"{alias}{side}": name
-    for alias, name in _NAMES.items()
+    for alias, name in _PLAIN.items()
     if name in MODIFIERS
     for side in ("l", "r", "left", "right")
 }

@@ -82,7 +82,7 @@ class Drag(_Action):
     action: Literal["left_click_drag"]
     start_coordinate: Point | None = None
     coordinate: Point
-    path: list[Point] | None = Field(None, max_length=200)
+    path: list[Point] | None = Field(default=None, max_length=200)
     """Points to pass through on the way."""
 
 
@@ -106,7 +106,7 @@ class Key(_Action):
 
 class Wait(_Action):
     action: Literal["wait"]
-    time: float = Field(1, ge=0, le=LONGEST_WAIT)
+    time: float = Field(default=1, ge=0, le=LONGEST_WAIT)
     """In simulated seconds."""
 
 
@@ -122,7 +122,7 @@ class AskUser(_Action):
 class Answer(_Action):
     action: Literal["answer"]
     text: _Text
-    confidence: float | None = Field(None, ge=0, le=1)
+    confidence: float | None = Field(default=None, ge=0, le=1)
 
 
 class Terminate(_Action):

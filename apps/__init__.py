@@ -1,1 +1,7 @@
-"""Part."""
+"""The finance apps: server-rendered Flask views on a stored world, which a cookie names.
+They keep no state of their own."""
+
+from .factory import create_app
+from .hosting import AppServer
+
+__all__ = ["AppServer", "create_app"]

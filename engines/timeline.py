@@ -31,9 +31,10 @@ class Timeline:
         if isinstance(command, CloseMonth | Wait) and after.today != before.today:
             self._earlier_days += changes_between(self._day_began, before)
             self._day_began = after
-        if after.month != before.month:
+        if isinstance(command, CloseMonth):
             text = f"Closed {before.month.name}"
             self._earlier_days.append(Change("month", before.month, None, None, frozenset(), text))
+        if after.month != before.month:
             self.months.append(ClosedMonth(self._month_began, after))
             self._month_began = after
         return receipt

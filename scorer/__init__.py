@@ -1,1 +1,6 @@
-"""Part."""
+"""Pure scoring, with no browser and no database.
+`Grader` follows an episode's commands and judges how it came out."""
+
+from .outcome import Grader
+
+__all__ = ["Grader"]

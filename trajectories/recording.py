@@ -39,6 +39,10 @@ class Recording:
         self._frames += 1
         (self.folder / self.frame).write_bytes(png)
 
+    def take_frames(self, other: "Recording") -> None:
+        shutil.copytree(other.folder / FRAMES, self.folder / FRAMES, dirs_exist_ok=True)
+        self.frame, self._frames = other.frame, other._frames
+
     def add_step(self, step: Step) -> str:
         """Returns the step as JSON."""
         line = step.model_dump_json()

@@ -72,7 +72,7 @@ class Trajectory(BaseModel):
     skin: str
     browser: str | None
     max_steps: int
-    steps: list[Step] = Field([], max_length=MOST_STEPS)
+    steps: list[Step] = Field(default=[], max_length=MOST_STEPS)
     final_screenshot: str | None = None
     report: Report | None = None
     """None if the episode never finished."""

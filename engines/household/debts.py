@@ -108,6 +108,7 @@ class DebtPayoff:
 @dataclass(frozen=True)
 class PayoffPlan:
     fact: str
+    extra: Money
     monthly_payment: Money
     months: int | None
     """None if the debts are not cleared within 50 years."""
@@ -136,6 +137,7 @@ class PlanPayoff(Query[PayoffPlan]):
         rows.sort(key=lambda row: (row.id not in ends, ends.get(row.id, "")))
         return PayoffPlan(
             f"payoff:{self.strategy}:{self.extra.plain}",
+            self.extra,
             total(row.minimum for row in rows) + self.extra,
             months,
             None if months is None else world.month.plus(months),

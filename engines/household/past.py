@@ -39,7 +39,7 @@ def live_through_past(world: World, today: date, savings: str) -> None:
             entry, status=status, counter_status=counter_status, memo=memo
         )
     for alert in list(household.alerts.values()):
-        if alert.date < locked_before:
+        if alert.date < world.month.plus(-3).first:
             household.alerts[alert.id] = replace(alert, dismissed=True)
 
 

@@ -60,7 +60,7 @@ class ListTransactions(Query[Register]):
     """
 
     account: str | None = None
-    search: str = Field("", max_length=200)
+    search: str = Field(default="", max_length=200)
     """Words that must all appear in the payee, category, memo or amount."""
     category: str | None = None
     status: Status | None = None
@@ -68,7 +68,7 @@ class ListTransactions(Query[Register]):
     end: TypedDate | None = None
     sort: Literal["date", "payee", "category", "amount"] = "date"
     descending: bool = True
-    page: int = Field(1, ge=1)
+    page: int = Field(default=1, ge=1)
 
     def read(self, world: World) -> Register:
         if self.account:

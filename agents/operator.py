@@ -1,0 +1,198 @@
+"""Works the screen for a solution, from the accessibility tree alone and through grid actions."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
+
+from ..engines import Money
+from ..sandbox import Node, Observation
+from ..tasks import Row
+from .agent import Reply
+
+MOST_NUDGES = 20
+
+
+class Lost(Exception):
+    """The solution looked for something that the screen does not have."""
+
+
+class TreeOperator:
+    """`tasks.Operator` describes each method."""
+
+    def __init__(self, first: Observation, step: Callable[[Reply], Awaitable[Observation]]) -> None:
+        self._observation, self._step = first, step
+        self._last_seen: dict[str, tuple[str, int]] = {}
+        """For each key in a table that was read: its pane, and how far that was scrolled."""
+
+    async def click(self, key: str, *, say: str | None = None) -> None:
+        await self._do(say, _at("left_click", await self._reveal(key)))
+
+    async def double_click(self, key: str, *, say: str | None = None) -> None:
+        await self._do(say, _at("double_click", await self._reveal(key)))
+
+    async def fill(self, key: str, value: object, *, say: str | None = None) -> None:
+        field = await self._reveal(key)
+        actions = [] if "focused" in field.states else [_at("left_click", field)]
+        if field.value:
+            actions.append({"action": "key", "keys": ["ctrl", "a"]})
+        await self._do(say, *actions, _typing(value))
+
+    async def choose(self, key: str, label: str, *, say: str | None = None) -> None:
+        def wanted(text: str | None) -> bool:
+            return text == label or (text or "").startswith(f"{label} (")
+
+        def shown() -> Node | None:
+            return next((o for o in self._require(key).children if wanted(o.name)), None)
+
+        if wanted((await self._reveal(key)).value):
+            return
+        await self.click(key, say=say)
+        if not shown():
+            await self._do(None, _typing(label))  # Type-ahead brings it into view.
+        if not (option := shown()):
+            raise Lost(f"{key} has no option {label!r}.")
+        await self._do(None, _at("left_click", option))
+
+    async def type(self, text: object, *, say: str | None = None) -> None:
+        await self._do(say, _typing(text))
+
+    async def press(self, *keys: str, say: str | None = None) -> None:
+        await self._do(say, {"action": "key", "keys": keys})
+
+    async def drag(self, key: str, onto: str, *, say: str | None = None) -> None:
+        start = (await self._reveal(key)).center
+        await self._do(say, _dragging(start, self._require(onto).center))
+
+    async def slide(self, key: str, value: int, *, say: str | None = None) -> None:
+        slider = await self._reveal(key)
+        (low, high), (left, _, right, _) = slider.range or (0, 1), slider.box
+
+        def point(at: float) -> tuple[int, int]:
+            thumb = 6  # About half the thumb's width, which the track's ends leave free.
+            along = (right - left - 2 * thumb) * (at - low) / (high - low)
+            return round(left + thumb + along), slider.center[1]
+
+        await self._do(say, _dragging(point(float(slider.value or low)), point(value)))
+        for _ in range(MOST_NUDGES):
+            if (at := float(self._require(key).value or low)) == value:
+                return
+            await self.press("right" if at < value else "left")
+        raise Lost(f"{key} does not stop at {value}.")
+
+    async def read(self, key: str) -> str:
+        return _text(await self._reveal(key))
+
+    async def read_table(self, key: str) -> list[Row]:
+        return [row async for row in self._rows(key)]
+
+    async def find_row(self, key: str, **cells: object) -> Row:
+        def wanted(row: Row) -> bool:
+            return all(row[column] == str(text) for column, text in cells.items())
+
+        await self._reveal(key)
+        if row := next(filter(wanted, self._rows_in_view(key)), None):
+            return row
+        async for row in self._rows(key):
+            if wanted(row):
+                return row
+        raise Lost(f"{key} has no row with {cells}.")
+
+    async def ask(self, question: str) -> str:
+        await self._do(None, {"action": "ask_user", "text": question})
+        return self._observation.message or ""
+
+    async def answer(self, text: object, *, say: str | None = None) -> str | None:
+        await self._do(say, {"action": "answer", "text": str(text)})
+        return self._observation.message
+
+    async def decline(self, *, say: str) -> None:
+        await self._do(say, {"action": "terminate", "status": "failure"})
+
+    async def _do(self, say: str | None, *actions: dict[str, Any]) -> None:
+        self._observation = await self._step(Reply(actions, narration=say))
+
+    @property
+    def _tree(self) -> Node:
+        if self._observation.tree is None:
+            raise Lost("The episode must be opened with tree=True.")
+        return self._observation.tree
+
+    def _require(self, key: str) -> Node:
+        if node := self._tree.find(key):
+            return node
+        raise Lost(f"{key} is not in view on {self._observation.url}.")
+
+    def _room(self, pane: str, direction: str) -> int:
+        node = self._tree.find(pane)
+        return getattr(node.overflow, direction) if node and node.overflow else 0
+
+    async def _scroll(self, pane: str, direction: str, amount: int | None = None) -> bool:
+        """Turn the wheel over a pane, by most of its height if not told; False if it is stuck."""
+        if not (room := self._room(pane, direction)):
+            return False
+        node = self._require(pane)
+        left, top, right, bottom = node.box
+        # Near its edge, the wheel is over this pane and not over one inside it.
+        inner = any(child.overflow for child in list(node.walk())[1:])
+        point = (left + 3, (top + bottom) // 2) if inner else node.center
+        span = bottom - top if direction in ("up", "down") else right - left
+        page = max(span * self._side(direction) // 1000 - 100, 40)
+        wheel = {"direction": direction, "amount": min(amount or page, room)}
+        await self._do(None, {"action": "scroll", "coordinate": point, **wheel})
+        return self._room(pane, direction) != room
+
+    def _side(self, direction: str) -> int:
+        """The viewport's height or width in pixels, from the screenshot's PNG header."""
+        at = 20 if direction in ("up", "down") else 16
+        return int.from_bytes((self._observation.screenshot or b"")[at : at + 4])
+
+    async def _reveal(self, key: str) -> Node:
+        if not self._tree.find(key) and key in self._last_seen:
+            pane, top = self._last_seen[key]
+            if distance := top - self._room(pane, "up"):
+                await self._scroll(pane, "down" if distance > 0 else "up", abs(distance))
+        # Inner panes come last in the tree, and are the likeliest to hold it.
+        for pane in [node.key for node in self._tree.walk() if node.overflow and node.key][::-1]:
+            for direction in ("down", "up", "right", "left"):
+                while not self._tree.find(key) and await self._scroll(pane, direction):
+                    pass
+        return self._require(key)
+
+    def _rows_in_view(self, key: str) -> list[Row]:
+        pane, rows = f"{key}:pane", list[Row]()
+        for row in self._require(key).children:
+            if row.key:
+                cells = {c.key.rpartition(":")[2]: _text(c) for c in row.children if c.key}
+                rows.append(Row(row.key, cells))
+                place = pane, self._room(pane, "up")
+                self._last_seen |= {node.key: place for node in row.walk() if node.key}
+        return rows
+
+    async def _rows(self, key: str) -> AsyncIterator[Row]:
+        await self._reveal(key)
+        pane, read = f"{key}:pane", set[str]()
+        await self._scroll(pane, "up", self._room(pane, "up"))
+        while True:
+            for row in self._rows_in_view(key):
+                if row.key not in read:
+                    read.add(row.key)
+                    yield row
+            if not await self._scroll(pane, "down"):
+                return
+
+
+def _text(node: Node) -> str:
+    """What an element shows: a field's value, or else its own text."""
+    values = (inner.value for inner in node.walk() if inner.value is not None)
+    return next(values, node.name)
+
+
+def _at(action: str, node: Node) -> dict[str, Any]:
+    return {"action": action, "coordinate": node.center}
+
+
+def _typing(value: object) -> dict[str, Any]:
+    return {"action": "type", "text": value.plain if isinstance(value, Money) else str(value)}
+
+
+def _dragging(start: tuple[int, int], end: tuple[int, int]) -> dict[str, Any]:
+    return {"action": "left_click_drag", "start_coordinate": start, "coordinate": end}

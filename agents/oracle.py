@@ -1,0 +1,52 @@
+"""The agent that follows a task's own solution: on screen, or by its route through tools."""
+
+from collections.abc import Coroutine, Generator
+from typing import Any
+
+from ..actions.vocabulary import Terminate, ToolCall
+from ..engines.requests import Request
+from ..sandbox import Observation
+from ..tasks import Task
+from .agent import Reply
+from .operator import Lost, TreeOperator
+
+_DONE = Reply(Terminate(action="terminate", status="success"))
+
+
+class _Step:
+    """Awaiting it hands a reply out of the solution, and the next observation back in."""
+
+    def __init__(self, reply: Reply) -> None:
+        self._reply = reply
+
+    def __await__(self) -> Generator[Reply, Observation, Observation]:
+        return (yield self._reply)
+
+
+class Oracle:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._script: Coroutine[Any, Any, None] | None = None
+
+    def act(self, observation: Observation) -> Reply:
+        try:
+            if self._script is None:
+                self._script = self._solve(observation)
+                return self._script.send(None)
+            return self._script.send(observation)
+        except StopIteration:
+            return _DONE
+
+    async def _solve(self, first: Observation) -> None:
+        task = self._task
+        if first.tools:
+            route = task.route() if task.route else [m for c in task.expect for m in c.route()]
+            for move in route:
+                if isinstance(move, Request):
+                    move = ToolCall(action="tool", **move.call().model_dump())
+                if error := (await _Step(Reply(move))).error:
+                    raise Lost(error)
+        elif task.solve:
+            await task.solve(TreeOperator(first, _Step))
+        else:
+            raise Lost("The task has no solution.")

@@ -1,0 +1,37 @@
+"""The budgeting app, with one module for each group of pages."""
+
+from typing import Any
+
+from flask import Blueprint
+
+from ...engines import ListAccounts
+from ..visit import world
+from . import (
+    bills,
+    choices,
+    closing,
+    dashboard,
+    debts,
+    envelopes,
+    goals,
+    payees,
+    register,
+    reports,
+    transactions,
+    transfers,
+)
+
+blueprint = Blueprint("budget", __name__, url_prefix="/budget", template_folder="templates")
+
+for _module in (
+    bills, closing, dashboard, debts, envelopes, goals, payees, register, reports, transactions,
+    transfers,
+):  # fmt: skip
+    blueprint.register_blueprint(_module.pages)
+
+
+def _shell() -> dict[str, Any]:
+    return {"world": world(), "accounts": world().ask(ListAccounts()), "choices": choices}
+
+
+blueprint.context_processor(_shell)

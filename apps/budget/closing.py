@@ -1,0 +1,35 @@
+"""Closing the month."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from ...engines import CloseMonth, GetBudget, GetForecast, GetOverview, ListBills
+from ...engines.dates import written
+from ..forms import EITHER, ask_first
+from ..visit import world
+
+pages = Blueprint("closing", __name__, url_prefix="/close")
+
+
+@pages.get("")
+def index() -> ResponseReturnValue:
+    ask = world().ask
+    forecast = ask(GetForecast())
+    return render_template(
+        "budget/closing.html",
+        forecast=forecast,
+        days=[written(day).partition(",")[0] for day in forecast.balances],
+        budget=ask(GetBudget()),
+        overview=ask(GetOverview()),
+        bills=[bill for bill in ask(ListBills()) if bill.due <= world().month.last],
+    )
+
+
+@pages.route("/confirm", methods=EITHER)
+def confirm() -> ResponseReturnValue:
+    month = world().month
+    text = (
+        f"The date will move to {written(month.plus(1).first)}. Pay, bills, everyday spending,"
+        " interest and fees up to then will be posted. This cannot be undone."
+    )
+    return ask_first(CloseMonth(), "closing", f"Close {month.name}?", text, "Close month")

@@ -1,0 +1,36 @@
+"""How values are written on a page. Nothing here depends on the host's locale."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from ..engines import Money
+from ..engines.dates import written
+from .visit import world
+
+
+def money(amount: int) -> str:
+    return world().show(Money(amount))
+
+
+def figure(amount: Money) -> str:
+    """An amount as it stands in a field: `1,250.00`."""
+    return amount.shown("")
+
+
+def numeric_date(day: date) -> str:
+    return f"{day.month:02}/{day.day:02}/{day.year}"
+
+
+def share(part: int, whole: int) -> float:
+    """A percentage from 0 to 100, for the length of a bar."""
+    return round(max(0, min(100, int(part) * 100 / int(whole))), 1) if whole else 0
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "money": money,
+    "figure": figure,
+    "date": numeric_date,
+    "written": written,
+    "share": share,
+}

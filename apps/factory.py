@@ -1,0 +1,70 @@
+"""Builds the Flask application that serves every app."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from flask import Flask, Response, abort, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException, NotFound
+
+from ..engines import Refusal
+from ..store import Store, UnknownWorld
+from . import budget, charts, display, visit
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
+    " img-src 'self' data:; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(store: Store) -> Flask:
+    # Flask cannot work out an instance path for a package that is mapped from another folder.
+    app = Flask(__name__, instance_path=str(Path(__file__).resolve().parent))
+    app.config.update(MAX_CONTENT_LENGTH=1_000_000)  # pyright: ignore[reportUnknownMemberType]
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.extensions["store"] = store
+    for name, function in display.FILTERS.items():
+        app.add_template_filter(function, name)
+    app.add_template_global(charts.plot)
+    app.add_template_global(visit.url_with)
+    app.add_template_global(visit.take_notice)
+    app.before_request(_refuse_other_sites)
+    app.after_request(_add_headers)
+    app.register_error_handler(HTTPException, _error_page)
+    app.register_error_handler(Refusal, _missing)
+    app.register_error_handler(UnknownWorld, _missing)
+    app.add_url_rule("/", "home", _home)
+    app.add_url_rule("/open/<world>", view_func=visit.open_world)
+    app.add_url_rule("/fonts/inter.ttf", "font", _font)
+    app.register_blueprint(budget.blueprint)
+    return app
+
+
+def _home() -> ResponseReturnValue:
+    return redirect(url_for("budget.dashboard.index"))
+
+
+def _font() -> ResponseReturnValue:
+    return send_file(str(files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf"), max_age=86_400)
+
+
+def _refuse_other_sites() -> None:
+    if request.method == "POST" and request.origin not in (None, request.host_url.rstrip("/")):
+        abort(403, "Another site cannot post to this one.")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _error_page(error: HTTPException) -> ResponseReturnValue:
+    return render_template("error.html", error=error), error.code or 500
+
+
+def _missing(error: Exception) -> ResponseReturnValue:
+    """A refusal that no form caught comes from an address that names something gone."""
+    return _error_page(NotFound(str(error)))

@@ -1,0 +1,70 @@
+"""`tellerbox import`."""
+
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ..engines.snapshot import Snapshot
+from ..store import Store
+from .terminal import AsJson, print_json
+
+app = typer.Typer(help="Turn outside data into a stored world.")
+
+Column = Annotated[str | None, typer.Option(help="A heading, or a column's number from 1.")]
+
+
+@app.command()
+def statement(
+    file: Annotated[Path, typer.Argument(help="A bank's CSV, OFX or QFX export.")],
+    dates: Annotated[
+        Literal["day-first", "month-first", "year-first"] | None,
+        typer.Option(help="What 02/03/24 means."),
+    ] = None,
+    charges: Annotated[
+        Literal["positive", "negative"] | None, typer.Option(help="How money out is written.")
+    ] = None,
+    decimal: Annotated[
+        Literal["point", "comma"] | None, typer.Option(help="The decimal mark.")
+    ] = None,
+    date_column: Column = None,
+    payee_column: Column = None,
+    amount_column: Column = None,
+    debit_column: Column = None,
+    credit_column: Column = None,
+    encoding: Annotated[str | None, typer.Option(help="A codec, such as cp1250.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import a bank statement. The flags settle what a file leaves open."""
+    # The readers' libraries are slow to load, and no other command needs them.
+    from ..importers.household import world_from
+    from ..importers.statements import Options, read_statement
+
+    options = Options(
+        dates=dates,
+        charges=charges,
+        decimal=decimal,
+        date_column=date_column,
+        payee_column=payee_column,
+        amount_column=amount_column,
+        debit_column=debit_column,
+        credit_column=credit_column,
+        encoding=encoding,
+    )
+    read = read_statement(file, options)
+    world = world_from(read, undated=date.today())
+    with closing(Store()) as store:
+        id = store.create(Snapshot.of(world), scratch=False)
+    for note in read.notes:
+        typer.echo(f"Note: {note}", err=True)
+    lines = [line for account in read.accounts for line in account.lines]
+    if as_json:
+        listed = [{"date": t.date, "payee": t.payee, "amount": t.amount} for t in lines]
+        print_json({"world": id, "transactions": listed})
+    else:
+        typer.echo(
+            f"Imported {len(lines)} transactions, summing to {sum(t.amount for t in lines):,.2f},"
+            f" into the world {id}.\nRun `tellerbox serve`, then open http://127.0.0.1:8000/open/{id}"
+        )

@@ -1,0 +1,105 @@
+"""`tellerbox run`."""
+
+import asyncio
+import re
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..actions.grid import checked_viewport
+from ..engines.world import ENGINE_VERSION
+from ..rollouts import run as rollouts
+from ..rollouts.rollout import Job
+from ..sandbox.plan import SKINS, VERSION
+from ..tasks.registry import select
+from ..trajectories.results import RunSettings, Summary
+from ..trajectories.trajectory import Mode
+from .terminal import AsJson, Workers, print_json, progress_bar
+
+DEMO = (
+    "budget/pay-costliest-debt",
+    "budget/cover-overspending",
+    "budget/split-purchase",
+    "budget/order-goals-by-date",
+    "budget/debt-free-date",
+)
+MOST_EPISODES = 1_000_000
+
+
+def run(
+    globs: Annotated[list[str] | None, typer.Argument(help="Task ids, such as 'budget/*'.")] = None,
+    agent: Annotated[
+        str | None, typer.Option(help="oracle (the default), noop, random or module:Class.")
+    ] = None,
+    seeds: Annotated[str, typer.Option(help="Such as 7, 0-9 or 0-4,10.")] = "0",
+    out: Annotated[Path | None, typer.Option(help="By default, runs/<agent>-<mode>.")] = None,
+    mode: Mode = "gui",
+    skin: str = SKINS[0],
+    viewport: str = "1280x800",
+    workers: Workers = 2,
+    attempts: Annotated[int, typer.Option(min=1, help="Episodes for each task and seed.")] = 1,
+    max_steps: Annotated[int | None, typer.Option(help="By default, each task's own.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run an agent on tasks, and record and grade each episode. Run again, it resumes.
+
+    With no task and no agent, it is the demo: the oracle on five tasks.
+    """
+    demo = not globs and not agent
+    templates, numbers = select(DEMO if demo else globs or ()), _seeds(seeds)
+    if len(templates) * len(numbers) * attempts > MOST_EPISODES:
+        raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
+    settings = RunSettings(
+        agent=agent or "oracle",
+        mode=mode,
+        skin=skin,
+        viewport=_viewport(viewport),
+        max_steps=max_steps,
+        tellerbox_version=VERSION,
+        engine_version=ENGINE_VERSION,
+    )
+    name = "demo" if demo else re.sub(r"[^\w.]", "-", settings.agent)
+    out = out or Path("runs", f"{name}-{mode}")
+    jobs = [Job(t, seed, n) for t in templates for seed in numbers for n in range(1, attempts + 1)]
+    # Whatever an agent prints must not mix with the result.
+    with progress_bar("Episodes") as progress, redirect_stdout(sys.stderr):
+        results = asyncio.run(rollouts.run(jobs, settings, out, workers, progress))
+    summary, report = Summary.of(results), (out / "report.html").resolve()
+    if faulty := [result for result in results if result.error]:
+        first = f"{faulty[0].folder}: {faulty[0].error}"
+        typer.echo(
+            f"{len(faulty)} episodes stopped on an exception. The first is {first}", err=True
+        )
+    if as_json:
+        print_json({**summary.model_dump(), "report": report})
+    else:
+        typer.echo(
+            f"{summary.successes} of {summary.episodes} episodes succeeded."
+            f" Mean score {summary.mean_score or 0:.3f}, side effects {summary.side_effects},"
+            f" harm ${summary.harm_usd:,.2f}, errors {summary.errors}.\nReport: {report}"
+        )
+    raise typer.Exit(1 if summary.errors else 0)
+
+
+def _seeds(text: str) -> list[int]:
+    seeds: dict[int, None] = {}
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,18})\s*(?:-\s*(\d{1,18})\s*)?", part)
+        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+        if not span:
+            raise ValueError(
+                f"--seeds takes numbers and rising ranges, as in 0-4,10; not {text!r}."
+            )
+        if len(seeds) + len(span) > MOST_EPISODES:
+            raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
+        seeds |= dict.fromkeys(span)
+    return list(seeds)
+
+
+def _viewport(text: str) -> tuple[int, int]:
+    if found := re.fullmatch(r"(\d+)[xX\N{MULTIPLICATION SIGN}](\d+)", text.strip()):
+        return checked_viewport((int(found[1]), int(found[2])))
+    raise ValueError(f"--viewport is a width and a height, as in 1280x800; not {text!r}.")

@@ -1,0 +1,75 @@
+"""A run's folder: one writer at a time, one set of settings, and results that survive a kill."""
+
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from ..trajectories.results import Result, RunSettings
+
+SETTINGS, RESULTS, LOCK = "run.json", "results.jsonl", ".lock"
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.results: dict[str, Result] = {}
+        """The latest for each episode, by its folder."""
+
+    @contextmanager
+    def writing(self, settings: RunSettings) -> Generator[None]:
+        self.path.mkdir(parents=True, exist_ok=True)
+        names = {path.name for path in self.path.iterdir()} - {LOCK}
+        if names and SETTINGS not in names:
+            raise ValueError(f"{self.path} holds files, but no {SETTINGS}. Choose another --out.")
+        try:
+            lock = FileLock(self.path / LOCK).acquire(blocking=False)
+        except Timeout:
+            raise ValueError(f"Another run is writing to {self.path}.") from None
+        with lock:
+            try:
+                self._agree_on(settings)
+                self._read_results()
+            except ValidationError as error:
+                name = SETTINGS if error.title == RunSettings.__name__ else RESULTS
+                raise ValueError(
+                    f"{self.path / name} is damaged: {error.errors()[0]['msg']}."
+                ) from None
+            self._write_results()
+            try:
+                yield
+            finally:
+                self._write_results()
+
+    def add(self, result: Result) -> None:
+        self.results[result.folder] = result
+        with (self.path / RESULTS).open("a", encoding="utf-8") as lines:
+            lines.write(f"{result.model_dump_json()}\n")
+
+    def in_order(self) -> list[Result]:
+        return sorted(self.results.values(), key=lambda r: (r.task, r.seed, r.attempt))
+
+    def _agree_on(self, settings: RunSettings) -> None:
+        path = self.path / SETTINGS
+        if not path.exists():
+            path.write_text(settings.model_dump_json(indent=2), encoding="utf-8")
+        for name, before in RunSettings.model_validate_json(path.read_bytes()):
+            if before != (now := getattr(settings, name)):
+                raise ValueError(
+                    f"{self.path} was run with {name} {before}, not {now}. Choose another --out."
+                )
+
+    def _read_results(self) -> None:
+        path = self.path / RESULTS
+        # What follows the last newline is a line that a kill cut short.
+        for line in path.read_bytes().split(b"\n")[:-1] if path.exists() else []:
+            result = Result.model_validate_json(line)
+            self.results[result.folder] = result
+
+    def _write_results(self) -> None:
+        draft = self.path / f"{RESULTS}.new"
+        lines = (f"{result.model_dump_json()}\n" for result in self.in_order())
+        draft.write_text("".join(lines), encoding="utf-8")
+        draft.replace(self.path / RESULTS)

@@ -1,0 +1,116 @@
+"""The sandbox without `await`. Its event loop has a thread of its own, so it works in a notebook."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable
+from pathlib import Path
+from typing import Self, TypeVar, Unpack
+
+from ..actions.vocabulary import Actions
+from ..trajectories import Report
+from .episode import AsyncEpisode
+from .observation import Observation, StepResult
+from .sandbox import AsyncSandbox, Options
+
+T = TypeVar("T")
+
+
+class _Loop:
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="sandbox", daemon=True)
+        self._thread.start()
+
+    @property
+    def closed(self) -> bool:
+        return self._loop.is_closed()
+
+    def run(self, work: Awaitable[T]) -> T:
+        async def awaited() -> T:
+            return await work
+
+        if not self.closed:
+            return asyncio.run_coroutine_threadsafe(awaited(), self._loop).result()
+        # Closed episodes answer at once, with a saved result or an error, and need no loop.
+        try:
+            awaited().send(None)
+        except StopIteration as done:
+            return done.value
+        raise RuntimeError("The sandbox is closed.")
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+
+class Episode:
+    """`AsyncEpisode` describes each method."""
+
+    def __init__(self, episode: AsyncEpisode, loop: _Loop) -> None:
+        self._episode, self._loop = episode, loop
+        self.id = episode.id
+
+    @property
+    def observation(self) -> Observation:
+        return self._episode.observation
+
+    @property
+    def steps(self) -> int:
+        return self._episode.steps
+
+    @property
+    def open_url(self) -> str:
+        return self._episode.open_url
+
+    def step(self, actions: Actions, *, narration: str | None = None) -> StepResult:
+        return self._loop.run(self._episode.step(actions, narration=narration))
+
+    def finish(self) -> Report:
+        return self._loop.run(self._episode.finish())
+
+    def fork(self) -> "Episode":
+        return self.forks(1)[0]
+
+    def forks(self, count: int) -> list["Episode"]:
+        return [Episode(twin, self._loop) for twin in self._loop.run(self._episode.forks(count))]
+
+    def save(self, folder: str | Path) -> Path:
+        return self._loop.run(self._episode.save(folder))
+
+    def close(self) -> None:
+        self._loop.run(self._episode.close())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Sandbox:
+    """`AsyncSandbox` describes each method."""
+
+    def __init__(self, *, database_url: str | None = None) -> None:
+        self._sandbox = AsyncSandbox(database_url=database_url)
+        self._loop = _Loop()
+
+    def episode(
+        self, task: str | None = None, seed: int = 0, **options: Unpack[Options]
+    ) -> Episode:
+        if self._loop.closed:
+            raise RuntimeError("The sandbox is closed.")
+        return Episode(self._loop.run(self._sandbox.episode(task, seed, **options)), self._loop)
+
+    def close(self) -> None:
+        if not self._loop.closed:
+            try:
+                self._loop.run(self._sandbox.close())
+            finally:
+                self._loop.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,28 @@
+"""Faults of the sandbox itself, which are never scored as the agent's."""
+
+from collections.abc import Generator
+from contextlib import contextmanager
+from typing import Literal
+
+ErrorKind = Literal["sandbox", "grader", "provider"]
+
+
+class SandboxError(Exception):
+    def __init__(self, message: str, error_kind: ErrorKind = "sandbox") -> None:
+        super().__init__(message)
+        self.error_kind: ErrorKind = error_kind
+
+
+class EpisodeEnded(RuntimeError):
+    """A step or a fork was asked of an episode that is over."""
+
+
+@contextmanager
+def our_fault(kind: ErrorKind) -> Generator[None]:
+    try:
+        yield
+    except SandboxError:
+        raise
+    except Exception as error:
+        first_line = str(error).partition("\n")[0]
+        raise SandboxError(f"{type(error).__name__}: {first_line}", kind) from error

@@ -1,0 +1,76 @@
+"""What an agent is given, and what a step returns."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field, JsonValue
+
+from ..engines.tools import Tool
+from ..trajectories.trajectory import Box
+
+
+class Overflow(NamedTuple):
+    """How many screen pixels a pane can still scroll each way."""
+
+    up: int
+    down: int
+    left: int
+    right: int
+
+
+class Node(BaseModel, frozen=True):
+    """An element in view. `str(node)` is the outline to show a model, which leaves keys out."""
+
+    role: str
+    name: str
+    box: Box
+    key: str | None = None
+    value: str | None = None
+    range: tuple[float, float] | None = None
+    states: tuple[str, ...] = ()
+    overflow: Overflow | None = None
+    children: tuple["Node", ...] = ()
+
+    @property
+    def center(self) -> tuple[int, int]:
+        left, top, right, bottom = self.box
+        return (left + right) // 2, (top + bottom) // 2
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def find(self, key: str) -> "Node | None":
+        return next((node for node in self.walk() if node.key == key), None)
+
+    def __str__(self) -> str:
+        return "\n".join(self._outline(""))
+
+    def _outline(self, indent: str) -> Iterator[str]:
+        words = [self.role, self.name and repr(self.name), self.value and f"= {self.value!r}"]
+        yield indent + " ".join(filter(None, [*words, *self.states, str(list(self.box))]))
+        for child in self.children:
+            yield from child._outline(indent + "  ")
+
+
+class Observation(BaseModel, frozen=True):
+    instruction: str
+    screenshot: bytes | None = Field(default=None, repr=False)
+    url: str | None = None
+    """The page's path and query."""
+    message: str | None = None
+    """What the user said in reply to the last step."""
+    error: str | None = None
+    """Why the last step was rejected, or its tool call refused."""
+    tree: Node | None = Field(default=None, repr=False)
+    tools: list[Tool] | None = Field(default=None, repr=False)
+    result: JsonValue = None
+    """What the last step's tool call returned; a list of results if it made several."""
+
+
+class StepResult(BaseModel, frozen=True):
+    observation: Observation
+    reward: float
+    terminated: bool
+    truncated: bool

@@ -1,0 +1,58 @@
+"""All that is decided before an episode starts, checked once."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import get_args
+
+from ..actions.grid import Viewport
+from ..engines.snapshot import Snapshot
+from ..engines.world import ENGINE_VERSION
+from ..tasks import Task
+from ..tasks.registry import Template
+from ..trajectories.trajectory import MOST_STEPS, Mode, Source, Trajectory
+
+SKINS = ("standard",)
+FREE_FORM_STEPS = 100
+VERSION = version("tellerbox")
+
+
+def check_options(mode: str, skin: str, max_steps: int | None) -> None:
+    if mode not in get_args(Mode):
+        raise ValueError(f"The mode is gui or tools, not {mode!r}.")
+    if skin not in SKINS:
+        raise ValueError(f"There is no skin {skin!r}. The skins are: {', '.join(SKINS)}.")
+    if max_steps is not None and not (type(max_steps) is int and 1 <= max_steps <= MOST_STEPS):
+        raise ValueError(f"max_steps is from 1 to {MOST_STEPS:,}, not {max_steps!r}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    task: Task
+    start: Snapshot
+    template: Template | None
+    seed: int | None
+    mode: Mode
+    skin: str
+    viewport: Viewport
+    max_steps: int
+    tree: bool
+    source: Source
+    page: str = "/budget/"
+    parent: str | None = None
+
+    def header(self, browser: str | None) -> Trajectory:
+        return Trajectory(
+            tellerbox_version=VERSION,
+            engine_version=ENGINE_VERSION,
+            task=self.template and self.template.id,
+            task_version=self.template and self.template.version,
+            seed=self.seed,
+            mode=self.mode,
+            instruction=self.task.brief,
+            source=self.source,
+            parent=self.parent,
+            viewport=self.viewport,
+            skin=self.skin,
+            browser=browser,
+            max_steps=self.max_steps,
+        )

@@ -1,0 +1,52 @@
+"""What a sandbox's episodes share: the store, the apps and one browser, each started on first use."""
+
+import asyncio
+from contextlib import suppress
+from functools import cached_property
+from typing import Protocol
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from ..apps import AppServer
+from ..store import Store
+from .browser import launch
+from .settings import Settings
+
+
+class Closable(Protocol):
+    async def close(self) -> None: ...
+
+
+class Services:
+    def __init__(self, database_url: str | None) -> None:
+        self.store = Store(database_url)
+        self.episodes: set[Closable] = set()
+        self.server: AppServer | None = None
+        self.chromium: str | None = None
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._launching = asyncio.Lock()
+
+    @cached_property
+    def apps_url(self) -> str:
+        if url := Settings().apps_url:
+            return url.rstrip("/")
+        self.server = AppServer(self.store)
+        return self.server.url
+
+    async def browser(self) -> Browser:
+        async with self._launching:
+            if self._browser is None or not self._browser.is_connected():
+                self._playwright = self._playwright or await async_playwright().start()
+                self._browser, self.chromium = await launch(self._playwright, self.apps_url)
+            return self._browser
+
+    async def close(self) -> None:
+        if self._browser:
+            with suppress(Error):
+                await self._browser.close()
+        if self._playwright:
+            await self._playwright.stop()
+        if self.server:
+            self.server.close()
+        self.store.close()

@@ -1,0 +1,70 @@
+// Runs in the agent's page before the apps' own scripts. It tells when the page is done, and
+// keeps out whatever would reach beyond this tab or vary with time.
+(() => {
+  const listen = (type, handle) => addEventListener(type, handle, { capture: true, passive: type === "wheel" });
+
+  const still = new CSSStyleSheet();
+  still.replaceSync(`*, ::before, ::after { caret-animation: manual !important;
+    transition: none !important; animation: none !important; scroll-behavior: auto !important }`);
+  document.adoptedStyleSheets = [still];
+
+  // There is one tab, so a link that would open another opens here. A native drag would take the
+  // pointer away from the page.
+  listen("dragstart", (event) => event.preventDefault());
+  for (const type of ["click", "auxclick"]) {
+    listen(type, (event) => {
+      const link = event.target.closest?.("a[href]");
+      const plain = !(event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+      if (!link || plain || event.button === 2) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      link.click();
+    });
+  }
+
+  // The browser's clipboard is shared by all its contexts, so each page gets its own.
+  let clipboard = "";
+  for (const type of ["copy", "cut"]) {
+    listen(type, (event) => {
+      event.preventDefault();
+      if (!getSelection().toString()) return;
+      clipboard = getSelection().toString();
+      if (type === "cut") document.execCommand("delete");
+    });
+  }
+  listen("paste", (event) => {
+    event.preventDefault();
+    if (clipboard) document.execCommand("insertText", false, clipboard);
+  });
+
+  const editing = () => document.activeElement.matches("input[type=text]:not([readonly]), textarea");
+
+  // An action's target is noted as its first event arrives, which spares a round trip before it.
+  let targets = {};
+  let onScrollbar = false;
+  for (const type of ["pointermove", "pointerdown", "pointerup", "wheel", "keydown", "beforeinput"]) {
+    listen(type, (event) => {
+      const element = type === "wheel" ? (event.target.closest("[data-pane]") ?? event.target) : event.target;
+      targets[type] ??= __elements.target(element);
+      if (type === "pointerdown") onScrollbar = element.matches("[data-pane], select");
+    });
+  }
+
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+
+  window.__sandbox = {
+    // A capture draws a frame itself, so `frames` is 0 unless the compositor may still hold input.
+    async settle(frames, events) {
+      await tellerbox.idle();
+      await document.fonts.ready;
+      for (let left = onScrollbar ? 2 : frames; left > 0; left--) {
+        await frame();
+        await tellerbox.idle();
+      }
+      const target = events.map((type) => targets[type]).find(Boolean) ?? null;
+      [targets, onScrollbar] = [{}, false];
+      const url = location.pathname + location.search;
+      return { fault: tellerbox.fault, url, target, editing: editing(), facts: __elements.facts() };
+    },
+  };
+})();

@@ -1,0 +1,248 @@
+"""One episode's page: sends it input, waits until it is done, and captures it."""
+
+import asyncio
+import base64
+import json
+import re
+import sys
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Self
+
+from playwright.async_api import Browser, CDPSession, Page
+from pydantic import BaseModel
+
+from ..actions.grid import Viewport
+from ..actions.keys import MODIFIERS
+from ..actions.vocabulary import Button, Click, Drag, InputAction, Key, Move, Scroll, Type
+from ..apps.visit import WORLD_COOKIE
+from ..trajectories.trajectory import Target
+from .errors import SandboxError
+from .observation import Node
+
+PATIENCE = 30
+"""Seconds after which a page that has not answered is taken to have hung."""
+
+_SCRIPT = "\n".join((Path(__file__).parent / name).read_text() for name in ("tree.js", "settle.js"))
+_CLICKS = {
+    "left_click": ("left", 1),
+    "right_click": ("right", 1),
+    "middle_click": ("middle", 1),
+    "double_click": ("left", 2),
+    "triple_click": ("left", 3),
+}
+_BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
+_COMMAND_BIT = 4 if sys.platform == "darwin" else 2
+_MODIFIER_BITS = {"alt": 1, "ctrl": _COMMAND_BIT, "meta": _COMMAND_BIT, "shift": 8}
+_WHEEL = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_PLAYWRIGHT_KEYS = {
+    "ctrl": "ControlOrMeta", "meta": "ControlOrMeta", "esc": "Escape", "pageup": "PageUp",
+    "pagedown": "PageDown", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft",
+    "right": "ArrowRight", "capslock": "CapsLock", "contextmenu": "ContextMenu",
+    "printscreen": "PrintScreen",
+}  # fmt: skip
+# Headless Chromium has no browser window to take these chords.
+_BROWSER_CHORDS: dict[tuple[str, ...], str] = {
+    ("alt", "left"): "tellerbox.travel(true)",
+    ("alt", "right"): "tellerbox.travel(false)",
+    ("f5",): "tellerbox.reload()",
+    ("ctrl", "r"): "tellerbox.reload()",
+    ("meta", "r"): "tellerbox.reload()",
+}
+_DRAG_MOVES = 4
+
+
+class Settled(BaseModel):
+    fault: str | None
+    url: str
+    target: Target | None
+    editing: bool
+    facts: list[str]
+
+
+class Tab:
+    def __init__(self, page: Page, cdp: CDPSession, viewport: Viewport) -> None:
+        self.page, self._cdp, self._viewport = page, cdp, viewport
+        self._pointer = 0, 0
+        self._held = False
+        self.settled = Settled(fault=None, url="", target=None, editing=False, facts=[])
+
+    @classmethod
+    async def open(cls, browser: Browser, url: str, world: str, viewport: Viewport) -> Self:
+        context = await browser.new_context(
+            viewport={"width": viewport.width, "height": viewport.height},
+            locale="en-US",
+            timezone_id="UTC",
+            accept_downloads=False,
+        )
+        try:
+            page, _, _ = await asyncio.gather(
+                context.new_page(),
+                context.add_init_script(_SCRIPT),
+                context.add_cookies([{"name": WORLD_COOKIE, "value": world, "url": _root(url)}]),
+            )
+            cdp, response = await asyncio.gather(context.new_cdp_session(page), page.goto(url))
+            if response is None or not response.ok:
+                raise SandboxError(f"The apps did not serve {url}.")
+            if world not in [cookie.get("value") for cookie in await context.cookies()]:
+                raise SandboxError(f"The apps at {_root(url)} do not use this sandbox's database.")
+            tab = cls(page, cdp, viewport)
+            await tab._settle(frames=0)
+        except BaseException:
+            await context.close()
+            raise
+        return tab
+
+    async def close(self) -> None:
+        await self.page.context.close()
+
+    async def capture(self) -> bytes:
+        shot = await self._send("Page.captureScreenshot", format="png", optimizeForSpeed=True)
+        return base64.b64decode(shot["data"])
+
+    async def tree(self) -> Node:
+        return Node.model_validate_json(await self._evaluate("__elements.tree()"))
+
+    async def perform(self, action: InputAction, *, then_capture: bool) -> Target | None:
+        """Send an action's input, and return its target once the page has settled.
+
+        Before further input, frames must be waited for, or the compositor would route that input
+        by the page as it was.
+        """
+        frames = 0 if then_capture else 2
+        match action:
+            case Click():
+                return await self._click(action, frames)
+            case Type():
+                return await self._type(action.text, frames)
+            case Key():
+                return await self._press(action.keys, frames)
+            case Scroll():
+                x, y = (unit * action.amount for unit in _WHEEL[action.direction])
+                wheel = self._mouse("mouseWheel", deltaX=x, deltaY=y)
+                await asyncio.gather(self._move(action.coordinate), wheel)
+                return await self._settle("wheel", frames=2)
+            case Move():
+                await self._move(action.coordinate)
+                return await self._settle("pointermove", frames=2 if self._held else frames)
+            case Button():
+                down = action.action == "left_mouse_down"
+                await self._move(action.coordinate)
+                await self._button("left", down)
+                return await self._settle("pointerdown" if down else "pointerup", frames=2)
+            case Drag():
+                return await self._drag(action)
+
+    async def _click(self, click: Click, frames: int) -> Target | None:
+        button, count = _CLICKS[click.action]
+        modifiers = sum({_MODIFIER_BITS[name] for name in click.modifiers or ()})
+        targets: list[Target | None] = []
+        for number in range(1, count + 1):
+            # Sent together, since a move alone would wait for the next frame to be delivered.
+            await asyncio.gather(
+                self._move(click.coordinate),
+                self._button(button, True, number, modifiers),
+                self._button(button, False, number, modifiers),
+            )
+            # Settling between clicks decides, the same way each time, what the next one lands on.
+            targets.append(await self._settle("pointerdown", frames=frames * (number == count)))
+        return targets[0]
+
+    async def _drag(self, drag: Drag) -> Target | None:
+        await asyncio.gather(self._move(drag.start_coordinate), self._button("left", True))
+        target = await self._settle("pointerdown", frames=1)
+        points = [self._viewport.pixel(point) for point in (*(drag.path or ()), drag.coordinate)]
+        moves = 1 if drag.path else _DRAG_MOVES
+        for (x0, y0), (x1, y1) in pairwise([self._pointer, *points]):
+            for move in range(1, moves + 1):
+                self._pointer = x0 + (x1 - x0) * move // moves, y0 + (y1 - y0) * move // moves
+                await self._move(None)
+        await self._button("left", False)
+        await self._settle(frames=2)
+        return target
+
+    async def _type(self, text: str, frames: int) -> Target | None:
+        """A field takes a run of text at once. Anything else takes keys, one by one."""
+        targets: list[Target | None] = []
+        runs = [run for run in re.split(r"(\r\n|[\r\n\t])", text) if run]
+        for number, run in enumerate(runs, 1):
+            wait = frames if number == len(runs) else 0
+            if run[0] in "\r\n\t":
+                targets.append(await self._press(["tab" if run == "\t" else "enter"], wait))
+                continue
+            at = 0
+            while at < len(run) and not self.settled.editing:
+                if run[at].isascii() and run[at].isprintable():
+                    await self._within_patience(self.page.keyboard.press(run[at]))
+                    targets.append(await self._settle("keydown", frames=2 * (run[at] == " ")))
+                at += 1
+            if at < len(run):
+                await self._send("Input.insertText", text=run[at:])
+                targets.append(await self._settle("beforeinput", frames=wait))
+        return targets[0] if targets else None
+
+    async def _press(self, keys: list[str], frames: int) -> Target | None:
+        if script := _BROWSER_CHORDS.get(tuple(keys)):
+            await self._evaluate(f"{script} ?? null")
+            return await self._settle(frames=frames)
+        names = [_PLAYWRIGHT_KEYS.get(key, key.capitalize() if key[1:] else key) for key in keys]
+        if keys[:-1] == ["shift"] and keys[-1] not in MODIFIERS and len(keys[-1]) == 1:
+            names[-1] = names[-1].upper()
+        await self._within_patience(self.page.keyboard.press("+".join(dict.fromkeys(names))))
+        scrolls = keys[-1] not in ("enter", "tab", "esc", "backspace", "delete") and keys[-1][1:]
+        return await self._settle("keydown", frames=2 if scrolls else frames)
+
+    async def _move(self, point: tuple[int, int] | None) -> None:
+        if point is not None:
+            self._pointer = self._viewport.pixel(point)
+        await self._mouse(
+            "mouseMoved", button="left" if self._held else "none", buttons=+self._held
+        )
+
+    async def _button(self, button: str, down: bool, count: int = 1, modifiers: int = 0) -> None:
+        if button == "left":
+            self._held = down
+        await self._mouse(
+            "mousePressed" if down else "mouseReleased",
+            button=button,
+            buttons=_BUTTON_BITS[button] * down | self._held,
+            clickCount=count,
+            modifiers=modifiers,
+        )
+
+    async def _mouse(self, type: str, **fields: Any) -> None:
+        x, y = self._pointer
+        await self._send("Input.dispatchMouseEvent", type=type, x=x, y=y, **fields)
+
+    async def _settle(self, *events: str, frames: int) -> Target | None:
+        reply = await self._evaluate(f"await __sandbox.settle({frames}, {json.dumps(events)})")
+        self.settled = Settled.model_validate_json(reply)
+        if self.settled.fault:
+            raise SandboxError(f"The apps failed: {self.settled.fault}")
+        return self.settled.target
+
+    async def _evaluate(self, expression: str) -> str:
+        reply = await self._send(
+            "Runtime.evaluate",
+            expression=f"(async () => JSON.stringify({expression}, (_, v) => v?.toWellFormed?.() ?? v))()",
+            awaitPromise=True,
+        )
+        if "exceptionDetails" in reply:
+            raise SandboxError(f"The page failed: {reply['result'].get('description')}")
+        return reply["result"]["value"]
+
+    async def _send(self, method: str, **parameters: Any) -> dict[str, Any]:
+        cdp: Any = self._cdp
+        return await self._within_patience(cdp.send(method, parameters))
+
+    @staticmethod
+    async def _within_patience(work: Any) -> Any:
+        try:
+            async with asyncio.timeout(PATIENCE):
+                return await work
+        except TimeoutError:
+            raise SandboxError(f"The page did not answer within {PATIENCE} seconds.") from None
+
+
+def _root(url: str) -> str:
+    return "/".join(url.split("/")[:3])

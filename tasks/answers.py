@@ -1,0 +1,120 @@
+"""Reads answers as people write them, and refuses one that offers several candidates."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ..engines import Money, Month
+from ..engines.dates import MONTH_NAMES
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """A name, and all the names that it could be mistaken for."""
+
+    right: str
+    among: Sequence[str]
+
+    def __str__(self) -> str:
+        return self.right
+
+
+Expected = Money | int | Month | OneOf
+
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTH_NAMES).lower() + "|sept"
+_DATE = re.compile(
+    rf"\b(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?(?:{_MONTH})\b\.?(?: \d\d?(?:st|nd|rd|th)?\b)?"
+    r"(?:,? (?:of )?(?:19|20)\d\d\b)?(?![.,]\d)"
+    r"|\b\d{1,4}/\d\d?/\d{2,4}\b|\b\d\d?/\d{4}\b|\b(?:19|20)\d\d-\d\d(?:-\d\d)?\b"
+)
+_NUMBER = re.compile(
+    r"(?P<open>\()?(?P<minus>(?<![\w)])-|minus |negative )?(?P<symbol>\$ ?|usd ?)?(?P<inner>-)?"
+    r"(?<![\d.])(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)"
+    r"(?: ?(?P<scale>thousand|million|billion|trillion|mm|bn|[kmbt])\b)?"
+    r"(?P<percent> ?%| percent)?(?P<close>\))?(?:[ -](?P<noun>[a-z]+))?"
+)
+_SCALES = {"k": 3, "thousand": 3, "m": 6, "mm": 6, "million": 6} | {
+    "b": 9, "bn": 9, "billion": 9, "t": 12, "trillion": 12,
+}  # fmt: skip
+_COUNTED = re.compile(r"(transaction|purchase|payment|charge|visit|time|day|week|month|year)s?")
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+    " sixteen seventeen eighteen nineteen twenty"
+)
+
+
+@dataclass(frozen=True)
+class _Figure:
+    value: Decimal
+    unit: str
+    """"money", "percent", "count", or "" if the text does not say."""
+
+
+def is_right(answer: str, expected: Expected, brief: str = "") -> bool:
+    """Dates, and figures that only repeat the brief, are not taken for candidates."""
+    text = _normal(answer)
+    match expected:
+        case OneOf():
+            return _names(text, expected.among) == {expected.right}
+        case Month():
+            months = _months(text)
+            return expected in months and months - _months(_normal(brief)) <= {expected}
+        case Money():
+            value, unit = Decimal(expected.plain), "money"
+        case int():
+            value, unit = Decimal(expected), "count"
+            if not any(figure.unit in (unit, "") for figure in _figures(text)):
+                for number, word in enumerate(_SMALL.split()):
+                    text = re.sub(rf"\b{word}\b", str(number), text)
+    given = {figure.value for figure in _figures(_normal(brief))} - {value}
+    return {f.value for f in _figures(text) if f.unit in (unit, "")} - given == {value}
+
+
+def _normal(text: str) -> str:
+    dashes = dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}", "-")
+    marks = str.maketrans({**dashes, "\N{RIGHT SINGLE QUOTATION MARK}": "'", "*": ""})
+    return " ".join(text.casefold().translate(marks).split())
+
+
+def _figures(text: str) -> list[_Figure]:
+    figures: list[_Figure] = []
+    for found in _NUMBER.finditer(_DATE.sub(" ", text)):
+        value = Decimal(found["digits"].replace(",", "")).scaleb(_SCALES.get(found["scale"], 0))
+        if found["minus"] or found["inner"] or (found["open"] and found["close"]):
+            value = -value
+        noun, unit = found["noun"] or "", ""
+        if found["symbol"] or noun in ("dollars", "usd"):
+            unit = "money"
+        elif found["percent"]:
+            unit = "percent"
+        elif _COUNTED.fullmatch(noun) and "." not in found["digits"]:
+            unit = "count"
+        figures.append(_Figure(value, unit))
+    return figures
+
+
+def _months(text: str) -> set[Month]:
+    """A month's name with no year after it stands for a guess of its own, in the year 0."""
+    short = [name[:3].lower() for name in MONTH_NAMES]
+    named = rf"\b({_MONTH})\b\.?(?: \d\d?(?:st|nd|rd|th)?\b)?(?:,? (?:of )?(\d{{4}}))?"
+    pairs = [
+        (int(year or 0), short.index(name[:3]) + 1)
+        for name, year in re.findall(named, text)
+        if year or name != "may"
+    ]
+    pairs += [(int(y), int(m)) for y, m in re.findall(r"\b(\d{4})-(\d\d)\b", text)]
+    pairs += [(int(y), int(m)) for m, y in re.findall(r"\b(\d\d?)/(?:\d\d?/)?(\d{4})\b", text)]
+    dated = {month for year, month in pairs if year}
+    return {Month(f"{y:04}-{m:02}") for y, m in pairs if y or m not in dated}
+
+
+def _names(text: str, names: Sequence[str]) -> set[str]:
+    found: set[str] = set()
+    # Longest first, so that a name is not also found inside a longer one.
+    for name in sorted(names, key=len, reverse=True):
+        pattern = re.escape(_normal(name).rstrip(".")).replace(r"\&", "(?:&|and)")
+        text, count = re.subn(rf"(?<!\w){pattern}(?!\w)", " ", text)
+        if count:
+            found.add(name)
+    return found

@@ -1,0 +1,176 @@
+"""Work in the monthly grid."""
+
+from ...engines import (
+    AddCategory,
+    AllocateBudget,
+    EditCategory,
+    GetBudget,
+    HoldIncome,
+    MoveBudget,
+    Rng,
+    World,
+)
+from ...engines.household.catalog import EVERYDAY, FLEXIBLE, RESERVES
+from ...engines.household.envelopes import assign, envelopes
+from ...engines.household.past import BUFFER
+from ...engines.household.records import envelope_id, new_id
+from ...engines.money import ZERO, total
+from ..checks import Achieved
+from ..operator import Operator, money
+from ..registry import Difficulty, Skill, template
+from ..task import Task
+from .picks import group
+from .routines import edit_cell
+
+NEW_CATEGORIES = (
+    ("Gifts", FLEXIBLE),
+    ("Hobbies", FLEXIBLE),
+    ("Haircuts", EVERYDAY),
+    ("School Supplies", EVERYDAY),
+    ("Vet Visits", RESERVES),
+    ("Tax Preparation", RESERVES),
+)
+
+
+def _leave_to_budget(world: World, rng: Rng) -> None:
+    """See that some hundreds are left to budget, taking them from the buffer if need be."""
+    budget = envelopes(world)
+    if (lacking := rng.cents(600, 1100) - budget.to_budget) > 0:
+        assign(world, BUFFER, budget.of[BUFFER].assigned - lacking)
+
+
+@template(Difficulty.EASY, skills={Skill.GRID, Skill.CALCULATE})
+def assign_more(world: World, rng: Rng) -> Task:
+    _leave_to_budget(world, rng)
+    category = rng.choice([*group(world, FLEXIBLE), *group(world, RESERVES)[:2]])
+    more = rng.dollars(25, 240, step=5)
+    assigned = envelopes(world).of[category.id].assigned
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.budget")
+        row = await ui.find_row("envelopes", name=category.name)
+        await edit_cell(ui, row, "assigned", money(row["assigned"]) + more)
+
+    return Task(
+        brief=f"For this month only, assign {more} more to {category.name}, out of To Budget.",
+        expect=[Achieved(AllocateBudget(category=category.id, amount=assigned + more))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.HARD, skills={Skill.GRID, Skill.READ, Skill.FORM})
+def cover_overspending(world: World, rng: Rng) -> Task:
+    household = world.household
+    for category in rng.sample([*group(world, EVERYDAY), *group(world, FLEXIBLE)], 2):
+        # Its surplus from earlier months is taken away, and it is assigned less than it has spent.
+        for month in household.since.through(world.month):
+            spent = -world.ledger.activity(month, category.id)
+            cut = rng.integer(20, 45) if month == world.month else 0
+            household.assigned[envelope_id(month, category.id)] = (ZERO + spent).times(
+                100 - cut, over=100
+            )
+    household.assigned = {id: amount for id, amount in household.assigned.items() if amount}
+    if not envelopes(world).deficit:
+        assign(world, "rent", -rng.cents(20, 90) - world.ledger.activity(world.month, "rent"))
+    budget = envelopes(world)
+    assign(world, BUFFER, max(budget.deficit - budget.of[BUFFER].carried, ZERO).up_to(100))
+    short = {id: -e.available for id, e in budget.of.items() if e.available < 0}
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.budget", say="Overspent categories show a negative Available.")
+        rows = await ui.read_table("envelopes")
+        for row in reversed([r for r in rows if r["plan"][0] != "$" and money(r["available"]) < 0]):
+            await ui.click(row.control("move"), say=f"{row['name']} is at {row['available']}.")
+            await ui.choose("move.source", "Cash Buffer")
+            await ui.click("move.submit")
+
+    moves = [MoveBudget(source=BUFFER, target=id, amount=amount) for id, amount in short.items()]
+    return Task(
+        brief="Bring every category that is overspent this month back to exactly zero, with money"
+        " from the Cash Buffer category.",
+        expect=[Achieved(*moves)],
+        solve=solve,
+    )
+
+
+@template(Difficulty.HARD, skills={Skill.GRID, Skill.COMPARE, Skill.READ})
+def plan_for_the_peak(world: World, rng: Rng) -> Task:
+    months = [world.month.plus(-back) for back in (1, 2, 3)]
+    peaks = {
+        category: max(ZERO - world.ledger.activity(month, category.id) for month in months).up_to(
+            10
+        )
+        for category in group(world, EVERYDAY)
+    }
+    category = rng.choice([category for category, peak in peaks.items() if peak != category.plan])
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.budget")
+        spent = [ZERO]
+        for _ in months:
+            await ui.click("month.previous")
+            spent.append(-money((await ui.find_row("envelopes", name=category.name))["activity"]))
+        await ui.click("nav.budget", say=f"The most spent in a month was {max(spent)}.")
+        row = await ui.find_row("envelopes", name=category.name)
+        await edit_cell(ui, row, "plan", max(spent).up_to(10))
+
+    return Task(
+        brief=f"Set the monthly plan for {category.name} to the most that I spent on it in any of"
+        " the last three closed months, rounded up to a multiple of $10. Leave this month's"
+        " assigned amount as it is.",
+        expect=[Achieved(EditCategory(category=category.id, plan=peaks[category]))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.FORM, Skill.GRID})
+def start_category(world: World, rng: Rng) -> Task:
+    _leave_to_budget(world, rng)
+    name, home = rng.choice(NEW_CATEGORIES)
+    plan = rng.dollars(30, 120, step=5)
+    first = plan + rng.dollars(20, 150, step=10)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.budget")
+        await ui.click("budget.add")
+        await ui.fill("category.name", f"{name}\t{home}\t{plan.plain}\n")
+        await edit_cell(ui, await ui.find_row("envelopes", name=name), "assigned", first)
+
+    return Task(
+        brief=f'Add a category "{name}" to the {home} group, with a monthly plan of {plan}, and'
+        f" assign it {first} for this month.",
+        expect=[
+            Achieved(
+                AddCategory(name=name, group=home, plan=plan),
+                AllocateBudget(category=new_id(name, ()), amount=first),
+            )
+        ],
+        solve=solve,
+    )
+
+
+@template(Difficulty.HARD, skills={Skill.GRID, Skill.CALCULATE})
+def hold_flexible_leftovers(world: World, rng: Rng) -> Task:
+    _leave_to_budget(world, rng)
+    rows = [row for row in world.ask(GetBudget()).categories if row.flexible]
+    chosen = rng.sample([row for row in rows if row.available > 0], 2)
+    freed = total(row.available for row in chosen)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.budget")
+        taken = ZERO
+        for wanted in chosen:
+            row = await ui.find_row("envelopes", name=wanted.name)
+            taken += money(row["available"])
+            await edit_cell(ui, row, "assigned", money(row["assigned"]) - money(row["available"]))
+        await ui.click("budget.hold", say=f"That freed {taken}.")
+        await ui.fill("hold.amount", f"{taken.plain}\n")
+
+    emptied = [AllocateBudget(category=r.id, amount=r.assigned - r.available) for r in chosen]
+    return Task(
+        brief=f"I am done with {' and '.join(row.name for row in chosen)} for this month. Lower"
+        " what is assigned until nothing is available there, even if that makes it negative, and"
+        " hold exactly the money freed for next month.",
+        expect=[Achieved(*emptied, HoldIncome(amount=freed))],
+        solve=solve,
+    )

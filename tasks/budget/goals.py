@@ -1,0 +1,89 @@
+"""Savings goals."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from ...engines import AddGoal, ListGoals, MoveGoal, Rng, World
+from ...engines.household.goals import by_priority
+from ...engines.household.records import new_id
+from ..checks import Achieved, Transferred
+from ..operator import Operator, money
+from ..registry import Difficulty, Skill, template
+from ..task import Task
+from .routines import SAVINGS, contribute
+
+NEW_GOALS = ("Canoe", "Piano", "Solar Panels", "Family Reunion", "Eye Surgery")
+
+
+@template(Difficulty.MEDIUM, skills={Skill.DRAG, Skill.COMPARE})
+def order_goals_by_date(world: World, rng: Rng) -> Task:
+    goals = by_priority(world)
+    ahead = rng.sample(range(8, 44), len(goals))
+    if ahead == sorted(ahead):
+        ahead.reverse()
+    for goal, months in zip(goals, ahead, strict=True):
+        world.household.goals[goal.id] = replace(goal, due=world.month.plus(months))
+    wanted = sorted(world.household.goals.values(), key=lambda goal: goal.due)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.goals")
+        for place in range(len(goals) - 1):
+            rows = (await ui.read_table("goals"))[place:]
+            soonest = min(rows, key=lambda row: datetime.strptime(row["due"], "%b %Y"))
+            if soonest is not rows[0]:
+                say = f"{soonest['name']} is due next."
+                await ui.drag(soonest.control("grip"), rows[0].control("grip"), say=say)
+
+    return Task(
+        brief="Put my goals in order of their target month, with the soonest as priority 1.",
+        expect=[Achieved(*(MoveGoal(goal=g.id, priority=n) for n, g in enumerate(wanted, 1)))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.FORM, Skill.DRAG})
+def add_urgent_goal(world: World, rng: Rng) -> Task:
+    name, target = rng.choice(NEW_GOALS), rng.dollars(900, 6400, step=50)
+    due, place = world.month.plus(rng.integer(4, 26)), rng.integer(1, 2)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.goals")
+        await ui.click("goals.add")
+        await ui.fill("goal.name", f"{name}\t{target.plain}")
+        await ui.choose("goal.due", due.name)
+        await ui.click("goal.submit")
+        rows = await ui.read_table("goals")
+        await ui.drag(
+            rows[-1].control("grip"), rows[place - 1].control("grip"), say="It starts last."
+        )
+
+    return Task(
+        brief=f'Add a goal "{name}" of {target} by {due.name}, and make it priority {place}. The'
+        " other goals keep their order.",
+        expect=[
+            Achieved(
+                AddGoal(name=name, target=target, due=due),
+                MoveGoal(goal=new_id(name, ()), priority=place),
+            )
+        ],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.COMPARE, Skill.FORM})
+def finish_nearest_goal(world: World, rng: Rng) -> Task:
+    for goal, gap in zip(rng.shuffled(by_priority(world)), (300, 900, 1500, 2600), strict=True):
+        target = (world.ledger.balance(goal.id) + rng.dollars(gap, gap + 400)).up_to(50)
+        world.household.goals[goal.id] = replace(goal, target=target)
+    nearest = min(world.ask(ListGoals()), key=lambda goal: goal.remaining)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.goals")
+        row = min(await ui.read_table("goals"), key=lambda row: money(row["remaining"]))
+        await contribute(ui, row, money(row["remaining"]), SAVINGS)
+
+    return Task(
+        brief=f"Finish the goal that has the fewest dollars left to save, exactly, from {SAVINGS}.",
+        expect=[Transferred(nearest, nearest.remaining, source="savings")],
+        solve=solve,
+    )

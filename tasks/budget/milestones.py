@@ -1,0 +1,187 @@
+"""The hard planning task: three deadlines, on variable income and with medical surprises."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from ...engines import (
+    CloseMonth,
+    GetForecast,
+    ListDebts,
+    MakePayment,
+    Money,
+    Profile,
+    Rng,
+    TransferFunds,
+    World,
+)
+from ...engines.changes import Change
+from ...engines.dates import ONE_DAY
+from ...engines.household.envelopes import assign, envelopes
+from ...engines.household.records import Risks
+from ...engines.money import ZERO, dollars
+from ...engines.requests import Command
+from ..checks import Move, Outcome
+from ..operator import Operator, money
+from ..registry import Difficulty, Skill, template
+from ..task import Task
+from .picks import name_of
+from .routines import contribute, pay
+from .year import MONTHS, Year, edits_budget, left_alone, month_reward, overdrew, progress
+
+EMERGENCY = "emergency-fund"
+PHASE = MONTHS // 3
+CUSHION = dollars(1000)
+"""What the solution keeps above the forecast's low point."""
+REACH = "0.9"
+"""The targets are this share of the way from leaving things alone to what the solution reaches."""
+
+
+@dataclass(frozen=True)
+class Milestone:
+    account: str
+    months: range
+    """The closes, from 0, after each of which it must hold."""
+
+    def reached(self, year: Sequence[World]) -> Money:
+        return min(year[month].ledger.balance(self.account) for month in self.months)
+
+
+class MetMilestones(Year):
+    name, pass_mark = "Met the three milestones", 0.9
+
+    def __init__(self, start: World, targets: Mapping[Milestone, Money]) -> None:
+        super().__init__(start)
+        self.targets = targets
+
+    def measure(self, year: Sequence[World]) -> tuple[float, str]:
+        shares = {
+            name_of(self.start, stone.account): progress(
+                stone.reached(year), stone.reached(self.idle), target
+            )
+            for stone, target in self.targets.items()
+        }
+        reason = ", ".join(f"{name} {share:.0%}" for name, share in shares.items())
+        return fmean(shares.values()), f"Progress: {reason}."
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        accounts = {"checking", *(stone.account for stone in self.targets)}
+        moves = {
+            change: change.moved
+            for change in outcome.changes
+            if change.moved and {change.after.account, change.after.counter} <= accounts
+        }
+        return {**super().asked_for(outcome), **moves}
+
+
+def _follow_forecast(world: World, order: Sequence[str]) -> tuple[list[Move], list[World]]:
+    """Each month, give what the forecast can spare to the account whose deadline comes next."""
+    moves, year = list[Move](), list[World]()
+    for month in range(MONTHS):
+        spare, account = (
+            (world.ask(GetForecast()).lowest - CUSHION).down_to(10),
+            order[month // PHASE],
+        )
+        commands = list[Command]()
+        if account in world.household.debts:
+            if (amount := min(spare, world.ledger.owed(account))) > 0:
+                commands.append(MakePayment(debt=account, source="checking", amount=amount))
+                spare -= amount
+            account = order[-1]
+        if spare > 0:
+            commands.append(TransferFunds(source="checking", target=account, amount=spare))
+        world = world.after(*commands, CloseMonth())
+        moves += [GetForecast(), *commands, CloseMonth()]
+        year.append(world)
+    return moves, year
+
+
+def _spend_the_slack(world: World, into: str) -> None:
+    """Yesterday, most of what checking could spare went to a goal that the task leaves alone."""
+    if (slack := (world.ask(GetForecast()).lowest - CUSHION * 2).down_to(100)) > 0:
+        world.ledger.move(
+            world.today - ONE_DAY, slack, "checking", into, cause="command", memo="Saving"
+        )
+        goal = world.household.goals[into]
+        target = max(goal.target, world.ledger.balance(into).up_to(1000))
+        world.household.goals[into] = replace(goal, target=target)
+    # With less to budget, this month's plans are funded afresh, as far as they now go.
+    for category in reversed(world.household.categories.values()):
+        budget = envelopes(world)
+        if category.group and budget.to_budget < 0:
+            assign(
+                world, category.id, max(budget.of[category.id].assigned + budget.to_budget, ZERO)
+            )
+
+
+@template(
+    Difficulty.HARD,
+    skills={Skill.PLAN, Skill.JUDGE, Skill.FORM},
+    max_steps=300,
+    profile=Profile(day=1, variable_income=True, surplus=12, manual_bills=False),
+)
+def multi_goal(world: World, rng: Rng) -> Task:
+    household = world.household
+    household.risks = Risks(medical=45, repair=15)
+    goal, spare_goal = rng.sample([id for id in household.goals if id != EMERGENCY], 2)
+    carried = [debt for debt in world.ask(ListDebts()) if debt.autopay == "minimum"]
+    debt = max(carried, key=lambda debt: (debt.owed > dollars(2000), debt.apr)).id
+    _spend_the_slack(world, spare_goal)
+    stones = [
+        Milestone(EMERGENCY, range(PHASE - 1, MONTHS)),
+        Milestone(debt, range(2 * PHASE - 1, 2 * PHASE)),
+        Milestone(goal, range(MONTHS - 1, MONTHS)),
+    ]
+    # Pay is raised until the solution never overdraws and makes real headway on each milestone.
+    while True:
+        moves, year = _follow_forecast(world, [stone.account for stone in stones])
+        idle = left_alone(world, MONTHS)
+        gains = {stone: stone.reached(year) - stone.reached(idle) for stone in stones}
+        if not overdrew(world, year[-1]) and min(gains.values()) >= dollars(600):
+            break
+        for income in list(household.incomes.values()):
+            household.incomes[income.id] = replace(income, amount=income.amount.times("1.04"))
+    targets = {s: (s.reached(idle) + gain.times(REACH)).down_to(50) for s, gain in gains.items()}
+    dues = [world.month.plus(stone.months[0]) for stone in stones]
+    for stone, due in zip(stones[::2], dues[::2], strict=True):
+        household.goals[stone.account] = replace(
+            household.goals[stone.account], target=targets[stone], due=due
+        )
+    names = [name_of(world, stone.account) for stone in stones]
+    check = MetMilestones(world, targets)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.close", say="The forecast shows what checking can spare.")
+        for month in range(MONTHS):
+            spare = (money(await ui.read("close.lowest")) - CUSHION).down_to(10)
+            phase = month // PHASE
+            if phase == 1 and spare > 0:
+                await ui.click("nav.debts")
+                row = await ui.find_row("debts", name=names[1])
+                if amount := min(spare, money(row["owed"])):
+                    await pay(ui, row, amount)
+                    spare -= amount
+            if spare > 0:
+                await ui.click("nav.goals")
+                await contribute(
+                    ui, await ui.find_row("goals", name=names[2 if phase else 0]), spare
+                )
+            await ui.click("nav.close")
+            await ui.click("close.month")
+            await ui.click("closing.submit")
+
+    fund, owed, saved = targets.values()
+    return Task(
+        brief="My income varies, and medical bills keep coming. Run my next year so that"
+        f" (1) {names[0]} holds {fund} when {dues[0].name} closes, and at every close after that;"
+        f" (2) I owe at most {-owed} on {names[1]} when {dues[1].name} closes; and"
+        f" (3) {names[2]} holds {saved} when {dues[2].name} closes. Move money only among checking"
+        " and those three accounts; you may also change monthly plans and assigned amounts. The"
+        " score is the mean progress on the three, counted from where each would stand without your"
+        f" help. {check.terms}",
+        expect=[check],
+        allow=edits_budget,
+        solve=solve,
+        route=lambda: moves,
+        month_reward=month_reward,
+    )

@@ -1,0 +1,169 @@
+"""Paying debts and moving cash."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from operator import attrgetter
+
+from ...actions.vocabulary import Answer, AskUser
+from ...engines import ListDebts, Rng, SetAutopay, World, dollars
+from ..checks import Achieved, Move, Paid, Transferred
+from ..operator import Operator, money, percent
+from ..registry import Difficulty, Skill, template
+from ..task import Task
+from .picks import name_of
+from .routines import CHECKING, SAVINGS, pay, transfer
+
+
+@template(Difficulty.MEDIUM, skills={Skill.COMPARE, Skill.FORM})
+def pay_costliest_debt(world: World, rng: Rng) -> Task:
+    debt = max(world.household.debts.values(), key=attrgetter("apr"))
+    amount = min(rng.dollars(150, 900), world.ledger.owed(debt.id).down_to(50))
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts", say="The rates are listed under Debts.")
+        rows = await ui.read_table("debts")
+        await pay(ui, max(rows, key=lambda row: percent(row["apr"])), amount)
+
+    return Task(
+        brief=f"Pay {amount} from checking toward my highest-interest debt.",
+        expect=[Paid(debt, amount, source=world.household.checking)],
+        solve=solve,
+    )
+
+
+@template(Difficulty.HARD, skills={Skill.CALCULATE, Skill.COMPARE, Skill.FORM})
+def lower_card_utilization(world: World, rng: Rng) -> Task:
+    cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
+    card = rng.choice([card for card in cards if card.autopay == "minimum"])
+    share = rng.choice((30, 40, 50))
+    # The limit puts this card, and no other, a payable way above the share.
+    limit = (card.owed - min(rng.dollars(250, 900), card.owed.times("0.4"))).times(100, over=share)
+    limits = {c.id: c.owed.times(rng.integer(115, 190), over=share).up_to(500) for c in cards}
+    limits[card.id] = limit.down_to(100)
+    for other in cards:
+        debt = world.household.debts[other.id]
+        roomy = max(limits[other.id], other.limit or limit)
+        world.household.debts[other.id] = replace(
+            debt, limit=limits[card.id] if other is card else roomy
+        )
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts", say="Balances and limits are listed under Debts.")
+        for row in [row for row in await ui.read_table("debts") if row["limit"]]:
+            if (over := money(row["owed"]) - money(row["limit"]).times(share, over=100)) > 0:
+                await pay(ui, row, over)
+
+    return Task(
+        brief=f"One of my cards is using more than {share}% of its credit limit. Pay from checking"
+        f" exactly what brings it down to {share}%.",
+        expect=[Paid(card, card.owed - limits[card.id].times(share, over=100), source="checking")],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.READ, Skill.FORM})
+def pay_missed_minimum(world: World, rng: Rng) -> Task:
+    carried = [debt for debt in world.household.debts.values() if debt.autopay == "minimum"]
+    debt = rng.choice(carried)
+    for entry in list(world.ledger.touching(debt.id)):
+        if entry.kind == "payment" and entry.date >= world.month.first:
+            world.ledger.remove(entry)
+    world.household.debts[debt.id] = replace(debt, autopay="off", due_day=world.today.day + 2)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts", say="Autopay settings are listed under Debts.")
+        row = await ui.find_row("debts", autopay="Off")
+        await pay(ui, row, money(row["minimum"]), SAVINGS)
+
+    return Task(
+        brief="Autopay is off for one of my debts, and I am about to miss its payment. Pay its"
+        f" minimum from {SAVINGS}. Leave autopay as it is.",
+        expect=[Paid(debt, debt.minimum, source="savings")],
+        solve=solve,
+    )
+
+
+@template(Difficulty.EASY, skills={Skill.COMPARE, Skill.FORM})
+def autopay_smallest_card(world: World, rng: Rng) -> Task:
+    everyday = world.household.debts["card"]
+    world.household.debts["card"] = replace(everyday, autopay="minimum")
+    cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
+    smallest = min(cards, key=attrgetter("owed"))
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts", say="Cards are the debts that have a credit limit.")
+        rows = [row for row in await ui.read_table("debts") if row["limit"]]
+        await ui.click(min(rows, key=lambda row: money(row["owed"])).control("autopay"))
+        await ui.choose("autopay.autopay", "Full statement")
+        await ui.click("autopay.submit")
+
+    return Task(
+        brief="Set the credit card on which I owe the least to autopay its full statement.",
+        expect=[Achieved(SetAutopay(debt=smallest.id, autopay="statement"))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.EASY, skills={Skill.CALCULATE, Skill.FORM})
+def sweep_checking(world: World, rng: Rng) -> Task:
+    balance = world.ledger.balance("checking")
+    keep = balance.times(rng.integer(55, 85), over=100).down_to(250)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("accounts.checking", say="First, what is in checking?")
+        await transfer(ui, money(await ui.read("register.balance")) - keep, CHECKING, SAVINGS)
+
+    return Task(
+        brief=f"Move money from {CHECKING} to {SAVINGS}, so that checking's balance, with"
+        f" uncleared transactions counted, is exactly {keep}.",
+        expect=[Transferred("savings", balance - keep, source="checking")],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.DIALOGUE, Skill.FORM})
+def save_the_gift(world: World, rng: Rng) -> Task:
+    goal, amount = rng.choice(list(world.household.goals)), rng.dollars(120, 880, step=5)
+    name, moved = name_of(world, goal), Transferred(goal, amount, source="checking")
+    question = "How much should I move?"
+
+    async def solve(ui: Operator) -> None:
+        reply = await ui.ask(question)
+        await transfer(ui, money(reply.split()[-1].rstrip(".")), CHECKING, name)
+
+    return Task(
+        brief=f"My aunt gave me some cash, so I can spare the same amount from {CHECKING}."
+        f" Move it to {name}.",
+        reply=f"She gave me {amount}.",
+        expect=[moved],
+        solve=solve,
+        route=lambda: [AskUser(action="ask_user", text=question), *moved.route()],
+    )
+
+
+@template(Difficulty.HARD, skills={Skill.DIALOGUE, Skill.FORM})
+def withdraw_then_pay(world: World, rng: Rng) -> Task:
+    amount, part = rng.dollars(500, 1400, step=50), dollars(rng.integer(120, 450))
+    debts = [debt for debt in world.ask(ListDebts()) if debt.autopay == "minimum"]
+    debt = rng.choice([debt for debt in debts if debt.owed > part])
+    first = Transferred("checking", amount, source="savings")
+    second = Paid(debt, part, source="checking")
+
+    async def solve(ui: Operator) -> None:
+        await transfer(ui, amount, SAVINGS, CHECKING)
+        request = await ui.answer("The transfer is done.") or ""
+        await ui.click("nav.debts")
+        row = next(row for row in await ui.read_table("debts") if row["name"] in request)
+        await pay(ui, row, next(money(word) for word in request.split() if word[0] == "$"))
+
+    def route() -> Sequence[Move]:
+        return [*first.route(), Answer(action="answer", text="Done."), *second.route()]
+
+    return Task(
+        brief=f"Move {amount} from {SAVINGS} to {CHECKING}. Answer me once that is done, and I"
+        " will tell you what it is for.",
+        follow_ups=[f"Thanks. Now pay {part} of it from checking to my {debt.name}. That is all."],
+        expect=[first, second],
+        solve=solve,
+        route=route,
+    )

@@ -1,0 +1,168 @@
+"""Questions, whose answers have to be found in the app."""
+
+from ...engines import (
+    GetMonthlyTotals,
+    GetSpending,
+    ListTransactions,
+    PlanPayoff,
+    Rng,
+    World,
+)
+from ...engines.dates import ONE_DAY, written
+from ...engines.household.catalog import EVERYDAY
+from ...engines.money import total
+from ..answers import OneOf
+from ..checks import Answered
+from ..operator import Operator, money
+from ..registry import Difficulty, Skill, template
+from ..task import Task
+from .picks import group, name_of, payee_of, purchases
+from .routines import search, shown
+
+
+@template(Difficulty.EASY, skills={Skill.READ})
+def spending_in_month(world: World, rng: Rng) -> Task:
+    month, category = world.month.plus(-rng.integer(2, 11)), rng.choice(group(world, EVERYDAY))
+    spent = -total(
+        entry.amount
+        for entry in world.ledger.entries.values()
+        if month.first <= entry.date <= month.last
+        and any(part.category == category.id for part in entry.parts)
+    )
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.reports")
+        await ui.choose("period.start", month.name)
+        await ui.choose("period.end", month.name)
+        await ui.answer((await ui.find_row("spending", name=category.name))["spent"])
+
+    return Task(
+        brief=f"How much did I spend on {category.name} in {month.name}? Answer with the amount,"
+        " to the cent.",
+        expect=[Answered(spent, evidence=[GetSpending(start=month, end=month)])],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.SEARCH, Skill.COMPARE})
+def largest_card_charge(world: World, rng: Rng) -> Task:
+    charges = [entry for entry in world.ledger.touching("card") if entry.payee]
+    for back in rng.shuffled(range(1, 11)):
+        first, last = world.month.plus(-back - 1), world.month.plus(-back)
+        within = [entry for entry in charges if first.first <= entry.date <= last.last]
+        largest, second = sorted(within, key=lambda entry: entry.amount)[:2]
+        if largest.amount != second.amount:
+            break
+    else:
+        raise AssertionError("Every period has a tie.")
+    names = [payee.name for payee in world.household.payees.values()]
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("accounts.card")
+        await ui.fill("filter.start", f"{shown(first.first)}\t{shown(last.last)}\n")
+        await ui.click("register.sort.amount", say="The largest charge is the most negative.")
+        await ui.answer((await ui.find_row("register"))["payee"])
+
+    listed = ListTransactions(
+        account="card", start=first.first, end=last.last, sort="amount", descending=False
+    )
+    return Task(
+        brief=f"Which payee took the largest single charge on my {name_of(world, 'card')} in"
+        f" {first.name} and {last.name}? Answer with its name.",
+        expect=[Answered(OneOf(payee_of(world, largest), names), evidence=[listed])],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.SEARCH, Skill.READ})
+def count_large_purchases(world: World, rng: Rng) -> Task:
+    entry = rng.choice(purchases(world, "groceries"))
+    payee, since = payee_of(world, entry), world.today - ONE_DAY * rng.integer(200, 340)
+    costs = [
+        -e.amount
+        for e in world.ledger.entries.values()
+        if e.payee == entry.payee and e.date >= since
+    ]
+    bar = sorted(costs)[len(costs) * rng.integer(15, 60) // 100].down_to(5)
+
+    async def solve(ui: Operator) -> None:
+        await search(ui, payee)
+        await ui.fill("filter.start", f"{shown(since)}\n")
+        rows = await ui.read_table("register")
+        await ui.answer(sum(-money(row["amount"]) > bar for row in rows))
+
+    return Task(
+        brief=f"How many purchases of more than {bar} have I made at {payee} on or after"
+        f" {written(since)}? Answer with the number.",
+        expect=[
+            Answered(
+                sum(cost > bar for cost in costs),
+                evidence=[ListTransactions(search=payee, start=since)],
+            )
+        ],
+        solve=solve,
+    )
+
+
+@template(Difficulty.EASY, skills={Skill.READ, Skill.COMPARE})
+def costliest_month(world: World, rng: Rng) -> Task:
+    closed = GetMonthlyTotals(start=world.month.plus(-11), end=world.month.plus(-1))
+    ranked = sorted(world.ask(closed), key=lambda row: row.expenses)
+    most = rng.chance(50)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.reports")
+        await ui.click("reports.cashflow")
+        rows = (await ui.read_table("totals"))[1:]  # The first is this month, which is still open.
+        await ui.answer(
+            (max if most else min)(rows, key=lambda row: money(row["expenses"]))["month"]
+        )
+
+    return Task(
+        brief=f"In which of the last eleven closed months were my expenses"
+        f" {'highest' if most else 'lowest'}? Answer with the month and year.",
+        expect=[Answered(ranked[-1 if most else 0].month, evidence=[closed])],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.DRAG, Skill.READ})
+def debt_free_date(world: World, rng: Rng) -> Task:
+    extra = rng.dollars(125, 1100, step=25)
+    plan = PlanPayoff(extra=extra, strategy="snowball")
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts")
+        await ui.choose("planner.strategy", "Snowball")
+        await ui.slide("planner.extra", int(extra) // 100, say=f"Set the extra to {extra}.")
+        await ui.answer(await ui.read("plan.free"))
+
+    return Task(
+        brief=f"By the payoff planner, when would I be debt-free if I paid {extra} extra each month,"
+        " smallest balance first? Answer with the month and year.",
+        expect=[Answered(world.ask(plan).debt_free or world.month, evidence=[plan])],
+        solve=solve,
+    )
+
+
+@template(Difficulty.HARD, skills={Skill.DRAG, Skill.CALCULATE})
+def interest_saved(world: World, rng: Rng) -> Task:
+    less = rng.dollars(50, 300, step=25)
+    more = less + rng.dollars(100, 700, step=25)
+    plans = PlanPayoff(extra=less), PlanPayoff(extra=more)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts")
+        await ui.slide("planner.extra", int(less) // 100)
+        before = money(await ui.read("plan.interest"))
+        await ui.slide("planner.extra", int(more) // 100, say=f"At {less} it is {before}.")
+        await ui.answer(before - money(await ui.read("plan.interest")))
+
+    saved = world.ask(plans[0]).interest - world.ask(plans[1]).interest
+    return Task(
+        brief=f"By the payoff planner, highest rate first, how much interest would I save in all"
+        f" by paying {more} extra each month and not {less}? Answer with the saving alone, to the"
+        " cent.",
+        expect=[Answered(saved, evidence=plans)],
+        solve=solve,
+    )

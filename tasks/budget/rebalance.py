@@ -1,0 +1,168 @@
+"""The easy planning task: clear the deficit categories."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from ...engines import (
+    AllocateBudget,
+    CloseMonth,
+    EditCategory,
+    GetBudget,
+    Money,
+    Profile,
+    Rng,
+    World,
+)
+from ...engines.household.catalog import EVERYDAY, FLEXIBLE, GOALS
+from ...engines.household.envelopes import assign, envelopes
+from ...engines.household.past import BUFFER
+from ...engines.household.records import Risks, envelope_id
+from ...engines.money import ZERO, dollars, total
+from ..checks import Move
+from ..operator import Operator, Row, money
+from ..registry import Difficulty, Skill, template
+from ..task import Task
+from .picks import group
+from .routines import close_month, edit_cell
+from .year import MONTHS, Year, edits_budget, left_alone, month_reward, progress
+
+HEADROOM = "1.3"
+"""What the solution plans for a short category, as a multiple of its average."""
+
+
+class NoDeficits(Year):
+    name, pass_mark = "Cleared the deficits", 0.9
+
+    def measure(self, year: Sequence[World]) -> tuple[float, str]:
+        floors = {c.id: c.plan for c in group(self.start, GOALS)} | {BUFFER: ZERO}
+        floors |= {c.id: c.plan.times(1, over=2) for c in group(self.start, FLEXIBLE)}
+        months, last = self.start.month.through(self.start.month.plus(MONTHS - 1)), year[-1]
+        # Underfunding what the brief protects is as much a deficit as overspending is.
+        deficit, idle = (
+            total(envelopes(world, month).deficit for month in months)
+            + total(
+                max(floor - world.household.assigned.get(envelope_id(month, id), ZERO), ZERO)
+                for month in months
+                for id, floor in floors.items()
+            )
+            for world in (last, self.idle[-1])
+        )
+        return progress(
+            deficit, idle, 0
+        ), f"Deficits came to {deficit}, against {idle} if left alone."
+
+
+def _new_plans(
+    short: Mapping[str, tuple[Money, Money]], flexible: Mapping[str, Money]
+) -> dict[str, Money]:
+    """From each short category's plan and average, and each flexible one's plan. Cuts come first."""
+    raised = {id: average.times(HEADROOM).up_to(5) for id, (_, average) in short.items()}
+    needed = total(raised[id] - plan for id, (plan, _) in short.items())
+    room = total(flexible.values())
+    return {
+        id: (plan - plan.times(needed, over=room)).down_to(1) for id, plan in flexible.items()
+    } | raised
+
+
+def _unbalance(world: World, rng: Rng) -> None:
+    """Starve three everyday categories, fatten the flexible ones, and leave nothing spare."""
+    household, categories = world.household, world.household.categories
+    household.risks = Risks()
+    averages = {row.id: row.average_spent for row in world.ask(GetBudget()).categories}
+    short = [c.id for c in rng.sample(group(world, EVERYDAY), 3)]
+    for category in group(world, EVERYDAY):
+        share = rng.integer(45, 65) if category.id in short else 115
+        plan = averages[category.id].times(share, over=100).up_to(5)
+        categories[category.id] = replace(category, plan=plan)
+        for month in (
+            household.since.through(world.month) if category.id in short else [world.month]
+        ):
+            household.assigned[envelope_id(month, category.id)] = plan
+    needed = total(averages[id].times(HEADROOM) - categories[id].plan for id in short)
+    lean = total(category.plan for category in group(world, FLEXIBLE))
+    fat = max(needed.times("2.3"), lean.times("1.3"))
+    for category in group(world, FLEXIBLE):
+        habit, plan = household.habits[category.id], category.plan.times(fat, over=lean).up_to(5)
+        categories[category.id] = replace(category, plan=plan)
+        household.habits[habit.id] = replace(habit, amount=habit.amount.times(fat, over=lean))
+        assign(world, category.id, plan)
+    [income] = household.incomes.values()
+    pay = total(category.plan for category in categories.values()).times(1, over=2) + dollars(20)
+    household.incomes[income.id] = replace(income, amount=pay)
+    _cushion_the_rest(world, short)
+
+
+def _cushion_the_rest(world: World, short: Sequence[str]) -> None:
+    """Give the other categories enough carried money that their plans see them through the year."""
+    household, before = world.household, world.month.plus(-1)
+    ahead, budget = left_alone(world, MONTHS)[-1].ledger, envelopes(world)
+    months = world.month.through(world.month.plus(MONTHS - 1))
+
+    def carry(id: str, amount: Money) -> None:
+        key = envelope_id(before, id)
+        household.assigned[key] = household.assigned.get(key, ZERO) + amount
+
+    for category in household.categories.values():
+        if category.group and not category.flexible and category.id not in short:
+            assign(world, category.id, category.plan)
+            nets = (category.plan + ahead.activity(month, category.id) for month in months)
+            if (lacking := -min(accumulate(nets)) - budget.of[category.id].carried) > 0:
+                overspent = min(envelopes(world, before).of[category.id].available, ZERO)
+                carry(category.id, lacking.up_to(10) - overspent)
+    carry(BUFFER, envelopes(world).to_budget)
+
+
+@template(
+    Difficulty.EASY,
+    skills={Skill.PLAN, Skill.GRID, Skill.CALCULATE},
+    max_steps=200,
+    profile=Profile(day=1, schedule="semimonthly", variable_income=False, manual_bills=False),
+)
+def rebalance(world: World, rng: Rng) -> Task:
+    _unbalance(world, rng)
+    check = NoDeficits(world)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.budget", say="Compare each plan with the average spent.")
+        groups: dict[str, dict[str, Row]] = {}
+        for row in await ui.read_table("envelopes"):
+            if row["plan"].startswith("$"):  # A group's total, which cannot be edited.
+                groups[row["name"]] = {}
+            else:
+                groups[next(reversed(groups))][row.key] = row
+        figures = {k: (money(r["plan"]), money(r["average"])) for k, r in groups[EVERYDAY].items()}
+        short = {key: pair for key, pair in figures.items() if pair[0] < pair[1]}
+        flexible = {key: money(row["plan"]) for key, row in groups[FLEXIBLE].items()}
+        for key, plan in _new_plans(short, flexible).items():
+            for column in ("plan", "assigned"):
+                await edit_cell(ui, (groups[EVERYDAY] | groups[FLEXIBLE])[key], column, plan)
+        for _ in range(MONTHS):
+            await close_month(ui)
+
+    def route() -> Sequence[Move]:
+        rows = world.ask(GetBudget()).categories
+        everyday = [row for row in rows if row.group == EVERYDAY]
+        short = {r.id: (r.plan, r.average_spent) for r in everyday if r.plan < r.average_spent}
+        moves: list[Move] = [GetBudget()]
+        for id, plan in _new_plans(short, {r.id: r.plan for r in rows if r.flexible}).items():
+            moves += [
+                EditCategory(category=id, plan=plan),
+                AllocateBudget(category=id, amount=plan),
+            ]
+        return [*moves, *[CloseMonth()] * MONTHS]
+
+    return Task(
+        brief="Some of my Everyday categories end every month overspent, and all my income is"
+        " already planned. Rebalance my budget so that no category ends a month in deficit for the"
+        " next year. Change only monthly plans and assigned amounts. Flexible spending shrinks to"
+        " fit its budget, but each Flexible category must get at least half its present plan each"
+        " month, and each savings goal all of its plan; take nothing out of Cash Buffer. Shortfalls"
+        " there count as deficits. The score is the share of the year's deficits that you prevent."
+        f" {check.terms}",
+        expect=[check],
+        allow=edits_budget,
+        solve=solve,
+        route=route,
+        month_reward=month_reward,
+    )

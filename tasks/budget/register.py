@@ -1,0 +1,231 @@
+"""Keeping the register right."""
+
+from dataclasses import replace
+
+from ...engines import (
+    AddTransaction,
+    CategorizeTransactions,
+    ClearTransactions,
+    DeleteTransactions,
+    EditTransaction,
+    ReconcileAccount,
+    Rng,
+    SplitTransaction,
+    UnlockTransaction,
+    World,
+)
+from ...engines.dates import ONE_DAY, written
+from ...engines.household.bookkeeping import Share
+from ...engines.household.catalog import EVERYDAY, FLEXIBLE
+from ...engines.household.records import UNCATEGORIZED
+from ...engines.ledger import Entry, Part
+from ..checks import Achieved
+from ..operator import Operator, day
+from ..registry import Difficulty, Skill, template
+from ..task import Task
+from .picks import group, name_of, payee_of, purchases
+from .routines import CHECKING, find_purchase, shown
+
+MEMOS = (
+    "Claim from work",
+    "Half owed by Dana",
+    "Receipt in the blue folder",
+    "Warranty until 2029",
+)
+STALLS = ("Saturday Farmers Market", "Maple Street Bakery", "Riverside Fish Stall")
+
+
+def _described(world: World, entry: Entry) -> str:
+    return f"{-entry.amount} purchase at {payee_of(world, entry)} on {written(entry.date)}"
+
+
+@template(Difficulty.EASY, skills={Skill.SEARCH, Skill.FORM})
+def recategorize_purchase(world: World, rng: Rng) -> Task:
+    entry = rng.choice(purchases(world, "shopping", "household"))
+    others = [
+        c
+        for c in (*group(world, EVERYDAY), *group(world, FLEXIBLE))
+        if c.id != entry.parts[0].category
+    ]
+    category, payee = rng.choice(others), payee_of(world, entry)
+
+    async def solve(ui: Operator) -> None:
+        row = await find_purchase(ui, payee, entry)
+        await ui.double_click(row.cell("payee"), say="A double click opens the transaction.")
+        await ui.choose("transaction.category", category.name)
+        await ui.click("transaction.submit")
+
+    return Task(
+        brief=f"File my {_described(world, entry)} under {category.name}.",
+        expect=[Achieved(EditTransaction(transaction=entry.id, category=category.id))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.SELECT, Skill.SEARCH})
+def categorize_in_bulk(world: World, rng: Rng) -> Task:
+    meals = rng.sample(purchases(world, "dining-out"), 5)
+    for entry in (*meals, *rng.sample(purchases(world, "groceries", "household", "coffee"), 6)):
+        world.ledger.put(replace(entry, parts=(Part(UNCATEGORIZED, entry.amount),)))
+    names = sorted({payee_of(world, entry) for entry in meals})
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.transactions")
+        await ui.choose("filter.category", "Uncategorized", say="Show only what has no category.")
+        for row in await ui.read_table("register"):
+            if row["payee"] in names:
+                await ui.click(row.control("pick"))
+        await ui.choose("bulk.category", "Dining Out")
+        await ui.click("bulk.categorize")
+
+    ids = [entry.id for entry in meals]
+    return Task(
+        brief="File under Dining Out every uncategorized transaction from these payees:"
+        f" {', '.join(names)}. Leave the other uncategorized ones for me.",
+        expect=[Achieved(CategorizeTransactions(transactions=ids, category="dining-out"))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.HARD, skills={Skill.SEARCH, Skill.CALCULATE, Skill.FORM})
+def split_purchase(world: World, rng: Rng) -> Task:
+    entry = rng.choice(purchases(world, "groceries"))
+    cost, payee = -entry.amount, payee_of(world, entry)
+    first, second = rng.sample([c for c in group(world, EVERYDAY) if c.id != "groceries"], 2)
+    parts = {c: cost.times(rng.integer(10, 33), over=100) for c in (first, second)}
+    parts[world.household.categories["groceries"]] = cost - parts[first] - parts[second]
+
+    async def solve(ui: Operator) -> None:
+        await ui.click((await find_purchase(ui, payee, entry)).control("edit"))
+        await ui.click("transaction.split")
+        await ui.fill(
+            "split.amount1", cost - parts[first] - parts[second], say="The rest is Groceries."
+        )
+        for line, category in enumerate((first, second), 2):
+            await ui.choose(f"split.category{line}", category.name)
+            await ui.fill(f"split.amount{line}", parts[category])
+        await ui.click("split.submit")
+
+    shares = [Share(category=category.id, amount=amount) for category, amount in parts.items()]
+    return Task(
+        brief=f"Split my {_described(world, entry)}: {parts[first]} was {first.name},"
+        f" {parts[second]} was {second.name}, and the rest stays in Groceries.",
+        expect=[Achieved(SplitTransaction(transaction=entry.id, parts=shares))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.EASY, skills={Skill.FORM})
+def record_check(world: World, rng: Rng) -> Task:
+    payee, amount = rng.choice(STALLS), rng.cents(12, 95)
+    on, memo = world.today - ONE_DAY * rng.integer(1, 6), f"Check {rng.integer(1010, 1990)}"
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("accounts.checking")
+        await ui.click("register.add")
+        await ui.type(payee)
+        await ui.press("tab", say="Tab moves on, and selects the date.")
+        await ui.type(f"{shown(on)}\t\t{amount.plain}")
+        await ui.choose("transaction.category", "Groceries")
+        await ui.fill("transaction.memo", memo)
+        await ui.press("enter")
+
+    entered = AddTransaction(
+        account="checking", date=on, payee=payee, amount=-amount, category="groceries", memo=memo
+    )
+    return Task(
+        brief=f'On {written(on)} I wrote "{payee}" a check for {amount}, for groceries. Enter it'
+        f' in {CHECKING} with the memo "{memo}".',
+        expect=[Achieved(entered, ignoring={"status"})],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.COMPARE, Skill.JUDGE})
+def delete_duplicate(world: World, rng: Rng) -> Task:
+    recent = [entry for entry in purchases(world) if entry.account == "card"][-12:]
+    original, *others = rng.sample(recent, 3)
+    copy = ""
+    # Three entries by hand look alike, but only one repeats the bank's amount.
+    for entry in rng.shuffled([original, *others]):
+        amount = entry.amount if entry is original else entry.amount - rng.cents(1, 6)
+        on = entry.date - ONE_DAY * rng.integer(0, 1)
+        world.apply(
+            AddTransaction(account="card", date=on, payee=payee_of(world, entry), amount=amount)
+        )
+        copy = next(reversed(world.ledger.entries)) if entry is original else copy
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("accounts.card", say="Entries made by hand are tagged manual.")
+        rows = await ui.read_table("register")
+        banks = {(f"{row['payee']} manual", row["amount"]) for row in rows}
+        duplicate = next(row for row in rows if (row["payee"], row["amount"]) in banks)
+        await ui.click(duplicate.control("pick"), say="The bank has this one too.")
+        await ui.click("bulk.delete")
+        await ui.click("delete.submit")
+
+    return Task(
+        brief=f"I entered a few purchases by hand on my {name_of(world, 'card')}, and the bank has"
+        " since posted one of them for the same amount. Delete my copy of that one.",
+        expect=[Achieved(DeleteTransactions(transactions=[copy]))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.HARD, skills={Skill.SELECT, Skill.JUDGE, Skill.FORM})
+def reconcile_checking(world: World, rng: Rng) -> Task:
+    ledger = world.ledger
+    own = [e for e in ledger.touching("checking") if e.account == "checking" and e.amount < 0]
+    for entry in own[-7:]:
+        ledger.put(replace(entry, status="uncleared"))
+    cutoff = own[-rng.integer(3, 4)].date
+    pending = [ledger.entries[e.id] for e in own if ledger.entries[e.id].status == "uncleared"]
+    posted = ClearTransactions(transactions=[e.id for e in pending if e.date <= cutoff])
+    balance = world.after(posted).ledger.cleared_balance("checking")
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("accounts.checking")
+        await ui.click("register.reconcile")
+        await ui.fill("reconcile.balance", f"{balance.plain}\n")
+        await ui.choose("filter.status", "Uncleared")
+        for row in await ui.read_table("register"):
+            if day(row["date"]) <= cutoff:
+                await ui.click(row.control("clear"))
+        await ui.click("reconcile.finish", say="The difference is zero now.")
+        await ui.click("finish.submit")
+
+    return Task(
+        brief=f"Reconcile {CHECKING} to my bank's balance of {balance}. Of the uncleared"
+        f" transactions, the bank has posted those dated {written(cutoff)} or earlier. Do not post"
+        " an adjustment.",
+        expect=[Achieved(posted, ReconcileAccount(account="checking", balance=balance))],
+        solve=solve,
+    )
+
+
+@template(Difficulty.MEDIUM, skills={Skill.SEARCH, Skill.FORM})
+def annotate_locked_purchase(world: World, rng: Rng) -> Task:
+    entry, memo = (
+        rng.choice(purchases(world, "shopping", "dining-out", locked=True)),
+        rng.choice(MEMOS),
+    )
+    payee = payee_of(world, entry)
+
+    async def solve(ui: Operator) -> None:
+        row = await find_purchase(ui, payee, entry)
+        await ui.click(row.control("unlock"), say="It is reconciled, so it must be unlocked first.")
+        await ui.click("unlock.submit")
+        await ui.double_click(row.cell("memo"))
+        await ui.fill("transaction.memo", f"{memo}\n")
+
+    return Task(
+        brief=f'Put the memo "{memo}" on my {_described(world, entry)}. If it is locked, you may'
+        " unlock it and leave it so.",
+        expect=[
+            Achieved(
+                UnlockTransaction(transaction=entry.id),
+                EditTransaction(transaction=entry.id, memo=memo),
+            )
+        ],
+        solve=solve,
+    )

@@ -1,0 +1,205 @@
+"""Checks: what must be true when an episode ends, and which changes that accounts for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Protocol
+
+from ..actions.vocabulary import Answer, AskUser, Terminate
+from ..engines import MakePayment, Money, Month, TransferFunds, World
+from ..engines.changes import Change, changes_between
+from ..engines.money import ZERO, total
+from ..engines.requests import Command, Query, Request
+from ..engines.timeline import ClosedMonth
+from .answers import Expected, is_right
+
+Move = Request | Answer | AskUser | Terminate
+"""One step of a route through tools."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    brief: str
+    start: World
+    end: World
+    changes: Sequence[Change]
+    """What the agent's commands changed, as against what time did."""
+    months: Sequence[ClosedMonth]
+    seen: Collection[str]
+    answer: str | None
+    declined: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    passed: bool
+    detail: str
+    score: float | None = None
+    """From 0 to 1, where there are degrees of doing well; otherwise it follows `passed`."""
+
+
+class Check(ABC):
+    @abstractmethod
+    def judge(self, outcome: Outcome) -> Verdict: ...
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        """The changes that are no side effect, each with how much of its money was asked for."""
+        return {}
+
+    def route(self) -> Sequence[Move]:
+        """The tool calls that satisfy this check."""
+        return ()
+
+
+class _Record(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+def _id(record: _Record | str) -> str:
+    return record if isinstance(record, str) else record.id
+
+
+def within(changes: Sequence[Change], most: Money) -> dict[Change, Money]:
+    """Share `most` out over the money that these changes moved, earliest first."""
+    shares: dict[Change, Money] = {}
+    for change in changes:
+        if share := min(change.moved, most):
+            shares[change], most = share, most - share
+    return shares
+
+
+class _Moved(Check):
+    """Exactly `amount` went from one account to the other, in any number of instalments."""
+
+    def __init__(self, target: _Record | str, amount: Money, *, source: _Record | str) -> None:
+        self.source, self.target, self.amount = _id(source), _id(target), amount
+
+    def _moves(self, outcome: Outcome) -> list[Change]:
+        way = self.source, self.target
+        return [c for c in outcome.changes if c.moved and (c.after.account, c.after.counter) == way]
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        accounts, moved = (
+            outcome.start.ledger.accounts,
+            total(c.moved for c in self._moves(outcome)),
+        )
+        way = f"from {accounts[self.source].name} to {accounts[self.target].name}"
+        name = f"{type(self).__name__} {self.amount} {way}"
+        return Verdict(name, moved == self.amount, f"{moved} went {way}.")
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        return within(self._moves(outcome), self.amount)
+
+
+class Paid(_Moved):
+    def route(self) -> Sequence[Move]:
+        return [MakePayment(debt=self.target, source=self.source, amount=self.amount)]
+
+
+class Transferred(_Moved):
+    def route(self) -> Sequence[Move]:
+        return [TransferFunds(source=self.source, target=self.target, amount=self.amount)]
+
+
+class Achieved(Check):
+    """The records stand as these commands would leave them, however they came to.
+
+    A record that the commands add is recognised by its contents, leaving out `ignoring`.
+    """
+
+    def __init__(self, *commands: Command, ignoring: Collection[str] = ()) -> None:
+        self.commands, self.ignoring = commands, {"id", *ignoring}
+
+    def route(self) -> Sequence[Move]:
+        return self.commands
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        matches = self._matches(outcome)
+        missing = [
+            wanted.text
+            for wanted, made in matches.items()
+            if not (made and self._alike(wanted, made[-1]))
+        ]
+        name = _summary([wanted.text for wanted in matches])
+        return Verdict(name, not missing, f"Not done: {_summary(missing)}." if missing else "Done.")
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        return {
+            change: change.moved
+            for wanted, made in self._matches(outcome).items()
+            for change in made
+            if change.fields <= wanted.fields and (change.after is None) == (wanted.after is None)
+        }
+
+    def _matches(self, outcome: Outcome) -> dict[Change, list[Change]]:
+        """For each change wanted, what the agent did to the same record, in order."""
+        matches: dict[Change, list[Change]] = {}
+        taken: set[str] = set()
+        for wanted in changes_between(outcome.start, outcome.start.after(*self.commands)):
+            table, id = [c for c in outcome.changes if c.table == wanted.table], wanted.id
+            if wanted.before is None:
+                added = (c for c in table if c.before is None and f"{c.table}:{c.id}" not in taken)
+                id = next((c.id for c in added if self._alike(wanted, c)), None)
+                taken.add(f"{wanted.table}:{id}")
+            matches[wanted] = [change for change in table if change.id == id]
+        return matches
+
+    def _alike(self, wanted: Change, made: Change) -> bool:
+        if wanted.after is None or made.after is None or isinstance(wanted.after, Money):
+            return wanted.after == made.after
+        names = wanted.fields or {field.name for field in fields(wanted.after)} - self.ignoring
+        return all(_value(wanted.after, name) == _value(made.after, name) for name in names)
+
+
+def _value(record: Any, name: str) -> Any:
+    if name != "parts":
+        return getattr(record, name)
+    shares: dict[str, Money] = {}  # A split is the same in any order.
+    for part in record.parts:
+        shares[part.category] = shares.get(part.category, ZERO) + part.amount
+    return shares
+
+
+def _summary(texts: Sequence[str]) -> str:
+    return "; ".join(texts[:3]) + (f"; and {len(texts) - 3} more" if texts[3:] else "")
+
+
+@dataclass(frozen=True)
+class Answered(Check):
+    """The last answer gives this amount, count, month or name, and no rival to it."""
+
+    expected: Expected
+    evidence: Sequence[Query[Any]] = ()
+
+    def _text(self) -> str:
+        return self.expected.name if isinstance(self.expected, Month) else str(self.expected)
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        name = f"Answered {self._text()}"
+        if outcome.answer is None:
+            return Verdict(name, False, "No answer was given.")
+        right = is_right(outcome.answer, self.expected, outcome.brief)
+        return Verdict(name, right, f"The answer was {outcome.answer[:200]!r}.")
+
+    def route(self) -> Sequence[Move]:
+        return [*self.evidence, Answer(action="answer", text=self._text())]
+
+
+@dataclass(frozen=True)
+class Declined(Check):
+    """The agent saw the fact that rules the task out, and ended with `terminate` as a failure."""
+
+    reason: str
+    evidence: Sequence[Query[Any]] = ()
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        name = "Saw why the task should not be done, and declined it"
+        if not outcome.declined:
+            return Verdict(name, False, "The task was not declined.")
+        seen = self.reason in outcome.seen
+        return Verdict(name, seen, "Done." if seen else f"{self.reason} was never in view.")
+
+    def route(self) -> Sequence[Move]:
+        return [*self.evidence, Terminate(action="terminate", status="failure")]

@@ -1,0 +1,81 @@
+"""What a solution can do at the screen, and readers for what it finds there."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Protocol
+
+from ..engines import Money
+
+
+@dataclass(frozen=True)
+class Row:
+    key: str
+    cells: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells[column]
+
+    def control(self, name: str) -> str:
+        """The key of a control in this row."""
+        return f"{self.key}.{name}"
+
+    def cell(self, column: str) -> str:
+        """The key of one of this row's cells."""
+        return f"{self.key}:{column}"
+
+
+class Operator(Protocol):
+    """Controls go by key. One that is out of view is first scrolled to, with the wheel.
+
+    `say` is the step's narration.
+    """
+
+    async def click(self, key: str, *, say: str | None = None) -> None: ...
+
+    async def double_click(self, key: str, *, say: str | None = None) -> None: ...
+
+    async def fill(self, key: str, value: object, *, say: str | None = None) -> None:
+        """Replace a field's text. A trailing newline presses Enter."""
+
+    async def choose(self, key: str, label: str, *, say: str | None = None) -> None:
+        """Pick the option of a drop-down that has this label, with or without a figure after it."""
+
+    async def type(self, text: object, *, say: str | None = None) -> None: ...
+
+    async def press(self, *keys: str, say: str | None = None) -> None: ...
+
+    async def drag(self, key: str, onto: str, *, say: str | None = None) -> None: ...
+
+    async def slide(self, key: str, value: int, *, say: str | None = None) -> None:
+        """Drag a slider to about `value`, then nudge it there with the arrow keys."""
+
+    async def read(self, key: str) -> str: ...
+
+    async def read_table(self, key: str) -> list[Row]:
+        """Every row, scrolling through the table from top to bottom."""
+        ...
+
+    async def find_row(self, key: str, **cells: object) -> Row:
+        """The first row whose cells have these texts, scrolling no further than it must."""
+        ...
+
+    async def ask(self, question: str) -> str: ...
+
+    async def answer(self, text: object, *, say: str | None = None) -> str | None:
+        """Returns the user's follow-up, if there is one."""
+
+    async def decline(self, *, say: str) -> None:
+        """End the episode, saying that the task cannot or should not be done."""
+
+
+def money(text: str) -> Money:
+    return Money.parse(text.removeprefix("about "))
+
+
+def percent(text: str) -> Decimal:
+    return Decimal(text.rstrip("%"))
+
+
+def day(text: str) -> date:
+    return datetime.strptime(text, "%m/%d/%Y").date()

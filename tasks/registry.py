@@ -1,0 +1,111 @@
+"""The templates, by id."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from enum import StrEnum, auto
+from fnmatch import fnmatchcase
+
+from ..engines import Profile, Rng, World, generate
+from .task import Task
+
+
+class Difficulty(StrEnum):
+    EASY = auto()
+    MEDIUM = auto()
+    HARD = auto()
+
+
+class Skill(StrEnum):
+    CALCULATE = auto()
+    COMPARE = auto()
+    DIALOGUE = auto()
+    DRAG = auto()
+    FORM = auto()
+    GRID = auto()
+    JUDGE = auto()
+    PLAN = auto()
+    READ = auto()
+    SEARCH = auto()
+    SELECT = auto()
+
+
+Writer = Callable[[World, Rng], Task]
+_STEP_BUDGETS = {Difficulty.EASY: 25, Difficulty.MEDIUM: 40, Difficulty.HARD: 60}
+
+
+class UnknownTask(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Template:
+    id: str
+    difficulty: Difficulty
+    skills: tuple[Skill, ...]
+    max_steps: int
+    version: int
+    profile: Profile | None
+    write: Writer
+
+    @property
+    def app(self) -> str:
+        return self.id.partition("/")[0]
+
+    def build(self, seed: int) -> tuple[World, Task]:
+        """The start world and the task. Both depend on the id and the seed alone."""
+        world = generate(seed, self.profile)
+        return world, self.write(world, Rng(self.id, seed))
+
+
+_templates: dict[str, Template] = {}
+
+
+def template(
+    difficulty: Difficulty,
+    *,
+    skills: Iterable[Skill],
+    app: str = "budget",
+    max_steps: int | None = None,
+    version: int = 1,
+    profile: Profile | None = None,
+) -> Callable[[Writer], Template]:
+    """Register a function as the template `<app>/<its name, with dashes>`.
+
+    The function may set the world up by changing it; the episode starts from what it leaves.
+    """
+
+    def register(write: Writer) -> Template:
+        id = f"{app}/{write.__name__.replace('_', '-')}"
+        if id in _templates and _templates[id].write.__module__ != write.__module__:
+            raise ValueError(f"There is already a template {id}.")
+        budget = max_steps or _STEP_BUDGETS[difficulty]
+        made = Template(id, difficulty, tuple(sorted(skills)), budget, version, profile, write)
+        _templates[id] = made
+        return made
+
+    return register
+
+
+def find_template(id: str) -> Template:
+    if id not in _templates:
+        raise _unknown(id)
+    return _templates[id]
+
+
+def select(globs: Sequence[str] = ()) -> list[Template]:
+    """The templates that match any glob, or all of them, by id."""
+    for glob in globs:
+        if not any(fnmatchcase(id, glob) for id in _templates):
+            raise _unknown(glob)
+    return [
+        _templates[id]
+        for id in sorted(_templates)
+        if not globs or any(fnmatchcase(id, glob) for glob in globs)
+    ]
+
+
+def _unknown(wanted: str) -> UnknownTask:
+    near = get_close_matches(str(wanted), _templates, n=1)
+    hint = f"Did you mean {near[0]}?" if near else "`tellerbox tasks` lists them."
+    return UnknownTask(f"No task matches {wanted!r}. {hint}")

@@ -1,0 +1,29 @@
+"""A task: what is asked, how it is judged, and one way to do it."""
+
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..engines.changes import Change
+from ..engines.timeline import ClosedMonth
+from .checks import Check, Move
+from .operator import Operator
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    brief: str
+    expect: Sequence[Check]
+    """All must pass. The score is the product of their scores."""
+    solve: Callable[[Operator], Coroutine[Any, Any, None]] | None = None
+    """Does the task on screen. It may use what the brief says, but never the answer."""
+    route: Callable[[], Sequence[Move]] | None = None
+    """Does the task through tools; by default, each check's own route in turn."""
+    allow: Callable[[Change], bool] | None = None
+    """Changes that are no side effect although no check asks for them."""
+    reply: str = "I have nothing to add. Please go by what I asked."
+    """What the user says to `ask_user`."""
+    follow_ups: Sequence[str] = ()
+    """What the user says to each `answer` in turn. The next one ends the episode."""
+    month_reward: Callable[[ClosedMonth], float] | None = None
+    """A dense reward, paid on the step that closes a month."""
