@@ -1,0 +1,71 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from tellerbox.sandbox import Sandbox
+from tellerbox.sandbox.browser import ARGUMENTS, NoBrowser, find_chromium
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def database_url(tmp_path_factory):
+    """Keeps the tests, and the commands that they start, out of the user's own database."""
+    url = f"sqlite:///{tmp_path_factory.mktemp('store') / 'tellerbox.db'}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TELLERBOX_DATABASE_URL", url)
+        patch.delenv("TELLERBOX_APPS_URL", raising=False)
+        yield url
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    def find():
+        with sync_playwright() as playwright:
+            return find_chromium(playwright.chromium.executable_path)
+
+    # In a thread, since pytest-playwright may already run an event loop in this one.
+    with ThreadPoolExecutor() as pool:
+        try:
+            return pool.submit(find).result()
+        except NoBrowser as missing:
+            pytest.exit(str(missing), returncode=2)
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args, chromium):
+    return {**browser_type_launch_args, "executable_path": chromium, "args": list(ARGUMENTS)}
+
+
+@pytest.fixture(scope="session")
+def box(database_url, chromium):
+    with Sandbox() as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def tellerbox(tmp_path):
+    """Runs the command line in a new process, in the test's own folder."""
+
+    def run(*arguments, **environment):
+        return subprocess.run(
+            [
+                sys.executable,
+                "-c",
+                "from tellerbox.cli.main import main; main()",
+                *map(str, arguments),
+            ],
+            cwd=tmp_path,
+            env={**os.environ, **environment},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+
+    return run
