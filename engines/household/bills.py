@@ -9,6 +9,7 @@ from ..money import Money, PositiveMoney
 from ..requests import Command, Name, Query, Refusal, find
 from ..world import World
 from .budget import spending_categories
+from .clock import LAST_YEAR
 from .days import settle_bill
 from .records import Bill, Frequency, new_id
 from .transfers import require_funds
@@ -89,6 +90,8 @@ class PayBill(Command):
 
     def apply(self, world: World) -> str:
         bill = find(world.household.bills, self.bill, "bill")
+        if bill.due.year > LAST_YEAR:
+            raise Refusal(f"The calendar ends with {LAST_YEAR}.")
         account = budget_account(world, self.account or bill.account)
         require_funds(world, account, bill.amount)
         settle_bill(world, bill, bill.amount, account.id, "command")

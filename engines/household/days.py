@@ -167,7 +167,8 @@ class _RunningMonth:
                 memo="Late fee",
             )
             name = world.household.payees[bill.payee].name
-            text = f"{name} was not paid on time, and collected with a {LATE_BILL_FEE} late fee."
+            fee = world.show(LATE_BILL_FEE)
+            text = f"{name} was not paid on time, and collected with a {fee} late fee."
             world.household.alert(world.today, "late", text)
         return True
 
@@ -177,5 +178,5 @@ class _RunningMonth:
         if sum(fee.date >= first for fee in fees) < OVERDRAFT_FEES_A_MONTH:
             charge(world, account, OVERDRAFT_FEE, "overdraft", "Overdraft fee")
             name = world.ledger.accounts[account].name
-            text = f"{name} is overdrawn. A {OVERDRAFT_FEE} fee was charged."
+            text = f"{name} is overdrawn. A {world.show(OVERDRAFT_FEE)} fee was charged."
             world.household.alert(world.today, "overdraft", text)

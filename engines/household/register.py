@@ -79,7 +79,7 @@ class ListTransactions(Query[Register]):
             (entry, account)
             for entry in sorted(world.ledger.entries.values(), key=lambda entry: entry.date)
             for account in (entry.account, entry.counter)
-            if account and self.account in (None, account)
+            if account and self.account in (None, "", account)
         ]
         balances: dict[str, Money] = {}
         if self.search or self.category or self.status or self.start or self.end:

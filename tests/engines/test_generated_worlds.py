@@ -1,0 +1,85 @@
+import pytest
+from tellerbox.engines import (
+    AllocateBudget,
+    CloseMonth,
+    GetForecast,
+    MakePayment,
+    Profile,
+    TransferFunds,
+    Wait,
+    World,
+    generate,
+)
+from tellerbox.engines.snapshot import Snapshot
+from tellerbox.engines.world import ENGINE_VERSION
+
+PINNED = {
+    1: {
+        0: "d2eaae51d40de2fbaedbe289779d57a3",
+        7: "e57b0c222fc44b50060263d2077e6f71",
+        1000: "aa66c30b442e81c3176e6639cf2e938b",
+    }
+}
+
+
+def test_generated_worlds_change_only_with_the_engine_version():
+    pinned = PINNED[ENGINE_VERSION]
+    assert {seed: generate(seed).digest() for seed in pinned} == pinned
+
+
+@pytest.mark.parametrize("seed", [0, 7, 1000])
+def test_a_household_has_a_year_of_history_and_every_kind_of_record(seed):
+    world = generate(seed)
+    household, ledger = world.household, world.ledger
+    assert household.since.plus(12) == world.month
+    assert len(ledger.entries) > 300
+    assert {a.kind for a in ledger.accounts.values()} == {"checking", "savings", "card", "loan"}
+    assert all((household.bills, household.goals, household.incomes))
+    assert max(entry.date for entry in ledger.entries.values()) <= world.today
+
+
+def test_a_profile_overrides_the_seed():
+    world = generate(0, Profile(day=1, schedule="weekly", variable_income=False))
+    [income] = world.household.incomes.values()
+    assert (world.today.day, income.schedule, income.swing) == (1, "weekly", 0)
+
+
+def test_changing_a_world_does_not_change_the_next_one_of_its_seed():
+    before = generate(0).digest()
+    generate(0).ledger.entries.clear()
+    assert generate(0).digest() == before
+
+
+def test_a_loaded_world_equals_the_dumped_one_and_has_the_same_future():
+    world = generate(7)
+    for loaded in (World.load(world.dump()), Snapshot.unpack(Snapshot.of(world).packed).world):
+        assert loaded == world
+        assert loaded.after(CloseMonth()).digest() == world.after(CloseMonth()).digest()
+
+
+def test_pay_prices_and_surprises_do_not_depend_on_what_the_agent_does():
+    world = generate(7, Profile(variable_income=True))
+    flexible = {c.id for c in world.household.categories.values() if c.flexible}
+
+    def future(start):
+        end = start.after(*[CloseMonth()] * 12)
+        return [
+            (entry.date, entry.payee, entry.amount)
+            for entry in end.ledger.entries.values()
+            if entry.kind in ("bank", "bill") and entry.parts[0].category not in flexible
+        ], [(a.date, a.text) for a in end.household.alerts.values() if a.kind == "medical"]
+
+    busy = world.after(
+        TransferFunds(source="savings", target="checking", amount=500),
+        MakePayment(debt="card", source="checking", amount=20),
+        AllocateBudget(category="dining-out", amount=0),
+    )
+    busy.ask(GetForecast())
+    assert future(busy) == future(world)
+
+
+def test_waiting_out_a_month_comes_to_the_same_as_closing_it():
+    world = generate(0)
+    closed = world.after(CloseMonth())
+    days = [Wait(seconds=86_400)] * (closed.today - world.today).days
+    assert world.after(*days).digest() == closed.digest()

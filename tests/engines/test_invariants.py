@@ -1,0 +1,171 @@
+"""Random streams of every request, valid or not, on generated and imported worlds."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from datetime import date, timedelta
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import ValidationError
+from tellerbox.engines import GetBudget, GetMonthlyTotals, Refusal, World, generate
+from tellerbox.engines.requests import Call, Command, Request
+from tellerbox.engines.timeline import Timeline
+from tellerbox.engines.tools import read_as_json
+from tellerbox.importers.household import world_from
+from tellerbox.importers.statements import Line, Statement, StatementAccount
+
+COMMANDS = sorted(name for name, kind in Request.kinds.items() if issubclass(kind, Command))
+QUERIES = sorted(set(Request.kinds) - set(COMMANDS))
+SENDING = {"transfer_funds", "make_payment", "fund_goals"}
+JUNK = [
+    None,
+    "",
+    "\x1f",
+    "nowhere",
+    -1,
+    0,
+    "0.001",
+    "9" * 13,
+    1e300,
+    [],
+    {},
+    True,
+    "1000-01",
+    "é\0",
+]
+NAMES = ["Medical", "Bank Fees", "Income", "Bank", "a:b", "日本", *(f"Name {n}" for n in range(30))]
+LINES = [
+    Line(date(2024, 1, 31), "Employer", Decimal("900.00")),
+    Line(date(2024, 2, 3), "Grocer", Decimal("-45.10"), category="Food"),
+    Line(date(2024, 2, 9), "Lender", Decimal("-7.00"), category="Debt Interest & Fees"),
+    Line(date(2024, 2, 29), "Cafe", Decimal("-4.50"), pending=True),
+]
+
+
+def imported(*kinds, lines=LINES, currency=None):
+    accounts = [StatementAccount("Mine", kind, Decimal("250.00"), lines) for kind in kinds]
+    return world_from(Statement(accounts, currency, []), undated=date(2024, 3, 1))
+
+
+WORLDS = {
+    "generated": lambda: generate(0),
+    "card only": lambda: imported("card"),
+    "empty": lambda: imported("checking", lines=[]),
+    "several accounts": lambda: imported("card", "savings", "checking"),
+    "foreign": lambda: imported("checking", currency="HUF"),
+}
+
+
+def draw_call(rng, world, name):
+    """Mostly values that fit the world, with now and then one that fits nothing."""
+    household, ledger = world.household, world.ledger
+
+    def one(ids):
+        ids = list(ids) or ["nowhere"]
+        return rng.choice(rng.choice([ids, ids[:3], ids[-3:], ids[-1:]]))
+
+    by_hand = [id for id, entry in ledger.entries.items() if entry.kind == "manual"]
+    entry = ledger.entries.get(one(rng.choice([ledger.entries, by_hand or ledger.entries])))
+    row, size = (entry.id, abs(entry.amount)) if entry else ("nowhere", world.ledger.net_worth())
+    ends = household.categories if name == "move_budget" else ledger.accounts
+    signed = name in ("add_transaction", "edit_transaction", "allocate_budget")
+    amount = f"{rng.choice(['', '-']) if signed else ''}{rng.choice([1, 20, 150, 4000])}.25"
+    values = {
+        "account": one(ledger.accounts),
+        "alert": one(household.alerts),
+        "bill": one(household.bills),
+        "category": one(household.categories),
+        "debt": one(household.debts),
+        "goal": one(household.goals),
+        "into": one(household.payees),
+        "payee": one(household.payees),
+        "source": one(ends),
+        "target": amount if name.endswith("_goal") else one(ends),
+        "transaction": row,
+        "transactions": [row, one(ledger.entries)][: rng.randint(1, 2)],
+        "parts": [
+            {"category": one(household.categories), "amount": share}
+            for share in ("0.01", (size - 1).plain)
+        ],
+        "date": str(world.today - timedelta(rng.choice([-1, 0, 0, 3, 40]))),
+        "due": world.month.plus(rng.randint(-1, 9))
+        if name.endswith("_goal")
+        else str(world.today + timedelta(rng.randint(0, 35))),
+        "autopay": rng.choice(
+            ["off", "minimum", "statement"] if name == "set_autopay" else [True, False]
+        ),
+        "frequency": rng.choice(["once", "monthly", "quarterly", "yearly"]),
+        "priority": rng.randint(1, 5),
+        "seconds": rng.choice([0.5, 50_000, 86_400]),
+        **dict.fromkeys(["amount", "balance", "plan", "extra"], amount),
+        **dict.fromkeys(["name", "group", "memo", "search"], rng.choice(NAMES)),
+        **dict.fromkeys(["adjust", "carry", "cleared"], rng.random() < 0.5),
+        **dict.fromkeys(["month", "start", "end"], world.month.plus(-rng.randint(0, 2))),
+    }
+    arguments = {
+        field: rng.choice(JUNK) if rng.random() < 0.05 else values[field]
+        for field, info in Request.kinds[name].model_fields.items()
+        if info.is_required() or (field in values and rng.random() < 0.5)
+    }
+    return Call(name=name, arguments=arguments)
+
+
+def assert_the_books_balance(world):
+    ledger, balances = world.ledger, Counter()
+    for entry in ledger.entries.values():
+        assert (entry.payee is None) != (entry.counter is None)
+        assert not entry.parts or sum(part.amount for part in entry.parts) == entry.amount
+        balances[entry.account] += int(entry.amount)
+        balances[entry.counter] -= int(entry.amount)
+    assert all(ledger.balance(id) == balances[id] for id in ledger.accounts)
+    budget = world.ask(GetBudget())
+    assert sum(balances[a.id] for a in ledger.accounts.values() if a.on_budget) == (
+        budget.to_budget + budget.held + sum(row.available for row in budget.categories)
+    )
+
+
+def earned(world):
+    return sum(row.net for row in world.ask(GetMonthlyTotals(start=world.household.since)))
+
+
+@pytest.mark.parametrize("start", WORLDS)
+@settings(max_examples=8)
+@given(seed=st.integers(0, 2**32))
+def test_any_stream_conserves_money_and_a_refusal_changes_nothing(start, seed):
+    rng, first = random.Random(seed), WORLDS[start]()
+    world, timeline, digest = first.copy(), Timeline(first), first.digest()
+    for name in rng.sample(COMMANDS * 2, len(COMMANDS) * 2):
+        worth = world.ledger.net_worth()
+        try:
+            command = Command.from_call(draw_call(rng, world, name))
+            world.apply(command)
+        except (Refusal, ValidationError):
+            assert world.digest() == digest
+            continue
+        digest = world.digest()
+        timeline.apply(
+            Command.from_call(Call.model_validate_json(command.call().model_dump_json()))
+        )
+        assert_the_books_balance(world)
+        assert name not in SENDING or world.ledger.net_worth() == worth
+    for name in QUERIES:
+        with suppress(Refusal, ValidationError):
+            read_as_json(world, Request.from_call(draw_call(rng, world, name)))
+    assert world.ledger.net_worth() - first.ledger.net_worth() == earned(world) - earned(first)
+    assert world.digest() == timeline.world.digest() == World.load(world.dump()).digest() == digest
+    assert all(change.text for change in timeline.changes())
+
+
+def test_the_streams_carry_out_every_command_and_a_good_share_of_all():
+    rng, world, done = random.Random(0), generate(0), Counter()
+    tries = dict.fromkeys(COMMANDS, 40) | {"close_month": 2}
+    for name in rng.sample(list(tries), counts=tries.values(), k=sum(tries.values())):
+        with suppress(Refusal, ValidationError):
+            world.apply(Command.from_call(draw_call(rng, world, name)))
+            done[name] += 1
+    assert sorted(done) == COMMANDS
+    assert 0.33 < done.total() / sum(tries.values()) < 0.9
+    assert_the_books_balance(world)
