@@ -7,6 +7,7 @@ from babel.numbers import get_currency_symbol
 from ..engines import Month, World, dollars
 from ..engines.household.clock import MORNING
 from ..engines.household.records import (
+    DEBT_COSTS,
     INCOME,
     UNCATEGORIZED,
     Category,
@@ -47,6 +48,8 @@ class _Books:
         self._ledger, self._household = world.ledger, world.household
         self._payees: dict[str, str] = {}
         self._categories = {c.name.casefold(): c.id for c in world.household.categories.values()}
+        # That category has no envelope, so spending filed there would fall out of the budget.
+        self._categories[world.household.categories[DEBT_COSTS].name.casefold()] = UNCATEGORIZED
 
     def add(self, account: StatementAccount, opened: date) -> None:
         ledger, id = self._ledger, new_id(account.name, self._ledger.accounts)

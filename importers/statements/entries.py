@@ -18,6 +18,8 @@ _VOID = {"declined", "denied", "failed", "reverted", "cancelled", "canceled", "r
 _BLANK = {"", "-", "--", "\u2013", "\u2014"}
 _OPENING = re.compile(r"(opening|beginning|starting|previous) balance|balance (b|forward)", re.I)
 _CLOSING = re.compile(r"(closing|ending|ledger|new|final) balance|endsaldo|neuer kontostand", re.I)
+_WHOLE = re.compile(r"[^\d.]*\d+(?:[. ']\d{3})*")
+_CENTS = re.compile(r"\d\d?(?: ?(?:[-)$£€]|[A-Z]{2,3}))?")
 
 
 @dataclass(slots=True)
@@ -49,6 +51,8 @@ def read_entries(table: Table, columns: Columns, options: Options, notes: list[s
     rows, summaries, more = _sort_rows(table, columns, notes)
     if not rows:
         raise StatementError("the table has no transactions")
+    if table.separator == "," and options.decimal != "point":
+        _refuse_split_amounts(rows, columns, len(table.header))
     when = columns.dates[0]
 
     days: dict[str, int] = {}
@@ -161,6 +165,31 @@ def _sort_rows(
     if dated := sum(is_date(row.cells[when]) for row in summaries):
         notes.append(f"{count(dated, 'row')} left out for stating a balance.")
     return rows, summaries, more
+
+
+def _refuse_split_amounts(rows: list[Row], columns: Columns, width: int) -> None:
+    """An unquoted `-12,50` reads as -12, with its cents in the next column."""
+    prose = [*columns.payees, *columns.memos, columns.category]
+    for index in columns.money:
+        beside = index + 1
+        if beside >= width or beside == columns.balance:
+            continue
+        split = [
+            row
+            for row in rows
+            if _WHOLE.fullmatch(row.cells[index])
+            and _CENTS.fullmatch(row.cells[beside])
+            and (beside in prose or row.cells[beside][1:2].isdecimal())
+        ]
+        numbers = beside not in prose and all(is_amount(row.cells[beside]) for row in rows)
+        if split and (len(split) == len(rows) or not numbers):
+            line, cells = split[0]
+            raise refusal(
+                line,
+                f"{cells[index]},{cells[beside]}",
+                "looks like one amount split at its decimal comma; put quotes around it, "
+                "or pass --decimal point if these are two values",
+            )
 
 
 def _is_pending(cells: list[str], columns: Columns) -> bool:

@@ -45,10 +45,12 @@ class Table:
     header: list[str]
     header_line: int
     body: list[Row]
+    separator: str
 
 
 def read_table(text: str) -> Table:
-    rows = _rows(text)
+    separator = _separator(text)
+    rows = _rows(text, separator)
     start, header = _start(rows[:SAMPLE_ROWS])
     names = [name.casefold() for name in header]
     body = [
@@ -69,7 +71,8 @@ def read_table(text: str) -> Table:
                 "put quotes around any value that holds the separator"
             )
         cells += [""] * (len(header) - len(cells))
-    return Table(rows[: start - any(header)], header, rows[max(start - 1, 0)].line, body)
+    above, header_line = rows[: start - any(header)], rows[max(start - 1, 0)].line
+    return Table(above, header, header_line, body, separator)
 
 
 def is_header(cells: list[str]) -> bool:
@@ -79,12 +82,15 @@ def is_header(cells: list[str]) -> bool:
     )
 
 
-def _rows(text: str) -> list[Row]:
+def _separator(text: str) -> str:
     sample = text.lstrip()[:_SAMPLE_CHARACTERS]
     dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     if dialect is None or not dialect.delimiter:
         raise StatementError("this is neither OFX nor a table split by commas, ';', tabs or '|'")
-    separator = dialect.delimiter
+    return dialect.delimiter
+
+
+def _rows(text: str, separator: str) -> list[Row]:
     reader = csv.reader(
         io.StringIO(text, newline=None),
         delimiter=separator,

@@ -94,3 +94,29 @@ def test_every_column_can_be_chosen_by_number(lines):
     content = "2024-01-14,2024-01-15,Long reference,A,5.00,\n2024-01-15,2024-01-16,Other,B,,7.00\n"
     found = lines(content, date_column=2, payee_column=4, debit_column=5, credit_column=6)
     assert [(x.date.day, x.payee, x.amount) for x in found] == [(15, "A", -5), (16, "B", 7)]
+
+
+@pytest.mark.parametrize("column", ["Memo", "Category", "Anything"])
+@pytest.mark.parametrize("first", ["-5.00,Bread", "-5.00,", '"-5,00",'])
+@pytest.mark.parametrize("end", ["", ","])
+def test_an_unquoted_decimal_comma_does_not_lose_its_cents(refusal, column, first, end):
+    message = refusal(
+        f"Date,Payee,Amount,{column}\n2024-01-15,Grocer,{first}\n2024-01-16,Baker,-12,50{end}\n"
+    )
+    assert "line 3: '-12,50'" in message
+    assert "decimal comma" in message
+
+
+@pytest.mark.parametrize("columns", ["Amount,Memo", "Amount,Anything", "Debit,Credit"])
+def test_a_whole_file_of_unquoted_decimal_commas_is_refused(refusal, columns):
+    assert "line 2: '-5,00'" in refusal(
+        f"Date,Payee,{columns}\n2024-01-15,A,-5,00\n2024-01-16,B,-12,50"
+    )
+
+
+def test_a_whole_amount_beside_a_number_of_its_own_is_read(amounts):
+    memo = "Date,Payee,Amount,Memo\n2024-01-15,A,-12,50\n"
+    assert amounts(memo, decimal="point") == amounts(memo.replace(",", ";")) == ["-12.00"]
+    for column in ("Balance", "Branch"):
+        content = f"Date,Payee,Amount,{column}\n2024-01-15,A,-5.00,62\n2024-01-16,B,-12,50\n"
+        assert amounts(content) == ["-5.00", "-12.00"]
