@@ -35,7 +35,7 @@ class Plot:
         symbol = world().symbol
         return [
             (
-                f"{'-' if cents < 0 else ''}{symbol}{abs(cents) / scale:,g}{suffix if cents else ''}",
+                f"{'-' * (cents < 0)}{symbol}{abs(cents) / scale:,g}{suffix if cents else ''}",
                 self.y(cents),
             )
             for cents in range(self.low, self.high + 1, self.step)

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from flask import Flask, Response, abort, redirect, render_template, request, send_file, url_for
+from flask import Flask, Response, abort, current_app, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, NotFound
@@ -62,7 +62,9 @@ def _add_headers(response: Response) -> Response:
 
 
 def _error_page(error: HTTPException) -> ResponseReturnValue:
-    return render_template("error.html", error=error), error.code or 500
+    # Rendered without an app's shell, whose context needs the very world that may be gone.
+    page = current_app.jinja_env.get_template("error.html").render(error=error)
+    return page, error.code or 500
 
 
 def _missing(error: Exception) -> ResponseReturnValue:

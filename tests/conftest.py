@@ -2,13 +2,14 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
-
 from tellerbox.sandbox import Sandbox
 from tellerbox.sandbox.browser import ARGUMENTS, NoBrowser, find_chromium
+from tellerbox.store import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -22,6 +23,13 @@ def database_url(tmp_path_factory):
         patch.setenv("TELLERBOX_DATABASE_URL", url)
         patch.delenv("TELLERBOX_APPS_URL", raising=False)
         yield url
+
+
+@pytest.fixture(scope="session")
+def store(database_url):
+    """A second connection to the tests' database, to see what the apps committed."""
+    with closing(Store(database_url)) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")
@@ -66,6 +74,7 @@ def tellerbox(tmp_path):
             capture_output=True,
             text=True,
             check=False,
+            timeout=900,
         )
 
     return run

@@ -99,7 +99,7 @@ def unlock(id: str) -> ResponseReturnValue:
         "unlock",
         fixed={"transaction": id},
         title="Unlock this transaction?",
-        text=f"{_described(_entry(id))} is reconciled. It must be unlocked before it can be edited.",
+        text=f"{_described(_entry(id))} is reconciled. It must be unlocked to be edited.",
         verb="Unlock",
         action=url_for(".unlock", id=id),
     )

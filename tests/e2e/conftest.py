@@ -1,0 +1,86 @@
+import pytest
+from playwright.sync_api import expect
+
+
+class App:
+    """The budgeting app in a page, worked by its controls' keys, beside the world that it shows."""
+
+    def __init__(self, page, episode, store):
+        self.page, self.episode, self._store = page, episode, store
+        self.start = self.world
+
+    def __getitem__(self, key):
+        return self.page.locator(f'[data-key="{key}"]')
+
+    @property
+    def world(self):
+        return self._store.world(self.episode.id)
+
+    @property
+    def commands(self):
+        return [command.call().name for command in self._store.journal(self.episode.id)]
+
+    @property
+    def dialog(self):
+        return self.page.get_by_role("dialog")
+
+    def settle(self):
+        self.page.evaluate("tellerbox.idle()")
+
+    def click(self, *keys, **options):
+        for key in keys:
+            self[key].click(**options)
+            self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def fill(self, form, **fields):
+        for name, text in fields.items():
+            self[f"{form}.{name}"].fill(text)
+
+    def choose(self, form, **fields):
+        for name, value in fields.items():
+            self[f"{form}.{name}"].select_option(value)
+            self.settle()
+
+    def column(self, table, name):
+        return self[table].evaluate(
+            """(table, name) => {
+              const at = [...table.rows[0].cells].findIndex((cell) => cell.dataset.column === name);
+              return [...table.tBodies[0].rows].map((row) => row.cells[at]?.textContent.trim());
+            }""",
+            name,
+        )
+
+    def expect_error(self, field, text):
+        expect(self[field]).to_have_attribute("aria-invalid", "true")
+        expect(self[field]).to_have_accessible_description(text)
+
+
+@pytest.fixture(scope="session")
+def browser_context_args(browser_context_args):
+    return {**browser_context_args, "viewport": {"width": 1280, "height": 800}}
+
+
+@pytest.fixture
+def app(page, box, store):
+    """Fails its test on any console error, uncaught exception or 5xx."""
+    faults = []
+
+    def note(message):
+        # Chromium logs every 4xx, and 422 is how a form comes back with its errors.
+        if message.type == "error" and "status of 422" not in message.text:
+            faults.append(message.text)
+
+    page.on("console", note)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("response", lambda response: response.status >= 500 and faults.append(response.url))
+    page.set_default_timeout(10_000)
+    with box.episode("budget/pay-costliest-debt", seed=7, mode="tools") as episode:
+        page.goto(episode.open_url)
+        yield App(page, episode, store)
+        page.close()
+    assert faults == []
