@@ -1,5 +1,6 @@
 """Writes a trajectory as it happens, so that memory stays flat and a crash loses no step."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -12,12 +13,22 @@ def claim(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     ours = {INDEX, f"{INDEX}.new", PENDING, START, FRAMES}
     names = {path.name for path in folder.iterdir()}
-    if names - ours or (FRAMES in names and INDEX not in names):
+    frames = list((folder / FRAMES).glob("*"))
+    if (
+        names - ours
+        or (names - {f"{INDEX}.new"} and not _is_our_index(folder / INDEX))
+        or not all(re.fullmatch(r"\d{4,}\.png", frame.name) for frame in frames)
+    ):
         raise FileExistsError(f"{folder} holds other files than a trajectory's.")
     for name in names - {FRAMES, INDEX}:
         (folder / name).unlink()
-    for frame in (folder / FRAMES).glob("*.png"):
+    for frame in frames:
         frame.unlink()
+
+
+def _is_our_index(path: Path) -> bool:
+    """Other programs write a `trajectory.json` too."""
+    return path.is_file() and b'"tellerbox_version"' in path.read_bytes()
 
 
 class Recording:

@@ -98,6 +98,8 @@ class Trajectory(BaseModel):
             reason = str(error.strerror)
         except (KeyError, TypeError):
             reason = "it has no format number"
+        except RecursionError:
+            reason = "it is nested too deeply"
         except ValueError as error:
             reason = str(error)
         else:
