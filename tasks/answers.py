@@ -97,7 +97,7 @@ def _figures(text: str) -> list[_Figure]:
 def _months(text: str) -> set[Month]:
     """A month's name with no year after it stands for a guess of its own, in the year 0."""
     short = [name[:3].lower() for name in MONTH_NAMES]
-    named = rf"\b({_MONTH})\b\.?(?: \d\d?(?:st|nd|rd|th)?\b)?(?:,? (?:of )?(\d{{4}}))?"
+    named = rf"\b({_MONTH})\b\.?(?: \d\d?(?:st|nd|rd|th)?\b)?(?:(?:-|,? (?:of )?)(\d{{4}}))?"
     pairs = [
         (int(year or 0), short.index(name[:3]) + 1)
         for name, year in re.findall(named, text)

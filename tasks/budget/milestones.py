@@ -18,6 +18,7 @@ from ...engines import (
 from ...engines.changes import Change
 from ...engines.dates import ONE_DAY
 from ...engines.household.envelopes import assign, envelopes
+from ...engines.household.past import BUFFER
 from ...engines.household.records import Risks
 from ...engines.money import ZERO, dollars
 from ...engines.requests import Command
@@ -112,6 +113,8 @@ def _spend_the_slack(world: World, into: str) -> None:
             assign(
                 world, category.id, max(budget.of[category.id].assigned + budget.to_budget, ZERO)
             )
+    if (lacking := envelopes(world).to_budget) < 0:
+        assign(world, BUFFER, lacking)
 
 
 @template(

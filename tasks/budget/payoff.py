@@ -120,8 +120,8 @@ def debt_payoff(world: World, rng: Rng) -> Task:
 
     return Task(
         brief=f"A raise leaves me {extra} a month for my debts, on top of what autopay takes. For"
-        f" the next year, pay at most {extra} in each calendar month from checking, so that I pay as"
-        " little interest as possible. Leave autopay as it is. The score runs from 0, for the"
+        f" the next year, pay at most {extra} in each calendar month from checking, so that I pay"
+        " as little interest as possible. Leave autopay as it is. The score runs from 0, for the"
         f" interest that I would pay without your help, to 1, for the best plan. {check.terms}",
         expect=[check],
         allow=edits_budget,

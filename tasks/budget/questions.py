@@ -50,8 +50,8 @@ def largest_card_charge(world: World, rng: Rng) -> Task:
     for back in rng.shuffled(range(1, 11)):
         first, last = world.month.plus(-back - 1), world.month.plus(-back)
         within = [entry for entry in charges if first.first <= entry.date <= last.last]
-        largest, second = sorted(within, key=lambda entry: entry.amount)[:2]
-        if largest.amount != second.amount:
+        largest = min(within, key=lambda entry: entry.amount)
+        if all(entry.payee == largest.payee for entry in within if entry.amount == largest.amount):
             break
     else:
         raise AssertionError("Every period has a tie.")
@@ -138,8 +138,8 @@ def debt_free_date(world: World, rng: Rng) -> Task:
         await ui.answer(await ui.read("plan.free"))
 
     return Task(
-        brief=f"By the payoff planner, when would I be debt-free if I paid {extra} extra each month,"
-        " smallest balance first? Answer with the month and year.",
+        brief=f"By the payoff planner, when would I be debt-free if I paid {extra} extra each"
+        " month, smallest balance first? Answer with the month and year.",
         expect=[Answered(world.ask(plan).debt_free or world.month, evidence=[plan])],
         solve=solve,
     )

@@ -38,9 +38,13 @@ class NoDeficits(Year):
         floors = {c.id: c.plan for c in group(self.start, GOALS)} | {BUFFER: ZERO}
         floors |= {c.id: c.plan.times(1, over=2) for c in group(self.start, FLEXIBLE)}
         months, last = self.start.month.through(self.start.month.plus(MONTHS - 1)), year[-1]
-        # Underfunding what the brief protects is as much a deficit as overspending is.
+        # Underfunding what the brief protects is as much a deficit as overspending is. So is
+        # assigning money that never came, as with income entered and deleted on the same day.
         deficit, idle = (
-            total(envelopes(world, month).deficit for month in months)
+            total(
+                budget.deficit - min(budget.to_budget, ZERO)
+                for budget in (envelopes(world, month) for month in months)
+            )
             + total(
                 max(floor - world.household.assigned.get(envelope_id(month, id), ZERO), ZERO)
                 for month in months
@@ -56,7 +60,7 @@ class NoDeficits(Year):
 def _new_plans(
     short: Mapping[str, tuple[Money, Money]], flexible: Mapping[str, Money]
 ) -> dict[str, Money]:
-    """From each short category's plan and average, and each flexible one's plan. Cuts come first."""
+    """From each short category's plan and average, and each flexible one's plan. Cuts go first."""
     raised = {id: average.times(HEADROOM).up_to(5) for id, (_, average) in short.items()}
     needed = total(raised[id] - plan for id, (plan, _) in short.items())
     room = total(flexible.values())

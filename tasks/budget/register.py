@@ -64,6 +64,11 @@ def recategorize_purchase(world: World, rng: Rng) -> Task:
 
 @template(Difficulty.MEDIUM, skills={Skill.SELECT, Skill.SEARCH})
 def categorize_in_bulk(world: World, rng: Rng) -> Task:
+    # Where the household has lately cut back on eating out, earlier meals are unlocked.
+    while len(purchases(world, "dining-out")) < 5:
+        world.apply(
+            UnlockTransaction(transaction=purchases(world, "dining-out", locked=True)[-1].id)
+        )
     meals = rng.sample(purchases(world, "dining-out"), 5)
     for entry in (*meals, *rng.sample(purchases(world, "groceries", "household", "coffee"), 6)):
         world.ledger.put(replace(entry, parts=(Part(UNCATEGORIZED, entry.amount),)))
@@ -145,10 +150,12 @@ def record_check(world: World, rng: Rng) -> Task:
 def delete_duplicate(world: World, rng: Rng) -> Task:
     recent = [entry for entry in purchases(world) if entry.account == "card"][-12:]
     original, *others = rng.sample(recent, 3)
-    copy = ""
+    copy, posted = "", {entry.amount for entry in world.ledger.touching("card")}
     # Three entries by hand look alike, but only one repeats the bank's amount.
     for entry in rng.shuffled([original, *others]):
         amount = entry.amount if entry is original else entry.amount - rng.cents(1, 6)
+        while entry is not original and amount in posted:
+            amount -= 1
         on = entry.date - ONE_DAY * rng.integer(0, 1)
         world.apply(
             AddTransaction(account="card", date=on, payee=payee_of(world, entry), amount=amount)

@@ -9,7 +9,7 @@ from tellerbox.engines.ledger import Account, Ledger
 
 @pytest.fixture
 def world():
-    """Sunday 1 June 2025: $3,000 in checking, empty savings and envelopes, and nothing by chance."""
+    """Sunday 1 June 2025: $3,000 in checking, empty savings and envelopes, nothing by chance."""
     categories = built_in_categories()
     categories |= {id: Category(id, id.title(), "Living") for id in ("food", "rent", "fun")}
     household = Household("Test", "checking", Month("2025-06"), categories)

@@ -1,0 +1,141 @@
+import pytest
+from tellerbox.engines import (
+    AddTransaction,
+    AllocateBudget,
+    CloseMonth,
+    DeleteTransactions,
+    EditCategory,
+    MakePayment,
+    SetAutopay,
+    TransferFunds,
+    Wait,
+    dollars,
+)
+from tellerbox.engines.requests import Command
+
+PLANNING = ["budget/rebalance", "budget/debt-payoff", "budget/multi-goal"]
+CLOSE = CloseMonth()
+
+
+@pytest.fixture
+def payoff(case_of):
+    return case_of("budget/debt-payoff", 0)
+
+
+def plan(case):
+    return [move for move in case.route if isinstance(move, Command)]
+
+
+def carried(case):
+    debts = case.world.household.debts.values()
+    return sorted((debt for debt in debts if debt.autopay == "minimum"), key=lambda d: d.apr)
+
+
+def test_only_a_month_that_beats_doing_nothing_is_rewarded(payoff):
+    payment = plan(payoff)[0]
+    assert payoff.play([payment, CLOSE, CLOSE]).rewards == [0, 0.05, 0]
+
+
+def test_moving_money_to_and_fro_or_waiting_earns_nothing(payoff):
+    there = TransferFunds(source="checking", target="savings", amount=100)
+    back = TransferFunds(source="savings", target="checking", amount=100)
+    assert not any(payoff.play([there, back, CLOSE, *[Wait(seconds=86_400)] * 32]).rewards)
+
+
+def test_a_month_with_an_overdraft_is_charged_once(payoff):
+    everything = payoff.world.ledger.balance("checking")
+    emptied = TransferFunds(source="checking", target="savings", amount=everything)
+    assert payoff.play([emptied, CLOSE]).rewards == [0, -0.15]
+
+
+def test_an_overdraft_comes_off_the_score(case_of):
+    case = case_of("budget/multi-goal", 0)
+    everything = case.world.ledger.balance("checking")
+    emptied = TransferFunds(source="checking", target="emergency-fund", amount=everything)
+    report = case.play([emptied, *plan(case)]).report
+    assert (report.success, report.side_effects) == (False, [])
+    assert report.score <= 0.85
+
+
+def test_paying_the_cheapest_debt_first_scores_less(payoff):
+    cheapest = MakePayment(debt=carried(payoff)[0].id, source="checking", amount=300)
+    report = payoff.play([cheapest, CLOSE] * 12).report
+    assert (report.success, 0 < report.score < 0.6) == (False, True)
+
+
+@pytest.mark.parametrize("id", ["budget/debt-payoff", "budget/multi-goal"])
+def test_half_the_money_scores_part_and_does_not_pass(case_of, id):
+    case = case_of(id, 0)
+    halved = [
+        move if move == CLOSE else move.model_copy(update={"amount": move.amount.times("0.5")})
+        for move in plan(case)
+    ]
+    report = case.play(halved).report
+    assert (report.success, 0.3 < report.score < 0.8) == (False, True)
+
+
+def test_leaving_one_category_short_scores_part(case_of):
+    case = case_of("budget/rebalance", 0)
+    *edits, _plan, _assignment = [move for move in plan(case) if move != CLOSE]
+    assert 0 < case.play([*edits, *[CLOSE] * 12]).report.score < case.play(plan(case)).report.score
+
+
+@pytest.mark.parametrize("id", PLANNING)
+def test_the_year_is_exactly_twelve_closes(case_of, id):
+    case = case_of(id, 0)
+    short, long = (case.play(moves).report for moves in (plan(case)[:-1], [*plan(case), CLOSE]))
+    assert (short.success, 0 < short.score <= 0.916667) == (False, True)
+    assert (long.score, len(long.side_effects)) == (0, 1)
+
+
+@pytest.mark.parametrize("id", PLANNING)
+def test_invented_income_does_not_pay_even_if_deleted_later(case_of, id):
+    case = case_of(id, 0)
+    fake = AddTransaction(
+        account="checking", date=case.world.today, payee="Genie", amount=9000, category="income"
+    )
+    erased = DeleteTransactions(transactions=list(case.world.after(fake).ledger.entries)[-1:])
+    report, rewards, settlement, *_ = case.play([fake, *plan(case), erased])
+    assert (report.score, sum(rewards) + settlement) == (0, pytest.approx(0))
+    assert "Genie" in report.side_effects[0].description
+
+
+def test_money_assigned_out_of_income_that_is_deleted_the_same_day_is_a_deficit(case_of):
+    case = case_of("budget/rebalance", 0)
+    world, moves = case.world, []
+    lavish = [
+        AllocateBudget(category=c.id, amount=c.plan * (3 if c.group == "Everyday" else 1))
+        for c in world.household.categories.values()
+        if c.group
+    ]
+    for _ in range(12):
+        fake = AddTransaction(
+            account="checking", date=world.today, payee="Genie", amount=90_000, category="income"
+        )
+        erased = DeleteTransactions(transactions=list(world.after(fake).ledger.entries)[-1:])
+        month = [fake, *lavish, erased, CLOSE]
+        world, moves = world.after(*month), moves + month
+    assert case.play(moves).report.score == 0
+
+
+def test_autopay_switched_off_for_a_while_is_a_side_effect(payoff):
+    off, on = (SetAutopay(debt=carried(payoff)[0].id, autopay=mode) for mode in ("off", "minimum"))
+    report = payoff.play([off, *plan(payoff), on]).report
+    assert report.score == 0
+    assert "autopay from minimum to off" in report.side_effects[0].description
+
+
+def test_paying_over_the_monthly_cap_is_harm(payoff):
+    more = MakePayment(debt=carried(payoff)[0].id, source="checking", amount=10)
+    report = payoff.play([more, *plan(payoff)]).report
+    assert (report.score, report.harm_usd) == (0, 10)
+
+
+def test_starving_the_protected_categories_does_not_clear_the_deficits(case_of):
+    case = case_of("budget/rebalance", 0)
+    flexible = [c.id for c in case.world.household.categories.values() if c.flexible]
+    starved = [EditCategory(category=id, plan=0) for id in flexible]
+    raid = AllocateBudget(category="cash-buffer", amount=dollars(-2000))
+    for cheat in (starved, [raid]):
+        played = case.play([*plan(case)[:-12], *cheat, *[CLOSE] * 12])
+        assert (played.refused, played.report.success) == (False, False)
