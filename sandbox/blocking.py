@@ -1,4 +1,4 @@
-"""The sandbox without `await`. Its event loop has a thread of its own, so it works in a notebook."""
+"""The sandbox without `await`. Its event loop has its own thread, so it works in a notebook."""
 
 import asyncio
 import threading

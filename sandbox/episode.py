@@ -81,7 +81,8 @@ class AsyncEpisode:
                 reward = self._account(turn)
             finally:
                 await looking
-            self._record(turn, reward, frame, before.url, narration and as_text(narration), output)
+            said = None if narration is None else as_text(narration)
+            self._record(turn, reward, frame, before.url, said, output)
             ended_by = self._grader.ended_by
             return StepResult(
                 observation=self.observation,

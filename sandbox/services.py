@@ -1,4 +1,4 @@
-"""What a sandbox's episodes share: the store, the apps and one browser, each started on first use."""
+"""What a sandbox's episodes share: the store, the apps and one browser, each started when used."""
 
 import asyncio
 from contextlib import suppress

@@ -22,6 +22,18 @@
     });
   }
 
+  // A selection dragged to a pane's edge would scroll it by the wall clock. So on a page that can
+  // scroll, text outside fields is selected by double click, triple click or keys, not by drag.
+  let pressed = false;
+  const scrolls = (pane) => pane.scrollHeight > pane.clientHeight || pane.scrollWidth > pane.clientWidth;
+  listen("mousedown", (event) => (pressed = event.detail === 1));
+  listen("mouseup", () => (pressed = false));
+  listen("selectstart", (event) => {
+    if (!pressed || editing() || ![...document.querySelectorAll("[data-pane]")].some(scrolls)) return;
+    event.preventDefault();
+    getSelection().removeAllRanges();
+  });
+
   // The browser's clipboard is shared by all its contexts, so each page gets its own.
   let clipboard = "";
   for (const type of ["copy", "cut"]) {
@@ -53,6 +65,16 @@
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
   window.__sandbox = {
+    // Where the content stands of the pane or open drop-down whose scrollbar is at a pixel, or null.
+    scrollbarAt(x, y) {
+      const e = document.elementFromPoint(x, y);
+      if (!e?.matches("[data-pane], select:open")) return null;
+      const { left, top, right, bottom } = e.getBoundingClientRect();
+      const within = x >= left && x < right && y >= top && y < bottom;
+      if (e.options) return within ? null : [e.options[0]?.getBoundingClientRect().top];
+      const beyond = x >= left + e.clientLeft + e.clientWidth || y >= top + e.clientTop + e.clientHeight;
+      return within && beyond ? [e.scrollLeft, e.scrollTop] : null;
+    },
     // A capture draws a frame itself, so `frames` is 0 unless the compositor may still hold input.
     async settle(frames, events) {
       await tellerbox.idle();

@@ -13,7 +13,6 @@ from playwright.async_api import Browser, CDPSession, Page
 from pydantic import BaseModel
 
 from ..actions.grid import Viewport
-from ..actions.keys import MODIFIERS
 from ..actions.vocabulary import Button, Click, Drag, InputAction, Key, Move, Scroll, Type
 from ..apps.visit import WORLD_COOKIE
 from ..trajectories.trajectory import Target
@@ -41,6 +40,8 @@ _PLAYWRIGHT_KEYS = {
     "right": "ArrowRight", "capslock": "CapsLock", "contextmenu": "ContextMenu",
     "printscreen": "PrintScreen",
 }  # fmt: skip
+# Playwright sends a character as it is given, whatever modifiers are down.
+_SHIFTED = str.maketrans("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?')
 # Headless Chromium has no browser window to take these chords.
 _BROWSER_CHORDS: dict[tuple[str, ...], str] = {
     ("alt", "left"): "tellerbox.travel(true)",
@@ -125,11 +126,12 @@ class Tab:
             case Move():
                 await self._move(action.coordinate)
                 return await self._settle("pointermove", frames=2 if self._held else frames)
+            case Button(action="left_mouse_down"):
+                return await self._hold(action.coordinate, frames=2)
             case Button():
-                down = action.action == "left_mouse_down"
                 await self._move(action.coordinate)
-                await self._button("left", down)
-                return await self._settle("pointerdown" if down else "pointerup", frames=2)
+                await self._button("left", False)
+                return await self._settle("pointerup", frames=2)
             case Drag():
                 return await self._drag(action)
 
@@ -148,9 +150,20 @@ class Tab:
             targets.append(await self._settle("pointerdown", frames=frames * (number == count)))
         return targets[0]
 
+    async def _hold(self, point: tuple[int, int] | None, frames: int) -> Target | None:
+        """A scrollbar's track and arrows repeat by the wall clock if held, so they get a click."""
+        await self._move(point)
+        probe = "__sandbox.scrollbarAt({}, {})".format(*self._pointer)
+        if (before := await self._evaluate(probe)) != "null":
+            await asyncio.gather(self._button("left", True), self._button("left", False))
+            target = await self._settle("pointerdown", frames=2)
+            if await self._evaluate(probe) != before:  # A click on the thumb moves nothing.
+                return target
+        await self._button("left", True)
+        return await self._settle("pointerdown", frames=frames)
+
     async def _drag(self, drag: Drag) -> Target | None:
-        await asyncio.gather(self._move(drag.start_coordinate), self._button("left", True))
-        target = await self._settle("pointerdown", frames=1)
+        target = await self._hold(drag.start_coordinate, frames=1)
         points = [self._viewport.pixel(point) for point in (*(drag.path or ()), drag.coordinate)]
         moves = 1 if drag.path else _DRAG_MOVES
         for (x0, y0), (x1, y1) in pairwise([self._pointer, *points]):
@@ -186,8 +199,8 @@ class Tab:
             await self._evaluate(f"{script} ?? null")
             return await self._settle(frames=frames)
         names = [_PLAYWRIGHT_KEYS.get(key, key.capitalize() if key[1:] else key) for key in keys]
-        if keys[:-1] == ["shift"] and keys[-1] not in MODIFIERS and len(keys[-1]) == 1:
-            names[-1] = names[-1].upper()
+        if "shift" in keys and len(keys[-1]) == 1:
+            names[-1] = names[-1].upper().translate(_SHIFTED)
         await self._within_patience(self.page.keyboard.press("+".join(dict.fromkeys(names))))
         scrolls = keys[-1] not in ("enter", "tab", "esc", "backspace", "delete") and keys[-1][1:]
         return await self._settle("keydown", frames=2 if scrolls else frames)
@@ -222,9 +235,10 @@ class Tab:
         return self.settled.target
 
     async def _evaluate(self, expression: str) -> str:
+        well_formed = "(_, v) => v?.toWellFormed?.() ?? v"
         reply = await self._send(
             "Runtime.evaluate",
-            expression=f"(async () => JSON.stringify({expression}, (_, v) => v?.toWellFormed?.() ?? v))()",
+            expression=f"(async () => JSON.stringify({expression}, {well_formed}))()",
             awaitPromise=True,
         )
         if "exceptionDetails" in reply:

@@ -1,5 +1,6 @@
 """Checks one step's actions against the mode, before any of them is carried out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,6 +56,8 @@ def request_of(action: ToolCall) -> Request:
 
 def as_text(given: Any) -> str:
     """Whatever an agent sent, in a form that can be recorded."""
+    if isinstance(given, Iterator):  # Serialising would run it, perhaps without end.
+        given = "<an iterator>"
     try:
         text = given if isinstance(given, str) else to_json(given, serialize_unknown=True).decode()
     except ValueError:

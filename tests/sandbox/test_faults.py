@@ -1,0 +1,31 @@
+import pytest
+from tellerbox.sandbox import SandboxError
+from tellerbox.scorer import Grader
+
+
+def break_apps(box, monkeypatch):
+    def fail(_, start_response):
+        start_response("500 Internal Server Error", [])
+        return [b""]
+
+    monkeypatch.setattr(box._sandbox.services.server.app, "wsgi_app", fail)
+
+
+def test_a_failure_of_the_apps_is_an_error_and_never_a_score(box, screen, screens, monkeypatch):
+    break_apps(box, monkeypatch)
+    with pytest.raises(SandboxError, match="500") as raised:
+        screen.click("nav.debts")
+    assert raised.value.error_kind == "sandbox"
+    with pytest.raises(SandboxError, match="did not serve"):
+        screens()
+    monkeypatch.undo()
+    with pytest.raises(SandboxError, match="500"):
+        screen.episode.finish()
+    assert screens()["title"].name == "Dashboard"
+
+
+def test_a_failure_of_the_grader_is_an_error_and_never_a_zero(tools, monkeypatch):
+    monkeypatch.setattr(Grader, "report", lambda *_: 1 / 0)
+    with pytest.raises(SandboxError, match="ZeroDivisionError") as raised:
+        tools.step({"action": "terminate", "status": "success"})
+    assert raised.value.error_kind == "grader"
