@@ -25,7 +25,8 @@ def progress_bar(label: str) -> Generator[Callable[[int, int], None]]:
     task = bar.add_task(label)
 
     def update(done: int, total: int) -> None:
-        bar.start()  # Not before, so that bad input gets its one line and no bar.
+        if console.is_terminal:
+            bar.start()  # Not before, so that bad input gets its one line and no bar.
         bar.update(task, completed=done, total=total)
         if not console.is_terminal and 0 < done < total and done % max(total // 20, 1) == 0:
             console.print(f"{label} {done}/{total}")

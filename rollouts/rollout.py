@@ -5,11 +5,12 @@ import inspect
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from ..agents import Reply
+from ..agents import Agent, Reply
 from ..agents.loading import AgentKind
 from ..engines import Rng
-from ..sandbox import AsyncEpisode, AsyncSandbox, SandboxError
+from ..sandbox import AsyncEpisode, AsyncSandbox, Observation, SandboxError
 from ..sandbox.browser import NoBrowser
 from ..sandbox.turn import as_text
 from ..tasks.registry import Template
@@ -69,14 +70,21 @@ async def _play(episode: AsyncEpisode, kind: AgentKind, rng: Rng) -> str | None:
     agent = None
     while True:
         try:
-            agent = agent or kind.build(episode.plan.task, rng)
-            act = partial(agent.act, episode.observation)
+            agent = kind.build(episode.plan.task, rng) if agent is None else agent
+            act = partial(_act, agent, episode.observation)
             reply = await asyncio.to_thread(act) if kind.blocks else act()
             reply = await reply if inspect.isawaitable(reply) else reply
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             return as_text(f"{type(error).__name__}: {error}")[:1000]
         if not isinstance(reply, Reply):
             reply = Reply(reply)
         result = await episode.step(reply.output, narration=reply.narration)
         if result.terminated or result.truncated:
             return None
+
+
+def _act(agent: Agent, observation: Observation) -> Any:
+    try:
+        return agent.act(observation)
+    except StopIteration as error:  # A future cannot carry one, and would never resolve.
+        raise RuntimeError("act raised StopIteration") from error

@@ -57,8 +57,18 @@ def box(database_url, chromium):
         yield sandbox
 
 
+@pytest.fixture(scope="session")
+def bytecode_cache(tmp_path_factory):
+    """Where the host forbids bytecode files, each new process would compile every library again."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        yield
+
+
 @pytest.fixture
-def tellerbox(tmp_path):
+def tellerbox(tmp_path, bytecode_cache):
     """Runs the command line in a new process, in the test's own folder."""
 
     def run(*arguments, **environment):

@@ -1,0 +1,85 @@
+import json
+
+import pytest
+from tellerbox.trajectories import Trajectory
+
+TASK = "budget/pay-costliest-debt"
+AGENTS = """
+import asyncio, itertools, sys
+from tellerbox.agents import Reply
+
+print("Loading the model")
+GIVE_UP = {"action": "terminate", "status": "failure"}
+TROUBLES = iter([lambda: 1 / 0, lambda: next(iter([])), lambda: sys.exit("No key")])
+
+
+class Chatty:
+    def __init__(self):
+        self.history = []
+
+    def __len__(self):
+        return len(self.history[2:])
+
+    def act(self, observation):
+        print("Thinking")
+        self.history.append(observation)
+        return [GIVE_UP] if self.history[1:] else {"action": "screenshot"}
+
+
+class Awaited:
+    async def act(self, observation):
+        await asyncio.sleep(0)
+        return Reply(GIVE_UP, narration="<blink>Too hard</blink>")
+
+
+class Raising:
+    def act(self, observation):
+        return next(TROUBLES)()
+
+
+class Junk:
+    replies = iter([None, "click it", 7, [[]], object(), Reply(b"\\xff"), itertools.count()])
+
+    def act(self, observation):
+        return next(self.replies, GIVE_UP)
+"""
+
+
+@pytest.fixture
+def run(tellerbox, tmp_path):
+    (tmp_path / "mine.py").write_text(AGENTS)
+
+    def run_agent(name, *more):
+        options = "--mode", "tools", "--out", "out", "--workers", 1, "--json"
+        done = tellerbox("run", TASK, "--agent", f"mine:{name}", *options, *more)
+        assert done.returncode == 0, done.stderr
+        assert json.loads(done.stdout)["errors"] == 0
+        return done, Trajectory.load(tmp_path / "out" / TASK / "0")
+
+    return run_agent
+
+
+def test_an_agent_is_built_once_an_episode_and_its_prints_stay_off_stdout(run, results):
+    done, trajectory = run("Chatty", "--seeds", "0-1")
+    assert [line["steps"] for line in results()] == [2, 2]
+    assert done.stderr.count("Thinking") == 4
+    assert trajectory.source == "model"
+
+
+def test_an_async_agents_narration_is_recorded_and_stays_text_in_the_report(run, tmp_path):
+    _, trajectory = run("Awaited")
+    assert trajectory.steps[0].narration == "<blink>Too hard</blink>"
+    assert "&lt;blink&gt;Too hard" in (tmp_path / "out/report.html").read_text()
+
+
+def test_an_agents_exception_is_scored_and_the_run_goes_on(run, results):
+    done, _ = run("Raising", "--seeds", "0-2")
+    assert [(line["status"], line["score"]) for line in results()] == [("ok", 0)] * 3
+    for line, name in zip(results(), ["ZeroDivision", "StopIteration", "No key"], strict=True):
+        assert name in line["error"]
+    assert "3 episodes stopped on an exception" in done.stderr
+
+
+def test_each_junk_reply_costs_one_step(run):
+    _, trajectory = run("Junk")
+    assert [bool(step.error) for step in trajectory.steps] == [True] * 7 + [False]

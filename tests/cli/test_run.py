@@ -1,0 +1,52 @@
+import json
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+from filelock import FileLock
+
+TASK = "budget/pay-costliest-debt"
+RUN = "run", TASK, "--mode", "tools", "--out", "out"
+
+
+def test_the_bare_demo_succeeds_and_says_where_its_report_is(tellerbox):
+    done = tellerbox("run")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("5 of 5 episodes succeeded.")
+    report = Path(done.stdout.partition("Report: ")[2].strip())
+    images = BeautifulSoup(report.read_text(), "html.parser").find_all("img")
+    assert len(images) > 20
+    assert all((report.parent / image["src"]).is_file() for image in images)
+
+
+def test_a_run_resumes_with_what_is_missing_in_error_or_cut_short(tellerbox, results, tmp_path):
+    tellerbox(*RUN, "--seeds", "0-2")
+    kept, faulty, cut = results()
+    faulty |= {"status": "error", "success": None}
+    lines = [json.dumps(kept), json.dumps(faulty), json.dumps(cut)[:40]]
+    (tmp_path / "out/results.jsonl").write_text("\n".join(lines))
+    untouched = tmp_path / "out" / TASK / "0/trajectory.json"
+    untouched.write_text(marked := untouched.read_text() + "\n\n")
+
+    done = tellerbox(*RUN, "--seeds", "0-2", "--attempts", 2, "--json")
+    assert (done.returncode, json.loads(done.stdout)["successes"]) == (0, 6)
+    assert [(line["seed"], line["attempt"]) for line in results()] == [
+        (seed, attempt) for seed in range(3) for attempt in (1, 2)
+    ]
+    assert untouched.read_text() == marked
+    assert (tmp_path / "out" / TASK / "2.2/trajectory.json").is_file()
+
+
+def test_other_settings_or_a_second_writer_are_refused(tellerbox, refused, results, tmp_path):
+    tellerbox(*RUN)
+    before = results()
+    assert "agent oracle, not noop" in refused(*RUN, "--agent", "noop", "--seeds", 1)
+    with FileLock(tmp_path / "out/.lock"):
+        assert "Another run is writing" in refused(*RUN, "--seeds", 1)
+    assert results() == before
+
+
+def test_a_folder_of_other_files_is_left_alone(refused, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/report.html").write_text("mine")
+    assert "Choose another --out" in refused(*RUN)
+    assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["mine"]
