@@ -129,9 +129,7 @@ class Tab:
             case Button(action="left_mouse_down"):
                 return await self._hold(action.coordinate, frames=2)
             case Button():
-                await self._move(action.coordinate)
-                await self._button("left", False)
-                return await self._settle("pointerup", frames=2)
+                return await self._let_go(action.coordinate)
             case Drag():
                 return await self._drag(action)
 
@@ -139,6 +137,8 @@ class Tab:
         button, count = _CLICKS[click.action]
         modifiers = sum({_MODIFIER_BITS[name] for name in click.modifiers or ()})
         targets: list[Target | None] = []
+        if button == "left" and self._held:
+            await self._let_go(click.coordinate)
         for number in range(1, count + 1):
             # Sent together, since a move alone would wait for the next frame to be delivered.
             await asyncio.gather(
@@ -152,7 +152,7 @@ class Tab:
 
     async def _hold(self, point: tuple[int, int] | None, frames: int) -> Target | None:
         """A scrollbar's track and arrows repeat by the wall clock if held, so they get a click."""
-        await self._move(point)
+        await (self._let_go(point) if self._held else self._move(point))
         probe = "__sandbox.scrollbarAt({}, {})".format(*self._pointer)
         if (before := await self._evaluate(probe)) != "null":
             await asyncio.gather(self._button("left", True), self._button("left", False))
@@ -161,6 +161,12 @@ class Tab:
                 return target
         await self._button("left", True)
         return await self._settle("pointerdown", frames=frames)
+
+    async def _let_go(self, point: tuple[int, int] | None) -> Target | None:
+        """Also ends a drag under way before a new press, which would race with what it moves."""
+        await self._move(point)
+        await self._button("left", False)
+        return await self._settle("pointerup", frames=2)
 
     async def _drag(self, drag: Drag) -> Target | None:
         target = await self._hold(drag.start_coordinate, frames=1)
