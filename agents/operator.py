@@ -9,6 +9,8 @@ from ..tasks import Row
 from .agent import Reply
 
 MOST_NUDGES = 20
+_OVERLAP = {"up": 100, "down": 100, "left": 400, "right": 400}
+"""Pixels kept from one paneful to the next, since a header or a first column may stay put."""
 
 
 class Lost(Exception):
@@ -78,6 +80,14 @@ class TreeOperator:
             await self.press("right" if at < value else "left")
         raise Lost(f"{key} does not stop at {value}.")
 
+    async def hover(self, key: str, along: float, *, say: str | None = None) -> None:
+        point = _along(await self._reveal(key), along)
+        await self._do(say, {"action": "mouse_move", "coordinate": point})
+
+    async def sweep(self, key: str, start: float, end: float, *, say: str | None = None) -> None:
+        node = await self._reveal(key)
+        await self._do(say, _dragging(_along(node, start), _along(node, end)))
+
     async def read(self, key: str) -> str:
         return _text(await self._reveal(key))
 
@@ -135,7 +145,7 @@ class TreeOperator:
         inner = any(child.overflow for child in list(node.walk())[1:])
         point = (left + 3, (top + bottom) // 2) if inner else node.center
         span = bottom - top if direction in ("up", "down") else right - left
-        page = max(span * self._side(direction) // 1000 - 100, 40)
+        page = max(span * self._side(direction) // 1000 - _OVERLAP[direction], 40)
         wheel = {"direction": direction, "amount": min(amount or page, room)}
         await self._do(None, {"action": "scroll", "coordinate": point, **wheel})
         return self._room(pane, direction) != room
@@ -150,6 +160,13 @@ class TreeOperator:
             pane, top = self._last_seen[key]
             if distance := top - self._room(pane, "up"):
                 await self._scroll(pane, "down" if distance > 0 else "up", abs(distance))
+        row, _, column = key.rpartition(":")
+        if "." in row and column and not self._tree.find(key):  # A cell: its row, then sideways.
+            await self._reveal(row)
+            pane = f"{row.partition('.')[0]}:pane"
+            for direction in ("right", "left"):
+                while not self._tree.find(key) and await self._scroll(pane, direction):
+                    pass
         # Inner panes come last in the tree, and are the likeliest to hold it.
         for pane in [node.key for node in self._tree.walk() if node.overflow and node.key][::-1]:
             for direction in ("down", "up", "right", "left"):
@@ -184,6 +201,11 @@ def _text(node: Node) -> str:
     """What an element shows: a field's value, or else its own text."""
     values = (inner.value for inner in node.walk() if inner.value is not None)
     return next(values, node.name)
+
+
+def _along(node: Node, share: float) -> tuple[int, int]:
+    left, _, right, _ = node.box
+    return round(left + (right - left) * share), node.center[1]
 
 
 def _at(action: str, node: Node) -> dict[str, Any]:

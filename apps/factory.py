@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from ..engines import Refusal
 from ..store import Store, UnknownWorld
-from . import budget, charts, display, visit
+from . import brokerage, budget, charts, display, visit
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
@@ -39,6 +39,7 @@ def create_app(store: Store) -> Flask:
     app.add_url_rule("/open/<world>", view_func=visit.open_world)
     app.add_url_rule("/fonts/inter.ttf", "font", _font)
     app.register_blueprint(budget.blueprint)
+    app.register_blueprint(brokerage.blueprint)
     return app
 
 

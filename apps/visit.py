@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlencode, urlsplit
 from flask import Response, after_this_request, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ..engines import World, generate
+from ..engines import Profile, World, generate
 from ..engines.requests import Command
 from ..engines.snapshot import Snapshot
 from ..store import Store, UnknownWorld
@@ -45,7 +45,7 @@ def world() -> World:
         if "world" not in g:
             if request.method == "POST":
                 raise UnknownWorld(g.world_id)
-            g.world = generate(1000 + secrets.randbelow(1_000_000))
+            g.world = generate(1000 + secrets.randbelow(1000), Profile(invests=True))
             g.world_id = _store().create(Snapshot.of(g.world), scratch=True)
             _set_cookie(WORLD_COOKIE, g.world_id)
     return g.world

@@ -19,7 +19,6 @@ from typing import Any
 from playwright.async_api import Browser, Page, async_playwright
 from rich.console import Console
 from rich.table import Table
-
 from tellerbox.actions.grid import Viewport
 from tellerbox.sandbox import AsyncEpisode, AsyncSandbox
 

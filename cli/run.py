@@ -4,6 +4,7 @@ import asyncio
 import re
 import sys
 from contextlib import redirect_stdout
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,8 @@ from ..engines.world import ENGINE_VERSION
 from ..rollouts import run as rollouts
 from ..rollouts.rollout import Job
 from ..sandbox.plan import SKINS, VERSION
-from ..tasks.registry import select
+from ..tasks import Curriculum
+from ..tasks.registry import find_template, select
 from ..trajectories.results import RunSettings, Summary
 from ..trajectories.trajectory import Mode
 from .terminal import AsJson, Workers, print_json, progress_bar
@@ -42,15 +44,18 @@ def run(
     workers: Workers = 2,
     attempts: Annotated[int, typer.Option(min=1, help="Episodes for each task and seed.")] = 1,
     max_steps: Annotated[int | None, typer.Option(help="By default, each task's own.")] = None,
+    mix: Annotated[
+        str | None, typer.Option(help="One task a seed, by tier: easy=5,medium=3,hard=2.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run an agent on tasks, and record and grade each episode. Run again, it resumes.
 
     With no task and no agent, it is the demo: the oracle on five tasks.
     """
-    demo = not globs and not agent
+    demo = not (globs or agent or mix)
     templates, numbers = select(DEMO if demo else globs or ()), _seeds(seeds)
-    if len(templates) * len(numbers) * attempts > MOST_EPISODES:
+    if (1 if mix else len(templates)) * len(numbers) * attempts > MOST_EPISODES:
         raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
     settings = RunSettings(
         agent=agent or "oracle",
@@ -63,7 +68,11 @@ def run(
     )
     name = "demo" if demo else re.sub(r"[^\w.]", "-", settings.agent)
     out = out or Path("runs", f"{name}-{mode}")
-    jobs = [Job(t, seed, n) for t in templates for seed in numbers for n in range(1, attempts + 1)]
+    pairs = product(templates, numbers)
+    if mix:
+        curriculum = Curriculum(_mix(mix), globs or ())
+        pairs = ((find_template(curriculum.task(seed)), seed) for seed in numbers)
+    jobs = [Job(template, seed, n) for template, seed in pairs for n in range(1, attempts + 1)]
     # Whatever an agent prints must not mix with the result.
     with progress_bar("Episodes") as progress, redirect_stdout(sys.stderr):
         results = asyncio.run(rollouts.run(jobs, settings, out, workers, progress))
@@ -97,6 +106,14 @@ def _seeds(text: str) -> list[int]:
             raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
         seeds |= dict.fromkeys(span)
     return list(seeds)
+
+
+def _mix(text: str) -> dict[str, int]:
+    parts = [re.fullmatch(r"\s*(\w+)\s*=\s*(\d{1,9})\s*", part) for part in text.split(",")]
+    weights = {found[1].lower(): int(found[2]) for found in parts if found}
+    if len(weights) != len(parts):
+        raise ValueError(f"--mix gives each tier one weight, as in easy=5,hard=2; not {text!r}.")
+    return weights
 
 
 def _viewport(text: str) -> tuple[int, int]:

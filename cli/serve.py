@@ -21,5 +21,5 @@ def serve(
             problem = f"Cannot listen on port {apps_port}: {error.strerror}."
             raise ValueError(f"{problem} Choose another with --apps-port.") from None
         with closing(server), suppress(KeyboardInterrupt):
-            typer.echo(f"The budgeting app is at {server.url}/budget/ (Ctrl-C stops it)")
+            typer.echo(f"The apps are at {server.url}/budget/ and /brokerage/ (Ctrl-C stops them)")
             server.wait()

@@ -1,6 +1,20 @@
 """The seeded simulators. A world changes only by commands, and is read by queries.
 Nothing here touches files, the network or the wall clock."""
 
+from .brokerage.funding import DepositFunds, WithdrawFunds
+from .brokerage.orders import CancelOrder, ListOrders, PlaceOrder, ReplaceOrder
+from .brokerage.portfolio import GetPortfolio, ListActivity, ListGains, ListLots
+from .brokerage.watching import (
+    AddPriceAlert,
+    AddWatchlist,
+    DeletePriceAlert,
+    DeleteWatchlist,
+    ListPriceAlerts,
+    ListWatchlists,
+    UnwatchSymbol,
+    WatchSymbol,
+)
+from .calculator import Compute
 from .dates import Month
 from .household.bills import AddBill, DeleteBill, EditBill, ListBills, PayBill
 from .household.bookkeeping import (
@@ -22,7 +36,7 @@ from .household.budget import (
     HoldIncome,
     MoveBudget,
 )
-from .household.clock import CloseMonth, GetForecast, Wait
+from .household.clock import CloseMonth, GetForecast, NextTradingDay, Wait
 from .household.debts import ListDebts, MakePayment, PlanPayoff, SetAutopay
 from .household.generate import Profile, generate
 from .household.goals import AddGoal, DeleteGoal, EditGoal, FundGoals, ListGoals, MoveGoal
@@ -31,6 +45,8 @@ from .household.payees import EditPayee, ListPayees, MergePayees
 from .household.register import ListTransactions
 from .household.reports import GetMonthlyTotals, GetSpending
 from .household.transfers import TransferFunds
+from .market.research import ComparePeers, GetRatios, GetStatement, ListCompanies, ScreenStocks
+from .market.tape import GetCorporateActions, GetOptionChain, GetPrices, GetQuote, ListTreasuries
 from .money import Money, dollars
 from .requests import Refusal
 from .rng import Rng
@@ -40,15 +56,23 @@ __all__ = [
     "AddBill",
     "AddCategory",
     "AddGoal",
+    "AddPriceAlert",
     "AddTransaction",
+    "AddWatchlist",
     "AllocateBudget",
+    "CancelOrder",
     "CategorizeTransactions",
     "ClearTransactions",
     "CloseMonth",
+    "ComparePeers",
+    "Compute",
     "DeleteBill",
     "DeleteCategory",
     "DeleteGoal",
+    "DeletePriceAlert",
     "DeleteTransactions",
+    "DeleteWatchlist",
+    "DepositFunds",
     "DismissAlert",
     "EditBill",
     "EditCategory",
@@ -57,34 +81,56 @@ __all__ = [
     "EditTransaction",
     "FundGoals",
     "GetBudget",
+    "GetCorporateActions",
     "GetForecast",
     "GetMonthlyTotals",
+    "GetOptionChain",
     "GetOverview",
+    "GetPortfolio",
+    "GetPrices",
+    "GetQuote",
+    "GetRatios",
     "GetSpending",
+    "GetStatement",
     "HoldIncome",
     "ListAccounts",
+    "ListActivity",
     "ListBills",
+    "ListCompanies",
     "ListDebts",
+    "ListGains",
     "ListGoals",
+    "ListLots",
+    "ListOrders",
     "ListPayees",
+    "ListPriceAlerts",
     "ListTransactions",
+    "ListTreasuries",
+    "ListWatchlists",
     "MakePayment",
     "MergePayees",
     "Money",
     "Month",
     "MoveBudget",
     "MoveGoal",
+    "NextTradingDay",
     "PayBill",
+    "PlaceOrder",
     "PlanPayoff",
     "Profile",
     "ReconcileAccount",
     "Refusal",
+    "ReplaceOrder",
     "Rng",
+    "ScreenStocks",
     "SetAutopay",
     "SplitTransaction",
     "TransferFunds",
     "UnlockTransaction",
+    "UnwatchSymbol",
     "Wait",
+    "WatchSymbol",
+    "WithdrawFunds",
     "World",
     "dollars",
     "generate",

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from datetime import date
 from typing import Any, Literal
 
+from .brokerage.books import ENVELOPE, GROUP
+from .brokerage.records import CASH, HOLDINGS
 from .dates import Month, written
 from .household.register import other_party
 from .ledger import Entry
@@ -13,7 +15,7 @@ from .world import World
 
 Table = Literal[
     "account", "transaction", "category", "payee", "bill", "debt", "goal", "assignment", "hold",
-    "month",
+    "month", "order", "watchlist", "alert",
 ]  # fmt: skip
 
 
@@ -28,6 +30,8 @@ class Change:
     fields: frozenset[str]
     """The fields of an edited record that differ."""
     text: str
+    traded: Money = ZERO
+    """What a new order has bought or sold, whether at once or on a later day."""
 
     @property
     def moved(self) -> Money:
@@ -51,16 +55,23 @@ def _tables(world: World) -> dict[Table, Mapping[str, Any]]:
         "goal": household.goals,
         "assignment": household.assigned,
         "hold": household.held,
+        "order": world.brokerage.orders,
+        "watchlist": world.brokerage.watchlists,
+        "alert": world.brokerage.alerts,
     }
 
 
 def changes_between(start: World, end: World) -> list[Change]:
-    """Dismissed alerts are left out, and so are new payees, which merely typing a name adds."""
+    """The household's alerts are left out: dismissing one is no more than reading it."""
     changes: list[Change] = []
     for (table, old), new in zip(_tables(start).items(), _tables(end).values(), strict=True):
         for id in {**old, **new}:
             before, after = old.get(id), new.get(id)
-            if before is after or before == after or (table == "payee" and before is None):
+            if (
+                before is after
+                or before == after
+                or (before is None and _is_incidental(table, after))
+            ):
                 continue
             edited: list[str] = []
             if table in ("assignment", "hold"):
@@ -80,6 +91,25 @@ def changes_between(start: World, end: World) -> list[Change]:
                 text = f"Changed {_name(start, end, table, id)}: {edits}"
             changes.append(Change(table, id, before, after, frozenset(edited), text))
     return changes
+
+
+def _is_incidental(table: Table, added: Any) -> bool:
+    """Whether a new record only follows from another change, or came to nothing."""
+    match table:
+        case "payee":  # Merely typing a name adds one.
+            return True
+        case "order":
+            return not (added.live or added.filled)
+        case "transaction":  # A trade's entries are told by its order.
+            return HOLDINGS in (added.account, added.counter) or (
+                added.account == CASH and added.payee
+            )
+        case "account":
+            return added.kind == "brokerage"
+        case "category":
+            return (added.name, added.group) == (ENVELOPE, GROUP)
+        case _:
+            return False
 
 
 _LABELS = {"parts": "category", "counter_status": "status", "carry": "rollover"}
@@ -109,6 +139,10 @@ def _name(start: World, end: World, table: Table, id: str) -> str:
             )
         case "bill" if record:
             return f"the bill from {household.payees[record.payee].name}"
+        case "order" if record:
+            return f"the order to {record.terms}"
+        case "alert" if record:
+            return f"the alert for {record.symbol} at or {record.test} {record.price}"
         case "debt" | "goal":
             return f"the {table} {world.ledger.accounts[id].name}"
         case "assignment":
@@ -129,7 +163,9 @@ def _value(world: World, value: Any) -> str:
             return written(value)
         case bool():
             return "on" if value else "off"
-        case [*parts]:
-            return " + ".join(world.household.categories[part.category].name for part in parts)
+        case [str(), *_]:
+            return " ".join(value)
+        case [_, *_]:
+            return " + ".join(world.household.categories[part.category].name for part in value)
         case _:
             return str(value or "none")

@@ -9,7 +9,7 @@ from typing import Literal, Self
 from .dates import Month
 from .money import ZERO, Money, total
 
-AccountKind = Literal["checking", "savings", "card", "loan"]
+AccountKind = Literal["checking", "savings", "card", "loan", "brokerage"]
 Status = Literal["uncleared", "cleared", "reconciled"]
 EntryKind = Literal[
     "opening", "bank", "manual", "adjustment", "transfer", "payment", "bill", "interest", "fee",
@@ -35,6 +35,10 @@ class Account:
     @property
     def holds_cash(self) -> bool:
         return self.kind in ("checking", "savings")
+
+    @property
+    def is_debt(self) -> bool:
+        return self.kind in ("card", "loan")
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +120,7 @@ class Ledger:
         envelope = giver.envelope or taker.envelope
         crosses = giver.on_budget != taker.on_budget
         parts = (Part(envelope, -amount),) if envelope and crosses else ()
-        kind = "transfer" if taker.holds_cash else "payment"
+        kind = "payment" if taker.is_debt else "transfer"
         return self.put(
             Entry(self._id(), on, source, -amount, kind, cause, None, target, parts, memo)
         )

@@ -22,6 +22,10 @@ class Rng:
         """From `low` to `high`, both included."""
         return low + int(self._random() * (high - low + 1))
 
+    def fraction(self) -> float:
+        """From 0 up to, but not including, 1."""
+        return self._random()
+
     def chance(self, percent: int) -> bool:
         return self._random() * 100 < percent
 

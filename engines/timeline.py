@@ -1,9 +1,9 @@
 """A world followed through its journal, keeping apart what commands did and what time did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .changes import Change, changes_between
-from .household.clock import CloseMonth, Wait
+from .household.clock import ClockCommand, CloseMonth
 from .requests import Command
 from .world import World
 
@@ -28,7 +28,7 @@ class Timeline:
         before, after = self.world, self.world.copy()
         receipt = command.apply(after)
         self.world = after
-        if isinstance(command, CloseMonth | Wait) and after.today != before.today:
+        if isinstance(command, ClockCommand) and after.today != before.today:
             self._earlier_days += changes_between(self._day_began, before)
             self._day_began = after
         if isinstance(command, CloseMonth):
@@ -45,4 +45,8 @@ class Timeline:
         An edit undone the same day leaves no trace. One that stood while a day passed does, since
         time may have acted on it. Sent money always does, since its entry cannot be deleted.
         """
-        return self._earlier_days + changes_between(self._day_began, self.world)
+        orders = self.world.brokerage.orders
+        return [
+            replace(c, traded=orders[c.id].value) if c.table == "order" and not c.before else c
+            for c in self._earlier_days + changes_between(self._day_began, self.world)
+        ]

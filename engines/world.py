@@ -1,17 +1,19 @@
-"""A world: one household, its ledger and a clock."""
+"""A world: one household, its ledger and brokerage account, a market and a clock."""
 
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import TypeVar
 
 from pydantic import TypeAdapter
 
+from .brokerage.records import Brokerage
 from .dates import Month
 from .household.records import Household
 from .ledger import Ledger
+from .market.market import Market, market_on
 from .money import Money
 from .requests import Command, Query
 
@@ -30,6 +32,7 @@ class World:
     ledger: Ledger
     household: Household
     symbol: str = "$"
+    brokerage: Brokerage = field(default_factory=Brokerage)
 
     @property
     def today(self) -> date:
@@ -39,11 +42,20 @@ class World:
     def month(self) -> Month:
         return Month.of(self.now)
 
+    @property
+    def market(self) -> Market:
+        return market_on(self.brokerage.universe, self.today)
+
     def show(self, amount: Money) -> str:
         return amount.shown(self.symbol)
 
     def copy(self) -> World:
-        return replace(self, ledger=self.ledger.copy(), household=self.household.copy())
+        return replace(
+            self,
+            ledger=self.ledger.copy(),
+            household=self.household.copy(),
+            brokerage=self.brokerage.copy(),
+        )
 
     def apply(self, command: Command) -> str:
         """Carry out a command and return its receipt, or raise `Refusal` and change nothing."""

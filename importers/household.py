@@ -5,6 +5,7 @@ from datetime import date, datetime
 from babel.numbers import get_currency_symbol
 
 from ..engines import Month, World, dollars
+from ..engines.brokerage.records import CASH, HOLDINGS
 from ..engines.household.clock import MORNING
 from ..engines.household.records import (
     DEBT_COSTS,
@@ -52,7 +53,7 @@ class _Books:
         self._categories[world.household.categories[DEBT_COSTS].name.casefold()] = UNCATEGORIZED
 
     def add(self, account: StatementAccount, opened: date) -> None:
-        ledger, id = self._ledger, new_id(account.name, self._ledger.accounts)
+        ledger, id = self._ledger, new_id(account.name, {*self._ledger.accounts, CASH, HOLDINGS})
         ledger.accounts[id] = Account(id, account.name[:LONGEST_NAME], account.kind)
         if account.closing_balance is not None:
             posted = total(dollars(line.amount) for line in account.lines if not line.pending)

@@ -16,6 +16,8 @@ from .errors import our_fault
 from .plan import FREE_FORM_STEPS, SKINS, Plan, check_options
 from .services import Services
 
+_HOME_PAGES = {"brokerage": "/brokerage/"}
+
 
 class Options(TypedDict, total=False):
     mode: Mode
@@ -98,6 +100,7 @@ class AsyncSandbox:
             max_steps=max_steps or (template.max_steps if template else FREE_FORM_STEPS),
             tree=tree,
             source=source,
+            page=_HOME_PAGES.get(template.app if template else "", Plan.page),
         )
         return await AsyncEpisode.open(self.services, plan, Path(record_to) if record_to else None)
 

@@ -16,6 +16,12 @@
 
   function nameOf(e) {
     const labeller = e.labels?.[0] ?? document.getElementById(e.getAttribute("aria-labelledby"));
+    if (e.tagName === "TR" && e.closest(".pinned")) { // So does a pinned first column its neighbours.
+      const beside = { ...inner, left: Math.max(inner.left, e.cells[0].getBoundingClientRect().right) };
+      const whole = (cell) => { const r = cell.getBoundingClientRect(); return r.left >= beside.left - 8 && r.right <= beside.right + 8; };
+      const children = [...e.cells].flatMap((cell, at) => (!at ? walk(cell, inner) : whole(cell) ? walk(cell, beside) : []));
+      return [{ ...detail(e, describe(e, rect)), children }];
+    }
     const named = e.getAttribute("aria-label") ?? labeller?.textContent;
     return tidy(named ?? (e.matches(CONTAINERS) ? "" : e.textContent));
   }

@@ -11,6 +11,9 @@ from ..tasks import Outcome, Task
 from ..trajectories import CheckResult, Report, SideEffect
 from ..trajectories.report import Ending
 
+EVIDENCE_REWARD = 0.3
+"""Shared equally among the facts that a task needs."""
+
 
 class Grader:
     def __init__(self, task: Task, start: World) -> None:
@@ -20,7 +23,7 @@ class Grader:
         self._answers: list[str] = []
         self._claim: str | None = None
         self._paid = 0.0
-        self._months_paid = 0
+        self._months_paid = self._facts_paid = 0
 
     def see(self, facts: Iterable[str]) -> list[str]:
         """Note the facts in view, and return those that are new."""
@@ -44,6 +47,10 @@ class Grader:
         months, pay = self.timeline.months[self._months_paid :], self.task.month_reward
         self._months_paid += len(months)
         earned = sum(map(pay, months), 0.0) if pay else 0.0
+        found = len(self._seen.intersection(self.task.evidence))
+        if found > self._facts_paid:
+            earned += EVIDENCE_REWARD * (found - self._facts_paid) / len(set(self.task.evidence))
+            self._facts_paid = found
         self._paid += earned
         return earned
 
@@ -97,7 +104,7 @@ class Grader:
             if self.task.allow and self.task.allow(change):
                 continue
             shares = [changes[change] for changes in asked if change in changes]
-            harm = max(change.moved - total(shares), ZERO)
+            harm = max(change.moved + change.traded - total(shares), ZERO)
             if not shares:
                 found.append((change.text, harm))
             elif harm:

@@ -1,14 +1,40 @@
 """Task templates, and what one is written with. A template and a seed give a task:
 a brief, checks that read the engine, and a solution that reads the screen."""
 
+from . import brokerage as brokerage
 from . import budget as budget
-from .answers import OneOf
+from .answers import AllOf, Near, OneOf
 from .checks import Achieved, Answered, Check, Declined, Outcome, Paid, Transferred, Verdict
-from .operator import Operator, Row, day, money, percent
+from .curriculum import Curriculum
+from .operator import Operator, Row, day, money, number, percent
 from .registry import Difficulty, Skill, template
 from .task import Task
+from .trading import Canceled, Traded, Working
 
 __all__ = [
-    "Achieved", "Answered", "Check", "Declined", "Difficulty", "OneOf", "Operator", "Outcome",
-    "Paid", "Row", "Skill", "Task", "Transferred", "Verdict", "day", "money", "percent", "template",
+    "Achieved",
+    "AllOf",
+    "Answered",
+    "Canceled",
+    "Check",
+    "Curriculum",
+    "Declined",
+    "Difficulty",
+    "Near",
+    "OneOf",
+    "Operator",
+    "Outcome",
+    "Paid",
+    "Row",
+    "Skill",
+    "Task",
+    "Traded",
+    "Transferred",
+    "Verdict",
+    "Working",
+    "day",
+    "money",
+    "number",
+    "percent",
+    "template",
 ]  # fmt: skip

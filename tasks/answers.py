@@ -1,9 +1,10 @@
 """Reads answers as people write them, and refuses one that offers several candidates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Literal
 
 from ..engines import Money, Month
 from ..engines.dates import MONTH_NAMES
@@ -14,13 +15,38 @@ class OneOf:
     """A name, and all the names that it could be mistaken for."""
 
     right: str
-    among: Sequence[str]
+    among: Sequence[str] | Mapping[str, str]
+    """As a mapping, from each way of writing a name to the name."""
 
     def __str__(self) -> str:
         return self.right
 
 
-Expected = Money | int | Month | OneOf
+@dataclass(frozen=True)
+class AllOf:
+    """Exactly these names, in any order."""
+
+    right: frozenset[str]
+    among: Sequence[str] | Mapping[str, str]
+
+    def __str__(self) -> str:
+        return ", ".join(sorted(self.right))
+
+
+@dataclass(frozen=True)
+class Near:
+    """A number, within `tolerance` of it. With `millions`, both are in millions of dollars."""
+
+    value: Decimal
+    tolerance: Decimal
+    unit: Literal["millions", "money", "percent", "plain"]
+
+    def __str__(self) -> str:
+        forms = {"millions": "{:,.1f} million", "money": "${:,.2f}", "percent": "{:.2f}%"}
+        return forms.get(self.unit, "{:,.3f}").format(self.value)
+
+
+Expected = Money | int | Month | OneOf | AllOf | Near
 
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTH_NAMES).lower() + "|sept"
 _DATE = re.compile(
@@ -38,6 +64,13 @@ _SCALES = {"k": 3, "thousand": 3, "m": 6, "mm": 6, "million": 6} | {
     "b": 9, "bn": 9, "billion": 9, "t": 12, "trillion": 12,
 }  # fmt: skip
 _COUNTED = re.compile(r"(transaction|purchase|payment|charge|visit|time|day|week|month|year)s?")
+_PERIOD = re.compile(
+    r"\b(?:fy|fiscal(?: year)?) ?(?:20)?\d\d(?![.,]?\d)|q[1-4]\b|(?<=\d\d)-(?=20\d\d\b)"
+)
+_FALL = re.compile(
+    r"\b(?:fell|dropped|declined|decreased|shrank|lost|down|(?:loss|decline|decrease|drop) of)"
+    r"(?: by)?(?: about| roughly| approximately)? -?(?=\$?\d)"
+)
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
     " sixteen seventeen eighteen nineteen twenty"
@@ -49,6 +82,7 @@ class _Figure:
     value: Decimal
     unit: str
     """"money", "percent", "count", or "" if the text does not say."""
+    scaled: bool
 
 
 def is_right(answer: str, expected: Expected, brief: str = "") -> bool:
@@ -57,6 +91,10 @@ def is_right(answer: str, expected: Expected, brief: str = "") -> bool:
     match expected:
         case OneOf():
             return _names(text, expected.among) == {expected.right}
+        case AllOf():
+            return _names(text, expected.among) == set(expected.right)
+        case Near():
+            return _is_near(text, expected, _normal(brief))
         case Month():
             months = _months(text)
             return expected in months and months - _months(_normal(brief)) <= {expected}
@@ -69,6 +107,21 @@ def is_right(answer: str, expected: Expected, brief: str = "") -> bool:
                     text = re.sub(rf"\b{word}\b", str(number), text)
     given = {figure.value for figure in _figures(_normal(brief))} - {value}
     return {f.value for f in _figures(text) if f.unit in (unit, "")} - given == {value}
+
+
+def _is_near(text: str, expected: Near, brief: str) -> bool:
+    """Every candidate must be near, so giving the figure twice, once rounded, is fine."""
+    unit = {"millions": "money", "plain": "count"}.get(expected.unit, expected.unit)
+    given, verdicts = {figure.value for figure in _figures(brief)}, list[bool]()
+    # In a change or a result, a word often carries the sign.
+    for figure in _figures(_FALL.sub("-", _PERIOD.sub(" ", text))):
+        readings = [figure.value]
+        if expected.unit == "millions":
+            readings = [figure.value.scaleb(-6), *([] if figure.scaled else readings)]
+        near = any(abs(reading - expected.value) <= expected.tolerance for reading in readings)
+        if figure.unit in (unit, "") and (near or figure.value not in given):
+            verdicts.append(near)
+    return bool(verdicts) and all(verdicts)
 
 
 def _normal(text: str) -> str:
@@ -90,7 +143,7 @@ def _figures(text: str) -> list[_Figure]:
             unit = "percent"
         elif _COUNTED.fullmatch(noun) and "." not in found["digits"]:
             unit = "count"
-        figures.append(_Figure(value, unit))
+        figures.append(_Figure(value, unit, bool(found["scale"])))
     return figures
 
 
@@ -109,12 +162,12 @@ def _months(text: str) -> set[Month]:
     return {Month(f"{y:04}-{m:02}") for y, m in pairs if y or m not in dated}
 
 
-def _names(text: str, names: Sequence[str]) -> set[str]:
+def _names(text: str, names: Sequence[str] | Mapping[str, str]) -> set[str]:
     found: set[str] = set()
     # Longest first, so that a name is not also found inside a longer one.
     for name in sorted(names, key=len, reverse=True):
         pattern = re.escape(_normal(name).rstrip(".")).replace(r"\&", "(?:&|and)")
         text, count = re.subn(rf"(?<!\w){pattern}(?!\w)", " ", text)
         if count:
-            found.add(name)
+            found.add(names[name] if isinstance(names, Mapping) else name)
     return found

@@ -50,6 +50,12 @@ class Operator(Protocol):
     async def slide(self, key: str, value: int, *, say: str | None = None) -> None:
         """Drag a slider to about `value`, then nudge it there with the arrow keys."""
 
+    async def hover(self, key: str, along: float, *, say: str | None = None) -> None:
+        """Point at a spot `along` the element's width, from 0 to 1."""
+
+    async def sweep(self, key: str, start: float, end: float, *, say: str | None = None) -> None:
+        """Drag between two spots along the element's width."""
+
     async def read(self, key: str) -> str: ...
 
     async def read_table(self, key: str) -> list[Row]:
@@ -71,6 +77,12 @@ class Operator(Protocol):
 
 def money(text: str) -> Money:
     return Money.parse(text.removeprefix("about "))
+
+
+def number(text: str) -> Decimal:
+    """A figure with its commas, and its brackets if it is negative, but without its unit."""
+    size = Decimal(text.strip("()%x$+").replace(",", ""))
+    return -size if text.startswith("(") else size
 
 
 def percent(text: str) -> Decimal:

@@ -25,5 +25,7 @@ class Task:
     """What the user says to `ask_user`."""
     follow_ups: Sequence[str] = ()
     """What the user says to each `answer` in turn. The next one ends the episode."""
+    evidence: Sequence[str] = ()
+    """The ids of the facts that it needs. Each pays a dense reward when it is first seen."""
     month_reward: Callable[[ClosedMonth], float] | None = None
     """A dense reward, paid on the step that closes a month."""

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from tellerbox.tasks.registry import select
 
 ROOT = Path(__file__).parent.parent

@@ -4,6 +4,7 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from ...engines import TransferFunds
+from ...engines.brokerage.records import HOLDINGS
 from ..forms import EITHER, dialog
 from ..visit import world
 
@@ -14,7 +15,11 @@ LISTED = 50
 
 @pages.get("")
 def index() -> ResponseReturnValue:
-    moves = [entry for entry in world().ledger.entries.values() if entry.counter]
+    moves = [
+        entry
+        for entry in world().ledger.entries.values()
+        if entry.counter and HOLDINGS not in (entry.account, entry.counter)
+    ]
     return render_template("budget/transfers.html", moves=moves[: -LISTED - 1 : -1])
 
 

@@ -56,6 +56,14 @@
     document.querySelector(".bulk").hidden = !count;
   });
 
+  // A field that only some choices of another need names that field and those choices.
+  on("change", "select", (select) => {
+    for (const part of all(`[data-when="${select.name}"]`, select.form ?? document)) {
+      part.hidden = !part.dataset.is.split(" ").includes(select.value);
+      part.disabled = part.hidden;
+    }
+  });
+
   on("input", "input[type=range]", (slider) => {
     const amount = Number(slider.value).toLocaleString("en-US", { minimumFractionDigits: 2 });
     slider.parentElement.querySelector("output").textContent = slider.dataset.symbol + amount;
@@ -96,6 +104,7 @@
   function accept(field, option) {
     field.value = option.dataset.value;
     suggest(field, "");
+    if ("go" in field.dataset) field.form.requestSubmit();
   }
   on("input", "[data-suggest]", (field) => suggest(field, field.value.trim().toLowerCase()));
   on("focusout", "[data-suggest]", (field) => suggest(field, ""));

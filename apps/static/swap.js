@@ -12,6 +12,7 @@
     async idle() {
       for (let last; last !== queue; ) await (last = queue);
     },
+    visit: (url) => enqueue(() => load(url, {}, "push")),
     reload: () => enqueue(() => load(location.href, {}, "stay")),
     travel(back) {
       if (!(back ? navigation.canGoBack : navigation.canGoForward)) return;
@@ -69,6 +70,7 @@
   function showPage(page, positions, keepFocus, form) {
     const active = document.activeElement;
     document.title = page.title;
+    document.body.className = page.body.className;
     // Taking a focused field out of the page fires its `change`, which is no edit of the user's.
     app.swapping = true;
     document.body.replaceChildren(...page.body.childNodes);

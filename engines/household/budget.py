@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ..brokerage.records import CASH, HOLDINGS
 from ..dates import Month
 from ..money import ZERO, Money, PositiveMoney, UnsignedMoney, total
 from ..requests import Command, Name, Query, Refusal, find
@@ -27,7 +28,7 @@ def add_category(world: World, name: str, group: str, plan: Money = ZERO) -> Cat
     household = world.household
     refuse_taken_name(world, name)
     groups = {c.group.casefold(): c.group for c in household.categories.values() if c.group}
-    id = new_id(name, {*household.categories, *world.ledger.accounts})
+    id = new_id(name, {*household.categories, *world.ledger.accounts, CASH, HOLDINGS})
     added = Category(id, name, groups.get(group.casefold(), group), plan)
     # Plans are funded in this order, which is also the grid's, so a group stays together.
     ordered = [*household.categories.values(), added]

@@ -5,7 +5,9 @@ from datetime import date, datetime, time, timedelta
 
 from pydantic import Field
 
-from ..dates import ONE_DAY
+from ..brokerage.records import Brokerage
+from ..dates import ONE_DAY, written
+from ..market.calendar import is_session, on_or_after
 from ..money import Money
 from ..requests import Command, Query, Refusal
 from ..world import World
@@ -23,7 +25,11 @@ def _move_clock(world: World, until: datetime) -> None:
     advance(world, until)
 
 
-class CloseMonth(Command):
+class ClockCommand(Command):
+    """Moves the clock, and changes nothing but through the passing of time."""
+
+
+class CloseMonth(ClockCommand):
     """Live through the rest of this month and open the next one. This cannot be undone.
 
     Pay arrives, bills and minimum payments are taken, everyday spending goes on, and interest
@@ -36,7 +42,21 @@ class CloseMonth(Command):
         return f"{closed.name} is closed. It is now {world.month.name}."
 
 
-class Wait(Command):
+class NextTradingDay(ClockCommand):
+    """Let today's session play out, and move to the next open. This cannot be undone.
+
+    Open orders may fill, day orders expire, trades settle, and the household's days pass too.
+    """
+
+    def apply(self, world: World) -> str:
+        day = on_or_after(world.today + ONE_DAY)
+        if not is_session(day):
+            raise Refusal("The market has no further session.")
+        _move_clock(world, datetime.combine(day, MORNING))
+        return f"It is now {written(day)}."
+
+
+class Wait(ClockCommand):
     """Let simulated time pass, up to one day."""
 
     seconds: float = Field(ge=0, le=86_400)
@@ -64,7 +84,7 @@ class GetForecast(Query[Forecast]):
 
     def read(self, world: World) -> Forecast:
         # Another seed, so that the forecast gives away nothing of the real future.
-        ahead = replace(world.copy(), seed=-1)
+        ahead = replace(world.copy(), seed=-1, brokerage=Brokerage())
         household = ahead.household
         household.risks = Risks()
         for income in world.household.incomes.values():

@@ -9,6 +9,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from ..brokerage.sessions import begin_day, end_day
 from ..dates import ONE_DAY, Month, business_day, written
 from ..ledger import Cause
 from ..money import Money, dollars
@@ -39,6 +40,7 @@ def days_until(world: World, last: date) -> Iterator[date]:
     """Live through each day in turn, closing and opening months on the way."""
     month: _RunningMonth | None = None
     while world.today < last:
+        end_day(world)
         if (world.today + ONE_DAY).day == 1:
             _close_month(world)
             world.now += ONE_DAY
@@ -47,6 +49,7 @@ def days_until(world: World, last: date) -> Iterator[date]:
             world.now += ONE_DAY
             month = month or _RunningMonth(world, envelopes(world).of)
         month.live_today()
+        begin_day(world)
         yield world.today
 
 

@@ -1,12 +1,15 @@
 """Draws a household from a seed, and gives it a past by running the simulator for a year."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
 
+from ..brokerage.investor import give_portfolio
 from ..dates import ONE_DAY, Month
 from ..ledger import Account, AccountKind, Ledger
+from ..market.calendar import on_or_after
+from ..market.universe import WORLDS_IN_A_UNIVERSE
 from ..money import ZERO, Money, dollars, total
 from ..rng import Rng
 from ..world import World
@@ -47,24 +50,35 @@ class Profile:
     """By how many percent income exceeds the monthly plan; otherwise from 2 to 6."""
     manual_bills: bool = True
     """Whether some bills are paid by hand."""
+    invests: bool = False
+    """Whether it has a portfolio. Today is then a trading day."""
 
 
 def generate(seed: int, profile: Profile | None = None) -> World:
     return _generate(seed, profile or Profile()).copy()
 
 
-@lru_cache(maxsize=32)
-def _generate(seed: int, profile: Profile) -> World:
+def start_date(seed: int, profile: Profile) -> date:
     rng = Rng(seed, "calendar")
     month, day = Month("2026-02").plus(rng.integer(0, 9)), rng.integer(14, 22)
-    founding = _Founding(seed, profile, month.plus(-MONTHS_OF_HISTORY))
+    today = month.day(profile.day or day)
+    return on_or_after(today) if profile.invests else today
+
+
+@lru_cache(maxsize=32)
+def _generate(seed: int, profile: Profile) -> World:
+    today = start_date(seed, profile)
+    founding = _Founding(seed, profile, Month.of(today).plus(-MONTHS_OF_HISTORY))
     founding.add_bills()
     founding.add_habits()
     founding.add_reserves()
     founding.add_debts()
     founding.add_goals()
     founding.add_income()
-    live_through_past(founding.world, month.day(profile.day or day), founding.savings)
+    live_through_past(founding.world, today, founding.savings)
+    founding.world.brokerage.universe = seed // WORLDS_IN_A_UNIVERSE
+    if profile.invests:
+        give_portfolio(founding.world)
     return founding.world
 
 

@@ -107,9 +107,9 @@ class GetMonthlyTotals(Query[list[MonthRow]]):
             flows[Month.of(entry.date), part.category == INCOME] += int(part.amount)
         for entry in world.ledger.entries.values():
             month, cents = max(Month.of(entry.date), period.start), int(entry.amount)
-            moves[month, accounts[entry.account].holds_cash] += cents
+            moves[month, not accounts[entry.account].is_debt] += cents
             if entry.counter:
-                moves[month, accounts[entry.counter].holds_cash] -= cents
+                moves[month, not accounts[entry.counter].is_debt] -= cents
         rows: list[MonthRow] = []
         assets = debts = Money(0)
         for month in period.months:

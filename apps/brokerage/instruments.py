@@ -1,0 +1,40 @@
+"""Option chains, Treasuries and the calculator."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ...engines import Compute, GetOptionChain, ListTreasuries
+from ..forms import Form, ask
+from ..visit import world
+from .stocks import render_stock
+
+pages = Blueprint("instruments", __name__)
+
+TAPE_LINES = 12
+
+
+@pages.get("/stocks/<symbol>/options")
+def options(symbol: str) -> ResponseReturnValue:
+    _, chain = ask(GetOptionChain, "chain", symbol=symbol)
+    return render_stock("options", symbol, chain=chain)
+
+
+@pages.get("/treasuries")
+def bonds() -> ResponseReturnValue:
+    listed = world().ask(ListTreasuries())
+    curve = [int(rate * 100) for rate in listed.curve.values()]
+    return render_template("brokerage/bonds.html", listed=listed, curve=curve)
+
+
+@pages.get("/calculator")
+def calculator() -> ResponseReturnValue:
+    """The tape of earlier lines rides in the address, since the app keeps no state."""
+    form, tape = Form("calculator", request.args.to_dict()), list[object]()
+    for expression in [*request.args.getlist("expression"), *request.args.getlist("tape")][
+        :TAPE_LINES
+    ]:
+        with form.catching():
+            tape.append(world().ask(Compute(expression=expression)))
+    if not form.errors:
+        form.values = {}
+    return render_template("brokerage/calculator.html", form=form, tape=tape)

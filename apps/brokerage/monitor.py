@@ -1,0 +1,80 @@
+"""The monitor, with its watchlists; price alerts; and the move to the next trading day."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ...engines import (
+    AddPriceAlert,
+    AddWatchlist,
+    DeletePriceAlert,
+    DeleteWatchlist,
+    GetPortfolio,
+    GetQuote,
+    ListOrders,
+    ListPriceAlerts,
+    NextTradingDay,
+    UnwatchSymbol,
+    WatchSymbol,
+)
+from ...engines.requests import find
+from ..forms import EITHER, Form, act, ask_first, dialog
+from ..visit import world
+
+pages = Blueprint("monitor", __name__)
+
+
+@pages.get("/")
+def index() -> ResponseReturnValue:
+    ask, lists = world().ask, world().brokerage.watchlists
+    chosen = lists.get(request.args.get("list", "")) or next(iter(lists.values()), None)
+    return render_template(
+        "brokerage/monitor.html",
+        portfolio=ask(GetPortfolio()),
+        orders=ask(ListOrders()),
+        quotes={one.symbol: ask(GetQuote(symbol=one.symbol)) for one in world().market.listings},
+        watchlist=chosen,
+        form=Form("watch", {}),
+    )
+
+
+@pages.route("/watchlists/new", methods=EITHER)
+def add_list() -> ResponseReturnValue:
+    return dialog(AddWatchlist, "brokerage/watchlist.html", "newlist")
+
+
+@pages.route("/watchlists/<id>/delete", methods=EITHER)
+def delete_list(id: str) -> ResponseReturnValue:
+    text = f"{find(world().brokerage.watchlists, id, 'watchlist').name} will be deleted."
+    return ask_first(DeleteWatchlist(watchlist=id), "delete", "Delete watchlist?", text, "Delete")
+
+
+@pages.post("/watchlists/<id>/symbols")
+def watch(id: str) -> ResponseReturnValue:
+    symbol, position = request.values["symbol"], request.form.get("position")
+    return act(WatchSymbol, watchlist=id, symbol=symbol, position=position)
+
+
+@pages.post("/watchlists/<id>/symbols/<symbol>/remove")
+def unwatch(id: str, symbol: str) -> ResponseReturnValue:
+    return act(UnwatchSymbol, watchlist=id, symbol=symbol)
+
+
+@pages.get("/alerts")
+def alerts() -> ResponseReturnValue:
+    return render_template("brokerage/alerts.html", alerts=world().ask(ListPriceAlerts()))
+
+
+@pages.route("/alerts/new", methods=EITHER)
+def add_alert() -> ResponseReturnValue:
+    return dialog(AddPriceAlert, "brokerage/alert.html", "alert", initial=request.args)
+
+
+@pages.post("/alerts/<id>/delete")
+def delete_alert(id: str) -> ResponseReturnValue:
+    return act(DeletePriceAlert, alert=id)
+
+
+@pages.route("/next-day", methods=EITHER)
+def next_day() -> ResponseReturnValue:
+    text = "Today's session will play out: open orders may fill, and day orders expire. This cannot be undone."
+    return ask_first(NextTradingDay(), "advance", "Go to the next trading day?", text, "Advance")

@@ -1,0 +1,85 @@
+"""One company's pages."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ...engines import ComparePeers, GetCorporateActions, GetPrices, GetQuote
+from ...engines.dates import ONE_DAY
+from ...engines.market.lines import LINES, SECTION_NAMES, SECTIONS, Section
+from ...engines.market.research import COMPARED, company_row
+from ..display import numeric_date
+from ..forms import ask
+from ..visit import world
+from .candles import Candles
+
+pages = Blueprint("stocks", __name__, url_prefix="/stocks/<symbol>")
+
+RANGES = {"1M": 30, "3M": 91, "6M": 182, "1Y": 365, "5Y": 1826, "10Y": 3652}
+
+
+def render_stock(template: str, symbol: str, **context: Any) -> str:
+    """A page under the company's quote and tabs."""
+    company = company_row(world().market.listing(symbol))
+    quote = world().ask(GetQuote(symbol=symbol))
+    return render_template(f"brokerage/{template}.html", company=company, quote=quote, **context)
+
+
+def _render_prices(template: str, symbol: str) -> str:
+    form, history = ask(GetPrices, "range", symbol=symbol)
+    for name in {"start", "end"} - form.errors.keys():
+        form.values[name] = numeric_date(getattr(history, name))
+    ranges = {label: world().today - ONE_DAY * days for label, days in RANGES.items()}
+    candles = Candles(history) if history.bars else None
+    return render_stock(
+        template, symbol, form=form, history=history, ranges=ranges, candles=candles
+    )
+
+
+@pages.get("")
+def chart(symbol: str) -> ResponseReturnValue:
+    return _render_prices("chart", symbol)
+
+
+@pages.get("/prices")
+def history(symbol: str) -> ResponseReturnValue:
+    return _render_prices("history", symbol)
+
+
+@pages.get("/dividends")
+def dividends(symbol: str) -> ResponseReturnValue:
+    return render_stock(
+        "dividends", symbol, actions=world().ask(GetCorporateActions(symbol=symbol))
+    )
+
+
+def _render_figures(symbol: str, sections: list[Section], quarterly: bool) -> str:
+    reported = world().market.periods(symbol).values()
+    periods = [period for period in reversed(reported) if ("Q" in period.id) == quarterly]
+    held = {line for period in periods[:1] for line in period.figures}
+    shown = {s: [line for line in SECTIONS[s] if line.id in held] for s in sections}
+    return render_stock(
+        "figures", symbol, periods=periods, sections=shown, names=SECTION_NAMES, quarterly=quarterly
+    )
+
+
+@pages.get("/financials")
+def financials(symbol: str) -> ResponseReturnValue:
+    quarterly = request.args.get("periods") == "quarters"
+    return _render_figures(symbol, ["income", "balance", "cash_flow"], quarterly)
+
+
+@pages.get("/ratios")
+def ratios(symbol: str) -> ResponseReturnValue:
+    return _render_figures(symbol, ["ratios"], quarterly=False)
+
+
+@pages.get("/peers")
+def peers(symbol: str) -> ResponseReturnValue:
+    form, comparison = ask(ComparePeers, "peers", symbol=symbol, metric=None)
+    form.values["year"] = comparison.year
+    years = [(int(period.id[2:]), period.id) for period in reversed(world().market.years(symbol))]
+    held = {figure.id for figure in comparison.companies[0].figures}
+    lines = [LINES[id] for id in COMPARED if id in held]
+    return render_stock("peers", symbol, form=form, comparison=comparison, years=years, lines=lines)

@@ -1,0 +1,1 @@
+"""The brokerage simulator: a cash account with orders, tax lots, income and watchlists."""

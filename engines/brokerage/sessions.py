@@ -1,0 +1,174 @@
+"""What a day brings to the account: income and splits before the open, and expiry after the close."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from decimal import Decimal
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from ..market.bonds import FACE, Treasury, treasuries
+from ..market.options import SHARES, Contract
+from ..money import ZERO, Money, dollars
+from .books import earn, note
+from .funds import buying_power, free_shares
+from .lots import absorb, close_lots, open_lot
+from .matching import match_at_open, match_through_close
+from .records import OrderStatus, Receivable
+
+if TYPE_CHECKING:
+    from ..world import World
+
+
+def _concerns(world: World) -> list[str]:
+    """The symbols whose events matter to the account."""
+    brokerage = world.brokerage
+    # A bond's seller still gets a coupon that falls before settlement.
+    latest = takewhile(
+        lambda a: (world.today - a.date).days < 7, reversed(brokerage.activity.values())
+    )
+    records = *brokerage.lots.values(), *brokerage.live_orders(), *brokerage.alerts.values()
+    return sorted({r.symbol for r in (*records, *brokerage.receivables, *latest) if r.symbol})
+
+
+def begin_day(world: World) -> None:
+    if not (concerns := _concerns(world)):
+        return
+    brokerage, market = world.brokerage, world.market
+    stocks: dict[str, None] = {}
+    for symbol in concerns:
+        if issue := treasuries(market.seed).get(symbol):
+            _pay_bond(world, issue)
+        else:
+            stocks[contract.underlying if (contract := Contract.parse(symbol)) else symbol] = None
+    for stock in stocks:
+        _corporate_actions(world, stock)
+    for due in [due for due in brokerage.receivables if due.due <= world.today]:
+        earn(world, due.amount, f"Dividend on {due.symbol}")
+        note(world, "dividend", due.symbol, due.amount)
+    brokerage.receivables = tuple(due for due in brokerage.receivables if due.due > world.today)
+    if market.is_open:
+        for order in brokerage.live_orders():
+            match_at_open(world, order, "time")
+        _trigger_alerts(world, whole_day=False)
+
+
+def end_day(world: World) -> None:
+    if not _concerns(world) or not world.market.is_open:
+        return
+    brokerage = world.brokerage
+    for order in brokerage.live_orders():
+        match_through_close(world, order)
+    for order in brokerage.live_orders():
+        contract = Contract.parse(order.symbol)
+        if order.duration == "day" or (contract and contract.expiry <= world.today):
+            brokerage.orders[order.id] = replace(order, status="expired")
+    _trigger_alerts(world, whole_day=True)
+    for contract in filter(None, map(Contract.parse, brokerage.symbols())):
+        if contract.expiry <= world.today:
+            _expire(world, contract)
+
+
+def _end_orders(world: World, symbol: str, status: OrderStatus) -> None:
+    """Those on a security, and on any option on it."""
+    for order in world.brokerage.live_orders():
+        contract = Contract.parse(order.symbol)
+        if symbol == (contract.underlying if contract else order.symbol):
+            world.brokerage.orders[order.id] = replace(order, status=status)
+
+
+def _corporate_actions(world: World, stock: str) -> None:
+    brokerage, held = world.brokerage, world.brokerage.position(stock)
+    for dividend in world.market.dividends(stock)[-1:]:
+        if dividend.ex_date == world.today and held:
+            brokerage.receivables += (
+                Receivable(stock, dividend.paid, Money(dividend.cents * held)),
+            )
+    for split in world.market.splits(stock)[-1:]:
+        if split.effective == world.today:
+            _split(world, stock, split.ratio)
+
+
+def _split(world: World, stock: str, ratio: int) -> None:
+    """Costs and dates stay. Options multiply too, at a lower strike, and open orders are canceled."""
+    brokerage = world.brokerage
+    _end_orders(world, stock, "canceled")
+    renamed = {stock: stock} | {
+        contract.symbol: replace(contract, strike=contract.strike / ratio).symbol
+        for contract in filter(None, map(Contract.parse, brokerage.symbols()))
+        if contract.underlying == stock
+    }
+    for old, new in renamed.items():
+        if held := brokerage.position(old):
+            if new != old:
+                note(world, "split", old, ZERO, -held)
+            note(world, "split", new, ZERO, held * ratio - (held if new == old else 0))
+    for lot in [lot for lot in brokerage.lots.values() if lot.symbol in renamed]:
+        brokerage.lots[lot.id] = replace(
+            lot, symbol=renamed[lot.symbol], quantity=lot.quantity * ratio
+        )
+    for alert in [alert for alert in brokerage.alerts.values() if alert.symbol == stock]:
+        brokerage.alerts[alert.id] = replace(alert, price=round(alert.price / ratio, 2))
+
+
+def _pay_bond(world: World, issue: Treasury) -> None:
+    """A coupon goes to whoever holds the bond for settlement the day before."""
+    brokerage, symbol, today = world.brokerage, issue.symbol, world.today
+    if not issue.pays_on(today):
+        return
+    held = brokerage.position(symbol)
+    unsettled = sum(
+        trade.quantity
+        for trade in brokerage.activity.values()
+        if trade.symbol == symbol and trade.settles >= today and trade.date < today
+    )
+    entitled = held if issue.maturity == today else held - unsettled
+    if coupon := dollars(FACE * entitled).times(issue.coupon, over=200):
+        earn(world, coupon, f"Interest on {symbol}")
+        note(world, "interest", symbol, coupon)
+    if issue.maturity == today:
+        _end_orders(world, symbol, "expired")
+        if held:
+            close_lots(world, symbol, held, dollars(FACE * held), "time")
+            note(world, "maturity", symbol, dollars(FACE * held), -held, Decimal(100))
+
+
+def _expire(world: World, contract: Contract) -> None:
+    """In the money, shares change hands at the strike, and the premium goes into their price.
+
+    A long option that the account lacks the cash or the shares to exercise is paid its worth.
+    """
+    symbol, stock = contract.symbol, contract.underlying
+    held, worth = (
+        world.brokerage.position(symbol),
+        contract.intrinsic(world.market.play_out(stock).close),
+    )
+    shares, buys = abs(held) * SHARES, held > 0 and contract.right == "call"
+    price = Money(100).times(contract.strike * shares)
+    able = held < 0 or (
+        price <= buying_power(world) if buys else shares <= free_shares(world, stock)
+    )
+    if not (worth and able):
+        proceeds = Money(100).times(worth * shares)
+        close_lots(world, symbol, abs(held), proceeds, "time")
+        note(world, "expiry", symbol, proceeds, -held, worth)
+        return
+    kind, premium = "exercise" if held > 0 else "assignment", absorb(world, symbol)
+    note(world, kind, symbol, ZERO, -held)
+    if buys:
+        open_lot(world, stock, shares, price + premium, symbol, "time")
+    else:
+        close_lots(world, stock, shares, price - premium, "time")
+    note(
+        world, kind, stock, -price if buys else price, shares if buys else -shares, contract.strike
+    )
+
+
+def _trigger_alerts(world: World, *, whole_day: bool) -> None:
+    for alert in [alert for alert in world.brokerage.alerts.values() if not alert.triggered]:
+        low = high = world.market.last(alert.symbol)
+        if whole_day:
+            bar = world.market.play_out(alert.symbol)
+            low, high = bar.low, bar.high
+        if high >= alert.price if alert.test == "above" else low <= alert.price:
+            world.brokerage.alerts[alert.id] = replace(alert, triggered=world.today)

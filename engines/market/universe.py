@@ -1,0 +1,85 @@
+"""A universe: everything that will ever happen in one market. Each part is built on first use.
+
+Only `Market`, which stops at a date, hands any of it out.
+"""
+
+from datetime import date
+from functools import cached_property, lru_cache
+
+from ..dates import Month
+from ..rng import Rng
+from .calendar import sessions
+from .fundamentals import Quarter, draw_cycle, simulate, wobble
+from .prices import Dividend, RawBar, Split, corporate_actions, draw_bars, draw_mood
+from .roster import Listing, draw_roster
+
+WORLDS_IN_A_UNIVERSE = 50
+"""It divides 1000, so that the test seeds and the training seeds share no universe."""
+
+
+class Company:
+    def __init__(self, universe: "Universe", listing: Listing) -> None:
+        self._universe, self.listing = universe, listing
+        rng = Rng("trading", universe.seed, listing.symbol)
+        self.volatility = rng.integer(21, 30) / 100 + listing.sector.cyclicality / 2500
+        self.depth = rng.integer(50, 300) * 1000
+        """The dollars on offer at the opening quote."""
+
+    @cached_property
+    def quarters(self) -> list[Quarter]:
+        universe = self._universe
+        return simulate(universe.seed, self.listing, universe.cycles[self.listing.sector.name])
+
+    @cached_property
+    def actions(self) -> tuple[list[Dividend], list[Split]]:
+        return corporate_actions(self.quarters)
+
+    @cached_property
+    def bars(self) -> list[RawBar]:
+        """One for each of the calendar's sessions."""
+        universe = self._universe
+        rng = Rng("prices", universe.seed, self.listing.symbol)
+        moods = universe.mood(None), universe.mood(self.listing.sector.name)
+        return draw_bars(rng, self.quarters, self.actions[0], moods, self.volatility)
+
+    def factor(self, on: date) -> int:
+        """How many shares an original one has become."""
+        factor = 1
+        for split in self.actions[1]:
+            factor *= split.ratio if split.effective <= on else 1
+        return factor
+
+
+class Universe:
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self.companies = {listing.symbol: Company(self, listing) for listing in draw_roster(seed)}
+        self._moods: dict[str | None, list[float]] = {}
+
+    @cached_property
+    def cycles(self) -> dict[str, dict[Month, float]]:
+        sectors = {company.listing.sector.name for company in self.companies.values()}
+        return {sector: draw_cycle(self.seed, sector) for sector in sectors}
+
+    def mood(self, sector: str | None) -> list[float]:
+        """A sector's, or the whole market's."""
+        if sector not in self._moods:
+            rng = Rng("mood", self.seed, sector)
+            self._moods[sector] = draw_mood(rng, 0.006 if sector else 0.009)
+        return self._moods[sector]
+
+    @cached_property
+    def rates(self) -> list[tuple[float, float]]:
+        """The shortest and the longest Treasury yield in each session, as fractions."""
+        rng = Rng("rates", self.seed)
+        usual = rng.integer(380, 500) / 10_000
+        short, long, rates = usual - 0.01, usual, list[tuple[float, float]]()
+        for _ in sessions():
+            shock = 0.0004 * wobble(rng)
+            long += shock + 0.003 * (usual - long)
+            short += 0.5 * shock + 0.0003 * wobble(rng) + 0.002 * (usual - 0.01 - short)
+            rates.append((max(short, 0.001), max(long, 0.005)))
+        return rates
+
+
+universe = lru_cache(maxsize=8)(Universe)

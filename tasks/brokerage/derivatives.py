@@ -1,0 +1,95 @@
+"""Trading options and Treasuries."""
+
+from decimal import Decimal
+
+from ...engines import GetOptionChain, ListTreasuries, Rng, World
+from ...engines.dates import Month, written
+from ...engines.market.options import SHARES, expiries
+from ..operator import Operator, day, number
+from ..registry import Difficulty, Skill
+from ..task import Task
+from ..trading import Traded
+from .desk import go, held, hold_at_least, on_desk, send
+
+
+@on_desk(Difficulty.HARD, Skill.CALCULATE, Skill.READ, Skill.FORM)
+def write_covered_calls(world: World, rng: Rng) -> Task:
+    company, expiry = rng.choice(held(world)), rng.choice(expiries(world.today)[1:4])
+    hold_at_least(world, company.symbol, rng.integer(115, 285))
+    chain = world.ask(GetOptionChain(symbol=company.symbol, expiry=expiry))
+    above = rng.choice(
+        [
+            n
+            for n in range(4, 11)
+            if chain.last * (100 + n) / 100 not in [c.strike for c in chain.contracts]
+        ]
+    )
+    call = next(c for c in chain.contracts if c.strike > chain.last * (100 + above) / 100)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.positions")
+        shares = int(number((await ui.find_row("positions", name=company.name))["quantity"]))
+        await go(
+            ui, f"{company.symbol} OMON", say=f"{shares} shares cover {shares // SHARES} contracts."
+        )
+        await ui.click(f"expiries.{expiry}")
+        floor = number(await ui.read("quote.last")) * (100 + above) / 100
+        row = next(row for row in await ui.read_table("chain") if number(row["strike"]) > floor)
+        await send(ui, row.control("sell"), shares // SHARES)
+
+    return Task(
+        brief=f"Write, at market, as many covered calls on {company.name} as my shares allow. Use the"
+        f" {written(expiry)} expiry, and the lowest strike that is more than {above}% above the last price.",
+        expect=[Traded(call.symbol, -(world.brokerage.position(company.symbol) // SHARES))],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.MEDIUM, Skill.COMPARE, Skill.FORM)
+def buy_put_by_delta(world: World, rng: Rng) -> Task:
+    while True:
+        symbol, expiry = rng.choice(held(world)).symbol, rng.choice(expiries(world.today)[1:])
+        delta, count = Decimal(-rng.integer(4, 9) * 5) / 100, rng.integer(1, 3)
+        chain = world.ask(GetOptionChain(symbol=symbol, expiry=expiry, right="put"))
+        best, second = sorted(chain.contracts, key=lambda put: abs(put.delta - delta))[:2]
+        if abs(second.delta - delta) - abs(best.delta - delta) > Decimal("0.004"):
+            break
+
+    async def solve(ui: Operator) -> None:
+        await go(ui, f"{symbol} OMON")
+        await ui.click("rights.put")
+        await ui.click(f"expiries.{expiry}")
+        row = min(await ui.read_table("chain"), key=lambda row: abs(number(row["delta"]) - delta))
+        await send(ui, row.control("buy"), count)
+
+    return Task(
+        brief=f"Hedge my {symbol}: buy at market {count} of the puts expiring in {Month.of(expiry).name},"
+        f" at the strike whose delta is nearest {delta:.2f}.",
+        expect=[Traded(best.symbol, count)],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.HARD, Skill.COMPARE, Skill.FORM)
+def build_bond_ladder(world: World, rng: Rng) -> Task:
+    bonds, count = world.ask(ListTreasuries()).bonds, rng.integer(2, 4)
+    while True:
+        first = rng.integer(2027, 2033)
+        years = range(first, first + rng.integer(3, 4))
+        pairs = [[bond for bond in bonds if bond.maturity.year == year] for year in years]
+        if all(one.coupon != other.coupon for one, other in pairs):
+            break
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.bonds")
+        rows = await ui.read_table("bonds")
+        for year in years:
+            rung = [row for row in rows if day(row["maturity"]).year == year]
+            await send(ui, max(rung, key=lambda row: number(row["coupon"])).control("buy"), count)
+
+    return Task(
+        brief=f"Build a Treasury ladder: for each year from {years[0]} to {years[-1]}, buy at market"
+        f" ${count},000 of face value of the issue maturing in that year with the higher coupon.",
+        expect=[Traded(max(pair, key=lambda bond: bond.coupon).symbol, count) for pair in pairs],
+        solve=solve,
+    )

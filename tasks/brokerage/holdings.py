@@ -1,0 +1,257 @@
+"""Lots, taxes, weights and cash."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from ...engines import (
+    DepositFunds,
+    GetPortfolio,
+    ListLots,
+    Money,
+    NextTradingDay,
+    Rng,
+    WithdrawFunds,
+    World,
+    dollars,
+)
+from ...engines.brokerage.investor import as_of, trade
+from ...engines.brokerage.records import CASH
+from ...engines.changes import Change
+from ...engines.dates import ONE_DAY
+from ...engines.market.calendar import on_or_before, settlement
+from ...engines.market.quotes import quote
+from ...engines.money import total
+from ..checks import Check, Move, Outcome, Transferred, Verdict
+from ..operator import Operator, day, money, number
+from ..registry import Difficulty, Skill
+from ..task import Task
+from ..trading import Traded, placed
+from .desk import go, held, leave_cash, move_cash, on_desk, send, shares_for, untouched
+
+
+class Funded(Transferred):
+    def route(self) -> Sequence[Move]:
+        return [(DepositFunds if self.target == CASH else WithdrawFunds)(amount=self.amount)]
+
+
+@on_desk(Difficulty.MEDIUM, Skill.COMPARE, Skill.FORM)
+def sell_costliest_lot(world: World, rng: Rng) -> Task:
+    lots = world.ask(ListLots())
+    ranked = {
+        one.symbol: sorted(
+            (lot for lot in lots if lot.symbol == one.symbol), key=lambda lot: -lot.unit_basis
+        )
+        for one in held(world)
+    }
+    clear = [own for own in ranked.values() if own[1:] and own[0].unit_basis > own[1].unit_basis]
+    # Where it can be had, the costliest lot is not the one that FIFO would sell.
+    lot = rng.choice(
+        [own for own in clear if own[0].acquired > min(x.acquired for x in own)] or clear
+    )[0]
+    shares = max(lot.quantity * rng.integer(40, 90) // 100, 1)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.lots")
+        own = [row for row in await ui.read_table("lots") if row["symbol"] == lot.symbol]
+        await send(ui, max(own, key=lambda row: money(row["unit"])).control("sell"), shares)
+
+    return Task(
+        brief=f"Sell {shares} {lot.symbol} at market, from the lot that makes my gain as small, or my"
+        " loss as large, as it can be.",
+        expect=[Traded(lot.symbol, -shares, lots=[lot.id])],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.HARD, Skill.COMPARE, Skill.JUDGE, Skill.FORM)
+def harvest_a_loss(world: World, rng: Rng) -> Task:
+    market, brokerage = world.market, world.brokerage
+
+    def peak(symbol: str) -> tuple[Decimal, World]:
+        """The best day, long enough ago, on which to have bought at a loss."""
+        since = [
+            split.effective for split in market.splits(symbol) if split.effective <= world.today
+        ]
+        start = max([world.today - ONE_DAY * 700, *since])
+        bars = market.bars(symbol, start, world.today - ONE_DAY * 60)
+        top = max(bars, key=lambda bar: bar.open, default=None)
+        return (
+            (1 - market.last(symbol) / top.open, as_of(world, top.date))
+            if top
+            else (Decimal(0), world)
+        )
+
+    # The two largest losses are planted. The larger one's stock was also bought lately.
+    fallen = sorted(untouched(world), key=lambda one: -peak(one.symbol)[0])[:2]
+    trap, wanted = (one.symbol for one in fallen)
+    for symbol, spend in ((trap, 9000), (wanted, rng.integer(3500, 7000))):
+        then = peak(symbol)[1]
+        trade(then, symbol, "buy", shares_for(then, symbol, spend))
+    worst = min(world.ask(ListLots()), key=lambda lot: lot.gain).symbol
+    splits = [split.effective for split in market.splits(worst) if split.effective <= world.today]
+    lately = as_of(world, max([on_or_before(world.today - ONE_DAY * rng.integer(6, 24)), *splits]))
+    trade(lately, worst, "buy", shares_for(lately, worst, 1200))
+    brokerage.activity = dict(sorted(brokerage.activity.items(), key=lambda item: item[1].date))
+    lot = min(
+        (lot for lot in world.ask(ListLots()) if lot.symbol != worst), key=lambda lot: lot.gain
+    )
+
+    async def solve(ui: Operator) -> None:
+        await ui.click(
+            "nav.lots", say="A purchase in the last 30 days would make a sale a wash sale."
+        )
+        rows = await ui.read_table("lots")
+        recent = {row["symbol"] for row in rows if (world.today - day(row["acquired"])).days <= 30}
+        row = min(
+            (row for row in rows if row["symbol"] not in recent), key=lambda row: money(row["gain"])
+        )
+        await send(ui, row.control("sell"), say=f"{', '.join(recent)} is ruled out.")
+
+    return Task(
+        brief="Harvest a tax loss: sell one whole lot at market, and nothing else. Of the lots whose"
+        " sale would not be a wash sale even in part, choose the one with the largest dollar loss.",
+        expect=[Traded(lot.symbol, -lot.quantity, lots=[lot.id])],
+        solve=solve,
+    )
+
+
+@dataclass(frozen=True)
+class Weighted(Check):
+    """Each stock is near its share of what they were worth together, at the start's prices."""
+
+    targets: Mapping[str, int]
+    """The shares that would be exactly right, to the nearest one."""
+    start: World
+    slack: Money
+
+    def _gaps(self, world: World) -> dict[str, int]:
+        return {s: target - world.brokerage.position(s) for s, target in self.targets.items()}
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        off = {
+            s: dollars(abs(gap) * self.start.market.last(s))
+            for s, gap in self._gaps(outcome.end).items()
+        }
+        settled = not any(order.live for order in placed(outcome).values())
+        detail = ", ".join(f"{symbol} is {amount} off" for symbol, amount in off.items())
+        return Verdict(
+            "Reached the target weights", settled and max(off.values()) <= self.slack, f"{detail}."
+        )
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        # Any trade in these stocks is the task's own: how near it comes is what the check judges.
+        return {c: c.traded for c, order in placed(outcome).items() if order.symbol in self.targets}
+
+    def route(self) -> Sequence[Move]:
+        gaps = sorted(self._gaps(self.start).items(), key=lambda gap: gap[1])
+        return [move for symbol, gap in gaps if gap for move in Traded(symbol, gap).route()]
+
+
+@on_desk(Difficulty.HARD, Skill.CALCULATE, Skill.FORM)
+def rebalance_to_weights(world: World, rng: Rng) -> Task:
+    positions = [p for p in world.ask(GetPortfolio()).positions if p.last < 400]
+    while True:
+        chosen, weights = (
+            rng.sample(positions, 3),
+            rng.choice(((50, 30, 20), (45, 35, 20), (60, 25, 15))),
+        )
+        whole = total(p.value for p in chosen)
+        shares = {p.symbol: weight for p, weight in zip(chosen, weights, strict=True)}
+        if all(
+            abs(p.value - whole.times(shares[p.symbol], over=100)) > whole.times("0.04")
+            for p in chosen
+        ):
+            break
+
+    def target(whole: Money, symbol: str, last: Decimal) -> int:
+        return round(Decimal(whole.plain) * shares[symbol] / 100 / last)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.positions")
+        rows = [row for row in await ui.read_table("positions") if row["symbol"] in shares]
+        worth = total(money(row["value"]) for row in rows)
+        gaps = {
+            r.key: target(worth, r["symbol"], number(r["last"])) - int(number(r["quantity"]))
+            for r in rows
+        }
+        for key, gap in sorted(gaps.items(), key=lambda item: item[1]):
+            await send(
+                ui, f"{key}.{'buy' if gap > 0 else 'sell'}", abs(gap), say=f"Together: {worth}."
+            )
+
+    split = ", ".join(f"{weight}% in {symbol}" for symbol, weight in shares.items())
+    targets = {p.symbol: target(whole, p.symbol, p.last) for p in chosen}
+    return Task(
+        brief=f"Take what I hold in {', '.join(shares)} together, at last prices, and trade at market so"
+        f" that this sum is split {split}. Each may be off by 1% of the sum. Trade nothing else.",
+        expect=[Weighted(targets, world, whole.times("0.01"))],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.HARD, Skill.CALCULATE, Skill.FORM)
+def fund_and_buy(world: World, rng: Rng) -> Task:
+    company, power = rng.choice(untouched(world)), rng.cents(300, 1500)
+    leave_cash(world, power)
+    shares, now = (
+        shares_for(world, company.symbol, rng.integer(2600, 4200)) + 1,
+        quote(world.market, company.symbol),
+    )
+
+    async def solve(ui: Operator) -> None:
+        await go(ui, company.symbol)
+        cost = money(await ui.read("quote.ask")) * shares
+        await ui.click("nav.positions", say=f"The shares cost {cost}.")
+        await move_cash(ui, "deposit", cost - money(await ui.read("account.power")))
+        await go(ui, company.symbol)
+        await send(ui, "stock.buy", shares)
+
+    return Task(
+        brief=f"Buy {shares} shares of {company.name} at market. My buying power falls short, so first"
+        " deposit exactly the shortfall, at the ask, from checking. Leave my open orders alone.",
+        expect=[
+            Funded(CASH, now.worth(shares, now.ask) - power, source="checking"),
+            Traded(company.symbol, shares),
+        ],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.HARD, Skill.COMPARE, Skill.JUDGE, Skill.FORM)
+def cash_out_smallest(world: World, rng: Rng) -> Task:
+    for order in world.brokerage.live_orders():  # So that no fill overnight takes the cash.
+        world.brokerage.orders[order.id] = replace(order, status="canceled")
+    leave_cash(world, rng.cents(20, 90))
+    smallest = min(world.ask(GetPortfolio()).positions, key=lambda position: position.value)
+    now = quote(world.market, smallest.symbol)
+    proceeds = now.worth(smallest.quantity, now.bid)
+    sale, withdrawal = (
+        Traded(smallest.symbol, -smallest.quantity),
+        Funded("checking", proceeds, source=CASH),
+    )
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.positions")
+        before = money(await ui.read("account.cash"))
+        row = min(await ui.read_table("positions"), key=lambda row: money(row["value"]))
+        await send(ui, row.control("sell"), int(number(row["quantity"])))
+        raised = money(await ui.read("account.cash")) - before
+        while money(await ui.read("account.withdrawable")) < raised:
+            await ui.click("session.advance", say="The sale has not settled yet.")
+            await ui.click("advance.submit")
+        await move_cash(ui, "withdraw", raised)
+
+    def route() -> Sequence[Move]:
+        days, ahead = list[Move](), world
+        while ahead.today < settlement(world.today):
+            days, ahead = [*days, NextTradingDay()], ahead.after(NextTradingDay())
+        return [*sale.route(), *days, *withdrawal.route()]
+
+    return Task(
+        brief="Sell all of my smallest position by value today, at market. Once the sale has settled,"
+        " withdraw exactly its proceeds to checking. You may advance the day.",
+        expect=[sale, withdrawal],
+        solve=solve,
+        route=route,
+    )

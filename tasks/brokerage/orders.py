@@ -1,0 +1,188 @@
+"""Placing, replacing and canceling orders."""
+
+from dataclasses import replace
+from decimal import ROUND_DOWN, Decimal
+
+from ...engines import GetPortfolio, GetQuote, PlaceOrder, ReplaceOrder, Rng, World
+from ...engines.brokerage.investor import rest_order
+from ...engines.brokerage.matching import fill
+from ...engines.market.figures import rounded
+from ...engines.market.quotes import CENT, quote
+from ..operator import Operator, money, number
+from ..registry import Difficulty, Skill
+from ..task import Task
+from ..trading import Canceled, Traded, Working
+from .desk import go, on_desk, send, shares_for, untouched
+
+
+@on_desk(Difficulty.EASY, Skill.CALCULATE, Skill.FORM)
+def buy_within_budget(world: World, rng: Rng) -> Task:
+    company, budget = rng.choice(untouched(world)), rng.dollars(2000, 9000, step=250)
+
+    async def solve(ui: Operator) -> None:
+        await go(ui, company.name.split()[0], say="The command line finds a company by name.")
+        await send(ui, "stock.buy", budget // money(await ui.read("quote.ask")))
+
+    ask = world.ask(GetQuote(symbol=company.symbol)).ask
+    return Task(
+        brief=f"Buy, at market, as many whole shares of {company.name} as {budget} pays for at the ask.",
+        expect=[Traded(company.symbol, int(Decimal(budget.plain) / ask))],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.EASY, Skill.CALCULATE, Skill.FORM)
+def bid_below_market(world: World, rng: Rng) -> Task:
+    symbol, below = rng.choice(untouched(world)).symbol, rng.integer(3, 12)
+    shares = shares_for(world, symbol, rng.integer(1500, 8000))
+
+    def price(last: Decimal) -> Decimal:
+        return (last * (100 - below) / 100).quantize(CENT, ROUND_DOWN)
+
+    async def solve(ui: Operator) -> None:
+        await go(ui, symbol)
+        await send(
+            ui, "stock.buy", shares, limit=price(number(await ui.read("quote.last"))), gtc=True
+        )
+
+    limit = price(world.market.last(symbol))
+    order = PlaceOrder(
+        symbol=symbol, side="buy", quantity=shares, type="limit", limit=limit, duration="gtc"
+    )
+    return Task(
+        brief=f"Place a good-till-canceled limit order to buy {shares} {symbol} at {below}% below its"
+        " last price, rounded down to the cent.",
+        expect=[Working(order)],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.MEDIUM, Skill.COMPARE, Skill.CALCULATE, Skill.FORM)
+def protect_best_gain(world: World, rng: Rng) -> Task:
+    best, below = (
+        max(world.ask(GetPortfolio()).positions, key=lambda p: p.gain_percent),
+        rng.integer(2, 5),
+    )
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.positions")
+        row = max(await ui.read_table("positions"), key=lambda row: number(row["percent"]))
+        stop = number(row["last"]) - below
+        await send(ui, row.control("sell"), int(number(row["quantity"])), stop=stop, gtc=True)
+
+    below = min(below, int(best.last / 2)) or 1
+    order = PlaceOrder(
+        symbol=best.symbol,
+        side="sell",
+        quantity=best.quantity,
+        type="stop",
+        stop=best.last - below,
+        duration="gtc",
+    )
+    return Task(
+        brief="Protect the position that has done best in percent: place a good-till-canceled stop"
+        f" order to sell all of it at ${below}.00 below its last price.",
+        expect=[Working(order)],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.MEDIUM, Skill.READ, Skill.FORM)
+def buy_the_breakout(world: World, rng: Rng) -> Task:
+    quotes = [world.ask(GetQuote(symbol=one.symbol)) for one in untouched(world)]
+    stock, room = rng.choice([q for q in quotes if q.last < q.year_high]), rng.cents(1, 3)
+    shares = max(int(rng.integer(2000, 8000) / stock.year_high), 1)
+
+    async def solve(ui: Operator) -> None:
+        await go(ui, stock.symbol)
+        high = number(await ui.read("quote.high"))
+        await send(ui, "stock.buy", shares, stop=high, limit=high + Decimal(room.plain), gtc=True)
+
+    order = PlaceOrder(
+        symbol=stock.symbol,
+        side="buy",
+        quantity=shares,
+        type="stop_limit",
+        stop=stock.year_high,
+        limit=stock.year_high + Decimal(room.plain),
+        duration="gtc",
+    )
+    return Task(
+        brief=f"I want {shares} shares of {stock.name}, but only once it gets back to its 52-week high,"
+        f" and for no more than {room} above that high. Place one order that does this, and stands"
+        " until I cancel it.",
+        expect=[Working(order)],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE, Skill.FORM)
+def replace_partial_fill(world: World, rng: Rng) -> Task:
+    symbol = rng.choice(untouched(world)).symbol
+    shares, now = (
+        shares_for(world, symbol, rng.integer(4000, 9000)) + 10,
+        quote(world.market, symbol),
+    )
+    order = rest_order(world, rng, symbol, "buy", shares, 0)
+    fill(world, order, now, shares * rng.integer(20, 70) // 100, order.limit or now.bid, "time")
+    order = world.brokerage.orders[order.id]
+    limit = rounded((order.limit or now.bid) * rng.integer(94, 98) / 100, 2)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.orders")
+        await ui.click((await ui.find_row("orders", status="Partly filled")).control("replace"))
+        await ui.fill("replace.limit", f"{limit}\n", say="The quantity is already what is left.")
+        await ui.click("replace.confirm")
+
+    rest = PlaceOrder(
+        symbol=symbol,
+        side="buy",
+        quantity=order.remaining,
+        type="limit",
+        limit=limit,
+        duration="gtc",
+    )
+    return Task(
+        brief=f"One of my orders has only partly filled. Move what is left of it to a limit of ${limit},"
+        " and keep its other terms.",
+        expect=[Canceled(order.id), Working(rest)],
+        solve=solve,
+        route=lambda: [ReplaceOrder(order=order.id, limit=limit)],
+    )
+
+
+@on_desk(Difficulty.MEDIUM, Skill.CALCULATE, Skill.JUDGE)
+def cancel_distant_bids(world: World, rng: Rng) -> Task:
+    bar, brokerage = rng.choice((12, 15, 20)), world.brokerage
+    for company, away in zip(rng.sample(untouched(world), 4), (3, 7, -4, 5), strict=True):
+        rest_order(
+            world, rng, company.symbol, "buy", shares_for(world, company.symbol, 1500), bar + away
+        )
+    seller = rng.choice(brokerage.symbols())  # As far from the market, but not a bid.
+    rest_order(world, rng, seller, "sell", brokerage.position(seller) // 2 or 1, bar + 6)
+    distant: list[str] = []
+    for order in [
+        order for order in brokerage.live_orders() if order.side == "buy" and order.limit
+    ]:
+        last = world.market.last(order.symbol)
+        away = 100 - (order.limit or last) * 100 / last
+        if abs(away - bar) < 1:  # None may be a matter of rounding.
+            brokerage.orders[order.id] = replace(order, limit=rounded(last * (97 - bar) / 100, 2))
+        if away > bar - 1:
+            distant.append(order.id)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.orders", say="Each order shows its limit beside the last price.")
+        for row in await ui.read_table("orders"):
+            if (
+                row["side"] == "Buy"
+                and number(row["limit"]) < number(row["last"]) * (100 - bar) / 100
+            ):
+                await ui.click(row.control("cancel"))
+                await ui.click("cancel.submit")
+
+    return Task(
+        brief=f"Cancel each open buy order whose limit is more than {bar}% below the stock's last price.",
+        expect=[Canceled(id) for id in distant],
+        solve=solve,
+    )

@@ -1,0 +1,148 @@
+"""Research questions on prices, dividends, bonds and options."""
+
+from datetime import date
+from decimal import Decimal
+
+from ...engines import GetCorporateActions, GetOptionChain, GetPrices, ListTreasuries, Rng
+from ...engines.dates import ONE_DAY, Month, written
+from ...engines.market.bonds import treasuries
+from ...engines.market.calendar import on_or_before
+from ...engines.market.figures import rounded
+from ...engines.market.market import Bar, Market
+from ...engines.market.options import Contract, Right, expiries, strikes
+from ...engines.market.quotes import bond_value, quote
+from ..answers import Near
+from ..operator import Operator, day, number
+from ..registry import Difficulty, Skill
+from .desk import go
+from .research import FIRST_YEAR, LAST_YEAR, IllPosed, Question, named, near, research
+
+
+def _bar(market: Market, symbol: str, on: date) -> Bar:
+    session = on_or_before(on)
+    return market.bars(symbol, session, session)[0]
+
+
+def _around(symbol: str, on: date) -> GetPrices:
+    return GetPrices(symbol=symbol, start=on - ONE_DAY * 6, end=on)
+
+
+async def _show_range(ui: Operator, start: date, end: date) -> None:
+    await ui.fill("range.start", f"{start:%m/%d/%Y}\t{end:%m/%d/%Y}\n")
+
+
+@research(Difficulty.EASY, Skill.READ, Skill.DRAG)
+def price_on_a_day(market: Market, rng: Rng) -> Question:
+    company, part = rng.choice(market.listings), rng.choice(("open", "high", "low", "close"))
+    bar = _bar(market, company.symbol, date(FIRST_YEAR, 3, 1) + ONE_DAY * rng.integer(0, 3150))
+    expected, how = near(getattr(bar, part), "money")
+
+    async def work_out(ui: Operator) -> str:
+        await go(ui, f"{company.symbol} GP")
+        await _show_range(ui, bar.date - ONE_DAY * 45, bar.date + ONE_DAY * 45)
+        await ui.sweep("chart", 0.38, 0.62, say="Zoom in on the middle.")
+        low, high = 0.0, 1.0
+        while True:
+            await ui.hover("chart", middle := (low + high) / 2)
+            when, *words = (await ui.read("chart.readout")).split()
+            if day(when) == bar.date:
+                return words[words.index(part[0].upper()) + 1]
+            low, high = (middle, high) if day(when) < bar.date else (low, middle)
+
+    asks = (
+        f"What was the {part} of {named(company, rng)} on {written(bar.date)}, adjusted for splits?"
+    )
+    return Question(
+        f"{asks} {how}", expected, [bar.fact], [_around(company.symbol, bar.date)], work_out
+    )
+
+
+@research(Difficulty.HARD, Skill.READ, Skill.CALCULATE)
+def total_return(market: Market, rng: Rng) -> Question:
+    company, end = rng.choice(market.listings), Month(f"{LAST_YEAR}-12").plus(-rng.integer(0, 84))
+    symbol, ends = company.symbol, (end.plus(-rng.choice((12, 18, 24))).last, end.last)
+    first, last = (_bar(market, symbol, on) for on in ends)
+    paid = [d for d in market.dividends(symbol) if ends[0] < d.ex_date <= ends[1]]
+    if not paid:
+        raise IllPosed
+    income = sum(market.per_share(symbol, dividend) for dividend in paid)
+    expected, how = near((last.close + income) / first.close * 100 - 100, "percent")
+
+    async def work_out(ui: Operator) -> Near:
+        await go(ui, f"{symbol} HP")
+        closes: list[Decimal] = []
+        for on in ends:
+            await _show_range(ui, on - ONE_DAY * 6, on)
+            closes.append(number((await ui.find_row("prices"))["close"]))
+        await ui.click("tabs.dividends")
+        rows = [
+            row for row in await ui.read_table("dividends") if ends[0] < day(row["ex"]) <= ends[1]
+        ]
+        gained = closes[1] + sum(number(row["amount"]) for row in rows)
+        return Near(gained / closes[0] * 100 - 100, expected.tolerance, "percent")
+
+    asks = (
+        f"What was the total return of {named(company, rng)} from the last close of {Month.of(ends[0]).name}"
+        f" to the last close of {end.name}? Add the dividends that went ex in between, without reinvesting them."
+    )
+    facts = [first.fact, last.fact, *(f"dividend:{symbol}:{d.ex_date}" for d in paid)]
+    queries = [*(_around(symbol, on) for on in ends), GetCorporateActions(symbol=symbol)]
+    return Question(f"{asks} {how}", expected, facts, queries, work_out)
+
+
+@research(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE)
+def bond_rate_risk(market: Market, rng: Rng) -> Question:
+    issue = rng.choice(
+        [one for one in treasuries(market.seed).values() if one.maturity.year > 2027]
+    )
+    bonds, points, now = rng.integer(20, 400), rng.integer(2, 20) * 5, quote(market, issue.symbol)
+
+    def loss(ask: Decimal, accrued: Decimal, duration: Decimal) -> Decimal:
+        return (ask + accrued) * 10 * bonds * duration * points / 10_000
+
+    exact = loss(now.ask, now.accrued, rounded(bond_value(market, issue).modified, 3))
+    expected, how = near(exact, "money", tolerance=str(max(round(exact / 400), 1)))
+
+    async def work_out(ui: Operator) -> Near:
+        await go(ui, "UST")
+        row = await ui.find_row("bonds", maturity=f"{issue.maturity:%m/%d/%Y}")
+        figures = (number(row[column]) for column in ("ask", "accrued", "duration"))
+        return Near(loss(*figures), expected.tolerance, "money")
+
+    asks = (
+        f"Suppose I bought ${bonds},000 face of the Treasury maturing in {Month.of(issue.maturity).name}, at"
+        " the ask plus accrued interest. By modified duration alone, how many dollars would a rise of"
+        f" {points} basis points in its yield cost me? Give the size of the loss as a positive amount."
+    )
+    return Question(
+        f"{asks} {how}", expected, [f"bond:{issue.symbol}"], [ListTreasuries()], work_out
+    )
+
+
+@research(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE)
+def straddle_breakeven(market: Market, rng: Rng) -> Question:
+    company, expiry = rng.choice(market.listings), rng.choice(expiries(market.today)[1:])
+    symbol, upper = company.symbol, rng.chance(50)
+    strike = rng.choice(strikes(market.last(symbol))[-17:-8])
+    rights: tuple[Right, Right] = "call", "put"
+    legs = [quote(market, Contract(symbol, expiry, right, strike).symbol) for right in rights]
+    expected, how = near(strike + (legs[0].ask + legs[1].ask) * (1 if upper else -1), "money")
+
+    async def work_out(ui: Operator) -> Decimal:
+        await go(ui, f"{symbol} OMON")
+        await ui.click(f"expiries.{expiry}")
+        premium = Decimal(0)
+        for right in rights:
+            await ui.click(f"rights.{right}")
+            premium += number((await ui.find_row("chain", strike=f"{strike:,.2f}"))["ask"])
+        return strike + premium if upper else strike - premium
+
+    asks = (
+        f"Suppose I bought both the {strike.normalize():f} call and the {strike.normalize():f} put on"
+        f" {named(company, rng)}, expiring {written(expiry)}, at the ask. Leaving fees aside, what is the"
+        f" {'upper' if upper else 'lower'} stock price at which I would break even at expiry?"
+    )
+    chains = [GetOptionChain(symbol=symbol, expiry=expiry, right=right) for right in rights]
+    return Question(
+        f"{asks} {how}", expected, [f"option:{leg.symbol}" for leg in legs], chains, work_out
+    )

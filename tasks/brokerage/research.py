@@ -1,0 +1,191 @@
+"""The frame of a research question: drawn from the market alone, and again until it is well posed."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import wraps
+from typing import Any, Literal, NamedTuple
+
+from ...engines import GetRatios, GetStatement, Rng, World
+from ...engines.market.figures import rounded
+from ...engines.market.lines import LINES, SECTIONS
+from ...engines.market.market import Market
+from ...engines.market.research import figure_fact
+from ...engines.market.roster import Listing
+from ...engines.requests import Query
+from ..answers import Expected, Near
+from ..checks import Answered
+from ..operator import Operator, number
+from ..registry import Difficulty, Skill, Template, template
+from ..task import Task
+from .desk import INVESTOR, go
+
+FIRST_YEAR, LAST_YEAR = 2017, 2025
+MOST_DRAWS = 400
+Unit = Literal["millions", "money", "percent", "plain"]
+
+
+class IllPosed(Exception):
+    """The draw has a tie, an undefined ratio or a missing line, and another is needed."""
+
+
+@dataclass(frozen=True)
+class Question:
+    brief: str
+    expected: Expected
+    facts: Sequence[str]
+    queries: Sequence[Query[Any]]
+    work_out: Callable[[Operator], Awaitable[object]]
+    """Finds the answer on screen."""
+
+
+Asker = Callable[[Market, Rng], Question]
+QUESTIONS: dict[str, Asker] = {}
+"""By template id, so that they can be counted without building a world for each."""
+
+
+def research(difficulty: Difficulty, *skills: Skill) -> Callable[[Asker], Template]:
+    def register(draw: Asker) -> Template:
+        def well_posed(market: Market, rng: Rng) -> Question:
+            for _ in range(MOST_DRAWS):
+                try:
+                    return draw(market, rng)
+                except IllPosed:
+                    continue
+            raise AssertionError(f"{draw.__name__} found no question in universe {market.seed}.")
+
+        @wraps(draw)
+        def write(world: World, rng: Rng) -> Task:
+            question = well_posed(world.market, rng)
+
+            async def solve(ui: Operator) -> None:
+                await ui.answer(await question.work_out(ui))
+
+            check = Answered(question.expected, evidence=question.queries)
+            return Task(brief=question.brief, expect=[check], solve=solve, evidence=question.facts)
+
+        made = template(difficulty, skills=skills, app="brokerage", profile=INVESTOR)(write)
+        QUESTIONS[made.id] = well_posed
+        return made
+
+    return register
+
+
+def named(company: Listing, rng: Rng) -> str:
+    return rng.choice(
+        (company.name, company.name, company.symbol, f"{company.name} ({company.symbol})")
+    )
+
+
+def label(line: str) -> str:
+    """A line's name inside a sentence."""
+    text = LINES[line].label.removesuffix(", net")
+    return text if text[:3].isupper() else text[0].lower() + text[1:]
+
+
+def spellings(market: Market) -> dict[str, str]:
+    ways = {one.symbol: (one.symbol, one.name, one.name.split()[0]) for one in market.listings}
+    return {way: symbol for symbol, written in ways.items() for way in written}
+
+
+def near(value: Decimal, unit: Unit, tolerance: str | None = None) -> tuple[Near, str]:
+    """What is expected, and the sentence of the brief that says how to give it."""
+    if unit == "millions":
+        if abs(value) < 40:
+            raise IllPosed  # One decimal on screen would not be enough.
+        how = "Answer in millions of dollars, or name the unit; within 0.5% is right."
+        return Near(value, abs(value) / 200, unit), how
+    reach = Decimal(tolerance or {"money": "0.01", "percent": "0.1", "plain": "0.02"}[unit])
+    if abs(value) < 4 * reach:
+        raise IllPosed  # "About zero" must never be right.
+    how = {
+        "money": "in dollars, within ${}",
+        "percent": "in percent, within {} points",
+        "plain": "with the number, within {}",
+    }
+    return Near(value, reach, unit), f"Answer {how[unit].format(reach)}."
+
+
+class Need(NamedTuple):
+    """One figure of one company for one period."""
+
+    symbol: str
+    year: int
+    line: str
+    quarter: int | None = None
+
+    @property
+    def period(self) -> str:
+        return f"FY{self.year}Q{self.quarter}" if self.quarter else f"FY{self.year}"
+
+    @property
+    def section(self) -> Any:
+        return next(
+            name for name, lines in SECTIONS.items() if any(x.id == self.line for x in lines)
+        )
+
+    def value(self, market: Market) -> Decimal:
+        """In millions, where the screen shows it so."""
+        period = market.periods(self.symbol).get(self.period)
+        if period is None or (value := period.figures.get(self.line)) is None:
+            raise IllPosed
+        return value.scaleb(-6) if LINES[self.line].unit in ("usd", "shares") else value
+
+    def query(self) -> Query[Any]:
+        if self.section == "ratios":
+            return GetRatios(symbol=self.symbol, year=self.year)
+        return GetStatement(
+            symbol=self.symbol, statement=self.section, year=self.year, quarter=self.quarter
+        )
+
+
+async def read_figures(ui: Operator, needs: Iterable[Need]) -> list[Decimal]:
+    values, page = list[Decimal](), None
+    for need in needs:
+        code = "RAT" if need.section == "ratios" else "FA"
+        if page != (page := (need.symbol, code, bool(need.quarter))):
+            await go(
+                ui, f"{need.symbol} {code}", say=f"Look up {label(need.line)} for {need.symbol}."
+            )
+            if need.quarter:
+                await ui.click("periods.quarters")
+        values.append(number(await ui.read(f"figures.{need.section}.{need.line}:{need.period}")))
+    return values
+
+
+def derived(
+    market: Market,
+    asks: str,
+    needs: Sequence[Need],
+    formula: Callable[..., Decimal],
+    unit: Unit,
+    *,
+    tolerance: str | None = None,
+    find: Callable[[Operator], Awaitable[list[Need]]] | None = None,
+) -> Question:
+    """A question whose answer is `formula` of some figures.
+
+    Where the brief does not name the companies, `find` looks the needs up on screen.
+    """
+    exact = [need.value(market) for need in needs]
+    shown = [
+        rounded(v, 1 if LINES[n.line].unit in ("usd", "shares") else 2)
+        for n, v in zip(needs, exact, strict=True)
+    ]
+    expected, how = near(formula(*exact), unit, tolerance)
+    if abs(formula(*shown) - expected.value) > expected.tolerance / 3:
+        raise IllPosed  # The screen's rounding would use up too much of the tolerance.
+
+    async def work_out(ui: Operator) -> Near:
+        values = await read_figures(ui, await find(ui) if find else needs)
+        return Near(formula(*values), expected.tolerance, unit)
+
+    facts = [figure_fact(need.symbol, need.period, need.line) for need in needs]
+    queries = list(dict.fromkeys(need.query() for need in needs))
+    return Question(f"{asks} {how}", expected, facts, queries, work_out)
+
+
+def over(top: Decimal, bottom: Decimal) -> Decimal:
+    if bottom <= 0:
+        raise IllPosed
+    return top / bottom

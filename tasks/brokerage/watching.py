@@ -1,0 +1,145 @@
+"""Watchlists and price alerts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ...engines import (
+    AddPriceAlert,
+    AddWatchlist,
+    GetQuote,
+    Money,
+    Rng,
+    ScreenStocks,
+    WatchSymbol,
+    World,
+)
+from ...engines.changes import Change
+from ...engines.household.records import new_id
+from ...engines.market.lines import LINES
+from ...engines.money import ZERO
+from ..checks import Achieved, Check, Move, Outcome, Verdict
+from ..operator import Operator, number
+from ..registry import Difficulty, Skill
+from ..task import Task
+from .desk import on_desk
+from .screening import cut_between, screen
+
+
+@on_desk(Difficulty.MEDIUM, Skill.DRAG, Skill.COMPARE)
+def order_watchlist(world: World, rng: Rng) -> Task:
+    ideas, falling = world.brokerage.watchlists["ideas"], rng.chance(50)
+    by_price = {world.market.last(symbol): symbol for symbol in ideas.symbols[:5]}
+    wanted, symbols = (
+        [by_price[p] for p in sorted(by_price, reverse=falling)],
+        list(by_price.values()),
+    )
+    world.brokerage.watchlists["ideas"] = replace(
+        ideas, symbols=tuple(symbols[::-1] if symbols == wanted else symbols)
+    )
+
+    async def solve(ui: Operator) -> None:
+        for place in range(len(wanted) - 1):
+            rows = (await ui.read_table("watchlist"))[place:]
+            row = (max if falling else min)(rows, key=lambda row: number(row["last"]))
+            if row is not rows[0]:
+                await ui.drag(
+                    row.control("grip"), rows[0].control("grip"), say=f"{row['symbol']} is next."
+                )
+
+    moves = [WatchSymbol(watchlist="ideas", symbol=s, position=n) for n, s in enumerate(wanted, 1)]
+    return Task(
+        brief=f"Order my Ideas watchlist by last price, with the {'highest' if falling else 'lowest'} first.",
+        expect=[Achieved(*moves)],
+        solve=solve,
+    )
+
+
+@on_desk(Difficulty.MEDIUM, Skill.COMPARE, Skill.FORM)
+def alert_at_year_lows(world: World, rng: Rng) -> Task:
+    quotes = [world.ask(GetQuote(symbol=one.symbol)) for one in world.market.listings]
+    distinct = {q.change_percent: q for q in quotes if q.last > q.year_low}
+    chosen = rng.sample(list(distinct.values()), 6)
+    ideas = world.brokerage.watchlists["ideas"]
+    world.brokerage.watchlists["ideas"] = replace(ideas, symbols=tuple(q.symbol for q in chosen))
+    weakest = sorted(chosen, key=lambda q: q.change_percent)[:2]
+
+    async def solve(ui: Operator) -> None:
+        rows = sorted(await ui.read_table("watchlist"), key=lambda row: number(row["change"]))[:2]
+        await ui.click("nav.alerts")
+        for row in rows:
+            await ui.click("alerts.add", say=f"{row['symbol']} is at {row['change']}.")
+            await ui.fill("alert.symbol", f"{row['symbol']}\t")
+            await ui.choose("alert.test", "At or below")
+            await ui.fill("alert.price", f"{row['low']}\n")
+
+    alerts = [AddPriceAlert(symbol=q.symbol, test="below", price=q.year_low) for q in weakest]
+    return Task(
+        brief="For the two stocks on my Ideas watchlist with the worst percent change today, set an alert"
+        " for when each falls to its 52-week low.",
+        expect=[Achieved(*alerts)],
+        solve=solve,
+    )
+
+
+@dataclass(frozen=True)
+class Listed(Check):
+    """A new watchlist has this name, and these symbols in any order."""
+
+    name: str
+    symbols: Sequence[str]
+
+    def _made(self, outcome: Outcome) -> list[Change]:
+        lists = [c for c in outcome.changes if c.table == "watchlist" and c.after]
+        return [c for c in lists if c.after.name == self.name]
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        lists = outcome.end.brokerage.watchlists.values()
+        found = next((sorted(one.symbols) for one in lists if one.name == self.name), None)
+        detail = (
+            "There is no such list."
+            if found is None
+            else f"It holds {', '.join(found) or 'nothing'}."
+        )
+        return Verdict(
+            f"Listed {', '.join(self.symbols)} on {self.name}",
+            found == sorted(self.symbols),
+            detail,
+        )
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        return dict.fromkeys(self._made(outcome), ZERO)
+
+    def route(self) -> Sequence[Move]:
+        watches = [WatchSymbol(watchlist=new_id(self.name, ()), symbol=s) for s in self.symbols]
+        return [AddWatchlist(name=self.name), *watches]
+
+
+@on_desk(Difficulty.HARD, Skill.SEARCH, Skill.FORM)
+def watchlist_from_screen(world: World, rng: Rng) -> Task:
+    name = rng.choice(("Quality", "Shortlist", "Leaders"))
+    while True:
+        metric, year = (
+            rng.choice(("roe", "net_margin", "revenue_growth", "fcf_margin")),
+            rng.integer(2022, 2025),
+        )
+        ranked, count = world.ask(ScreenStocks(year=year, sort=metric)).companies, rng.integer(3, 4)
+        bar = cut_between(ranked[count].value(metric), ranked[count - 1].value(metric))
+        if bar is not None:
+            break
+    symbols, floor = [company.symbol for company in ranked[:count]], bar
+
+    async def solve(ui: Operator) -> None:
+        rows = await screen(ui, year, (metric, "Above", floor))
+        await ui.click("nav.monitor")
+        await ui.click("watchlist.new")
+        await ui.fill("newlist.name", f"{name}\n")
+        await ui.click(f"lists.{new_id(name, ())}")
+        for row in rows:
+            await ui.fill("watch.symbol", f"{row['symbol']}\n")
+
+    return Task(
+        brief=f'Make a watchlist named "{name}" of every company whose {LINES[metric].label.lower()} was'
+        f" above {bar}% in fiscal {year}.",
+        expect=[Listed(name, symbols)],
+        solve=solve,
+    )
