@@ -16,12 +16,6 @@
 
   function nameOf(e) {
     const labeller = e.labels?.[0] ?? document.getElementById(e.getAttribute("aria-labelledby"));
-    if (e.tagName === "TR" && e.closest(".pinned")) { // So does a pinned first column its neighbours.
-      const beside = { ...inner, left: Math.max(inner.left, e.cells[0].getBoundingClientRect().right) };
-      const whole = (cell) => { const r = cell.getBoundingClientRect(); return r.left >= beside.left - 8 && r.right <= beside.right + 8; };
-      const children = [...e.cells].flatMap((cell, at) => (!at ? walk(cell, inner) : whole(cell) ? walk(cell, beside) : []));
-      return [{ ...detail(e, describe(e, rect)), children }];
-    }
     const named = e.getAttribute("aria-label") ?? labeller?.textContent;
     return tidy(named ?? (e.matches(CONTAINERS) ? "" : e.textContent));
   }
@@ -86,6 +80,12 @@
     if (e.tagName === "TBODY") { // A sticky header hides the rows beneath it.
       const top = e.parentElement.rows[0].cells[0].getBoundingClientRect().bottom;
       inner = { ...clip, top: Math.max(clip.top, top) };
+    }
+    if (e.tagName === "TR" && e.closest(".pinned")) { // So does a pinned first column its neighbours.
+      const beside = { ...inner, left: Math.max(inner.left, e.cells[0].getBoundingClientRect().right) };
+      const clear = (cell) => { const r = cell.getBoundingClientRect(); return r.left >= beside.left - 8 && r.right <= beside.right + 8; };
+      const children = [...e.cells].flatMap((cell, at) => (!at ? walk(cell, inner) : clear(cell) ? walk(cell, beside) : []));
+      return [{ ...detail(e, describe(e, rect)), children }];
     }
     const named = spoken || (listed && !e.matches(`${CONTAINERS}, [role=img]`));
     const children = e.tagName === "SELECT" ? options(e) : [...e.children].flatMap((c) => walk(c, inner, named));
