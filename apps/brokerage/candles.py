@@ -56,14 +56,15 @@ class Candles:
     def readouts(self) -> Sequence[dict[str, str]]:
         """For the page's script: what to show on hover, and the dates that a zoom runs between."""
         daily = self.history.interval == "day"
+        prefix = "" if daily else f"{self.history.interval.title()} to "
         starts = [self.history.start, *(bar.date + ONE_DAY for bar in self.bars)]
         return [
             {
                 "fact": bar.fact,
                 "start": str(bar.date if daily else start),
                 "end": str(bar.date),
-                "text": f"{'' if daily else f'{self.history.interval.title()} to '}{bar.date:%m/%d/%Y}"
-                f"   O {bar.open:,}   H {bar.high:,}   L {bar.low:,}   C {bar.close:,}   Vol {bar.volume:,}",
+                "text": f"{prefix}{bar.date:%m/%d/%Y}   O {bar.open:,}   H {bar.high:,}"
+                f"   L {bar.low:,}   C {bar.close:,}   Vol {bar.volume:,}",
             }
             for start, bar in zip(starts, self.bars, strict=False)
         ]

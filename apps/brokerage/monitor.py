@@ -76,5 +76,8 @@ def delete_alert(id: str) -> ResponseReturnValue:
 
 @pages.route("/next-day", methods=EITHER)
 def next_day() -> ResponseReturnValue:
-    text = "Today's session will play out: open orders may fill, and day orders expire. This cannot be undone."
+    text = (
+        "Today's session will play out: open orders may fill, and day orders expire."
+        " This cannot be undone."
+    )
     return ask_first(NextTradingDay(), "advance", "Go to the next trading day?", text, "Advance")

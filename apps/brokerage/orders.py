@@ -35,7 +35,7 @@ def _preview(command: PlaceOrder) -> dict[str, Any]:
 
 @pages.route("/new", methods=EITHER)
 def ticket() -> ResponseReturnValue:
-    """Opened for one security, the ticket shows its quote and lots. Otherwise it asks for a symbol."""
+    """Opened for one security, it shows the quote and lots. Otherwise it asks for a symbol."""
     now: Quote | None = None
     with suppress(Refusal):
         now = quote(world().market, request.args.get("symbol", ""))
@@ -75,7 +75,8 @@ def replace(id: str) -> ResponseReturnValue:
 
 @pages.route("/<id>/cancel", methods=EITHER)
 def cancel(id: str) -> ResponseReturnValue:
-    text = f"What is left of the order to {find(world().brokerage.orders, id, 'order').terms} will be canceled."
+    order = find(world().brokerage.orders, id, "order")
+    text = f"What is left of the order to {order.terms} will be canceled."
     return ask_first(
         CancelOrder(order=id), "cancel", f"Cancel order {id}?", text, "Cancel the order"
     )
