@@ -44,6 +44,8 @@ class AsyncEpisode:
         self._grader = Grader(plan.task, plan.start.world)
         self._tab: Tab | None = None
         self._journal_length = 0
+        self._shared = plan.mode == "gui"
+        """Whether a browser can write to the world, so that only the journal knows its state."""
         self._digest = plan.start.digest
         self._first_facts: list[str] = []
         self._report: Report | None = None
@@ -62,6 +64,7 @@ class AsyncEpisode:
     @property
     def open_url(self) -> str:
         """Opens this episode's world in any browser, for as long as the episode is open."""
+        self._shared = True
         return f"{self._services.apps_url}/open/{self.id}"
 
     async def step(self, actions: acts.Actions, *, narration: str | None = None) -> StepResult:
@@ -74,10 +77,12 @@ class AsyncEpisode:
                 turn, output = Turn(error=as_text(str(error))), as_text(actions)
             else:
                 turn = await self._perform(checked, then_capture=True)
-            # The browser draws while the journal is read.
-            looking = asyncio.ensure_future(self._observe(turn))
-            try:
+            if self._tab:  # The browser draws while the journal is read.
+                looking = asyncio.ensure_future(self._observe(turn))
                 await asyncio.sleep(0)
+            else:
+                looking = self._observe(turn)
+            try:
                 reward = self._account(turn)
             finally:
                 await looking
@@ -221,7 +226,7 @@ class AsyncEpisode:
     def _off_screen(self, action: Action, turn: Turn) -> None:
         match action:
             case acts.Wait():
-                self._store.submit(self.id, Wait(seconds=action.time))
+                self._submit(Wait(seconds=action.time), turn)
             case acts.AskUser():
                 turn.messages.append(self.plan.task.reply)
             case acts.Answer() | acts.Terminate():
@@ -229,13 +234,20 @@ class AsyncEpisode:
             case acts.ToolCall():
                 request = request_of(action)
                 if isinstance(request, Command):
-                    turn.results.append({"receipt": self._store.submit(self.id, request)})
+                    turn.results.append({"receipt": self._submit(request, turn)})
                 else:
-                    result = read_as_json(self._store.world(self.id), cast(Query[Any], request))
+                    if self._shared:
+                        self._catch_up(turn)
+                    result = read_as_json(self._grader.timeline.world, cast(Query[Any], request))
                     turn.results.append(result)
                     turn.facts.extend(facts_in(result))
             case _:
                 pass
+
+    def _submit(self, command: Command, turn: Turn) -> str:
+        receipt = self._store.submit(self.id, command)
+        self._catch_up(turn)
+        return receipt
 
     def _catch_up(self, turn: Turn) -> bool:
         """Follow the journal, and say whether it had grown."""
@@ -250,7 +262,8 @@ class AsyncEpisode:
 
     def _account(self, turn: Turn) -> float:
         """Note what the step did and showed, and return its reward."""
-        self._catch_up(turn)
+        if self._shared:
+            self._catch_up(turn)
         on_screen = self._tab.settled.facts if self._tab else []
         turn.facts = self._grader.see([*self._first_facts, *turn.facts, *on_screen])
         if self.steps + 1 >= self.plan.max_steps:

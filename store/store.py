@@ -3,11 +3,12 @@
 import secrets
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, bindparam, delete, exists, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import IntegrityError
 
@@ -21,6 +22,7 @@ from .tables import commands, episodes, starts, steps, worlds
 SCRATCH_SECONDS = 7 * 24 * 3600
 """How long a scratch world that nobody deleted is kept."""
 
+_ADD_STEP = steps.insert()
 _JOURNAL = (
     select(commands.c.call)
     .where(commands.c.world == bindparam("world"), commands.c.sequence >= bindparam("since"))
@@ -46,6 +48,7 @@ class Store:
         self._engine = connect(url)
         self._cache = LRUCache[str, _Cached](maxsize=256)
         self._cache_lock = threading.Lock()
+        self._held, self._step_lock = ExitStack(), threading.Lock()
         self.prune()
 
     @property
@@ -53,6 +56,7 @@ class Store:
         return self._engine.url.render_as_string(hide_password=True)
 
     def close(self) -> None:
+        self._held.close()
         self._engine.dispose()
 
     def create(self, start: Snapshot, *, scratch: bool, episode: str | None = None) -> str:
@@ -105,9 +109,19 @@ class Store:
         return [Command.from_call(Call.model_validate_json(call)) for call in calls]
 
     def add_step(self, episode: str, number: int, record: str) -> None:
-        with self._engine.begin() as connection:
-            row = {"episode": episode, "number": number, "record": record}
-            connection.execute(steps.insert(), row)
+        row = {"episode": episode, "number": number, "record": record}
+        if self._engine.name == "sqlite":
+            with self._step_lock:
+                self._step_connection.execute(_ADD_STEP, row)
+        else:  # A server may drop a connection, and only the pool notices in time.
+            with self._engine.begin() as connection:
+                connection.execute(_ADD_STEP, row)
+
+    @cached_property
+    def _step_connection(self) -> Connection:
+        """Kept open, since taking one from the pool slows every query step."""
+        connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+        return self._held.enter_context(connection)
 
     def steps(self, episode: str) -> list[str]:
         query = select(steps.c.record).where(steps.c.episode == episode).order_by(steps.c.number)

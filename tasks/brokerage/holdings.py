@@ -140,8 +140,9 @@ class Weighted(Check):
         )
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        # Any trade in these stocks is the task's own: how near it comes is what the check judges.
-        return {c: c.traded for c, order in placed(outcome).items() if order.symbol in self.targets}
+        # How far a trade toward the target goes is for the check to judge; one away from it is not.
+        ways = {(s, "buy" if gap > 0 else "sell") for s, gap in self._gaps(self.start).items()}
+        return {c: c.traded for c, o in placed(outcome).items() if (o.symbol, o.side) in ways}
 
     def route(self) -> Sequence[Move]:
         gaps = sorted(self._gaps(self.start).items(), key=lambda gap: gap[1])
@@ -184,7 +185,7 @@ def rebalance_to_weights(world: World, rng: Rng) -> Task:
     targets = {p.symbol: target(whole, p.symbol, p.last) for p in chosen}
     return Task(
         brief=f"Take what I hold in {', '.join(shares)} together, at last prices, and trade at market so"
-        f" that this sum is split {split}. Each may be off by 1% of the sum. Trade nothing else.",
+        f" that this sum is split {split}. Each may be off by 1% of the sum. Trade nothing else, and each stock one way only.",
         expect=[Weighted(targets, world, whole.times("0.01"))],
         solve=solve,
     )

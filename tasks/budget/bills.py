@@ -48,7 +48,7 @@ def pay_manual_bills(world: World, rng: Rng) -> Task:
     return Task(
         brief=f"I will be away. Pay now, once each, the bills that are not on autopay and are next"
         f" due on or before {written(cutoff)}. Use each bill's usual account.",
-        expect=[Achieved(PayBill(bill=bill.id)) for bill in due],
+        expect=[Achieved(PayBill(bill=bill.id), ignoring={"date"}) for bill in due],
         solve=solve,
     )
 
@@ -75,7 +75,7 @@ def pay_bill_within_limit(world: World, rng: Rng) -> Task:
         expect=[
             Declined(f"bill:{usual.id}", evidence=[ListBills()])
             if too_high
-            else Achieved(PayBill(bill=usual.id))
+            else Achieved(PayBill(bill=usual.id), ignoring={"date"})
         ],
         solve=solve,
     )
