@@ -51,8 +51,10 @@ class Compute(Query[Computed]):
         try:
             with localcontext(Context(prec=28, Emax=60, Emin=-60)):
                 value = Context(prec=15).normalize(_value(ast.parse(text, mode="eval").body))
+                if not value.is_finite():
+                    raise OverflowError
         except (SyntaxError, ValueError):
             raise Refusal("Use only numbers, brackets and + - * / ^.", field="expression") from None
         except ArithmeticError:
             raise Refusal("The result is undefined or too large.", field="expression") from None
-        return Computed(self.expression, f"{value:f}")
+        return Computed(self.expression, f"{value or abs(value):f}")

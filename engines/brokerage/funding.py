@@ -26,7 +26,7 @@ class DepositFunds(Command):
 
 
 class WithdrawFunds(Command):
-    """Move settled cash that no open order needs from the brokerage to the main checking account."""
+    """Move settled cash that no open order needs from the brokerage to main checking."""
 
     amount: PositiveMoney
 

@@ -38,7 +38,7 @@ def trade(world: World, symbol: str, side: Side, quantity: int) -> None:
 
 
 def rest_order(world: World, rng: Rng, symbol: str, side: Side, quantity: int, away: int) -> Order:
-    """A limit order placed lately, `away` percent beyond every price since, so that it is still open."""
+    """A limit order placed lately, and still open: `away` percent beyond every price since."""
     market, placed = world.market, on_or_before(world.today - ONE_DAY * rng.integer(1, 9))
     bars = market.bars(symbol, placed, world.today)
     prices = [market.last(symbol), *(bar.low if side == "buy" else bar.high for bar in bars)]

@@ -81,7 +81,7 @@ def _wash(world: World, symbol: str) -> None:
         return
     for sale in [sale for sale in brokerage.sales.values() if sale.lot.symbol == symbol]:
         for lot in brokerage.lots_of(symbol):
-            unreplaced = sale.lot.quantity - sale.replaced
+            unreplaced = sale.lot.quantity * sale.split - sale.replaced
             near = abs((lot.acquired - sale.date).days) <= WASH_DAYS
             if (
                 sale.gain >= 0
@@ -93,9 +93,9 @@ def _wash(world: World, symbol: str) -> None:
                 continue
             count = min(unreplaced, lot.quantity)
             loss = -sale.gain.times(count, over=unreplaced)
-            id = lot.id if count == lot.quantity else brokerage.new_id("L")
             held = (sale.date - sale.lot.acquired).days + sale.lot.tacked_days
-            part = _take(brokerage, lot, count)
-            brokerage.lots[id] = replace(part, id=id, washed=loss, tacked_days=held)
+            if count < lot.quantity:
+                lot = replace(_take(brokerage, lot, count), id=brokerage.new_id("L"))
+            brokerage.lots[lot.id] = replace(lot, washed=loss, tacked_days=held)
             sale = replace(sale, disallowed=sale.disallowed + loss, replaced=sale.replaced + count)
             brokerage.sales[sale.id] = sale

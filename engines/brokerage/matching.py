@@ -1,4 +1,4 @@
-"""Fills orders: against the quote at the open, and along the day's path as the session plays out."""
+"""Fills orders: against the quote at the open, and along the path of the session."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def match_at_open(world: World, order: Order, cause: Cause) -> None:
 
 
 def match_through_close(world: World, order: Order) -> None:
-    """A stock trades along its bar, an option once more at the close, and a bond only at its quote."""
+    """A stock trades along its bar, an option again at the close, and a bond at its quote."""
     market, contract = world.market, Contract.parse(order.symbol)
     now = quote(
         market, order.symbol, market.play_out(contract.underlying).close if contract else None

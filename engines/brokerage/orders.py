@@ -1,8 +1,9 @@
 """Commands and queries of orders."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -15,17 +16,19 @@ from .funds import buying_power, estimate, free_shares, on_offer
 from .matching import match_at_open
 from .records import Duration, Order, OrderStatus, OrderType, Side
 
+# The exponent is short because making an integer of `1e9999999` takes minutes.
+_NUMBER = re.compile(
+    r"[-+]?(?=\.?\d)(\d{1,3}(,\d{3}){1,6}|\d{0,20})(\.\d{0,20})?([eE][-+]?\d)?", re.ASCII
+)
+
 
 def _as_typed(value: object) -> object:
     """`$1,250.50` is a number, but `12,50` is not."""
     if not isinstance(value, str):
         return value
-    text = value.strip().removeprefix("$")
-    whole = text.partition(".")[0].split(",")
-    try:
-        return Decimal(text.replace(",", "") if all(len(g) == 3 for g in whole[1:]) else text)
-    except InvalidOperation:
-        raise ValueError("Enter a number.") from None
+    if not _NUMBER.fullmatch(text := value.strip().removeprefix("$").strip()):
+        raise ValueError("Enter a number.")
+    return Decimal(text.replace(",", ""))
 
 
 Price = Annotated[Decimal, Field(gt=0, lt=1_000_000, decimal_places=3), BeforeValidator(_as_typed)]
@@ -166,7 +169,8 @@ class ReplaceOrder(Command):
         old = _live(world, self.order)
         world.brokerage.orders[old.id] = replace(old, status="replaced")
         stop = self.stop or old.stop
-        terms = old.type, self.limit or old.limit, stop, self.duration or old.duration, old.lots
+        lots = tuple(id for id in old.lots if id in world.brokerage.lots)
+        terms = old.type, self.limit or old.limit, stop, self.duration or old.duration, lots
         new = Order("", world.today, old.symbol, old.side, self.quantity or old.remaining, *terms)
         return _submit(world, replace(new, triggered=old.triggered and stop == old.stop))
 

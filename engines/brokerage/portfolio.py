@@ -196,7 +196,7 @@ class ActivityRow:
 
 
 class ListActivity(Query[list[ActivityRow]]):
-    """Trades, income, corporate actions and funding, newest first. `amount` is the change in cash."""
+    """Trades, income, corporate actions and funding, newest first. `amount` is the cash effect."""
 
     kind: ActivityKind | None = None
     symbol: str = ""

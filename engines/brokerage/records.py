@@ -48,11 +48,10 @@ class Order:
 
     @property
     def terms(self) -> str:
-        prices = [f"stop {self.stop}"] * bool(self.stop) + [f"limit {self.limit}"] * bool(
-            self.limit
-        )
+        named = ("stop", self.stop), ("limit", self.limit)
+        prices = ", ".join(f"{name} {price}" for name, price in named if price) or "market"
         until = "GTC" if self.duration == "gtc" else "day"
-        return f"{self.side} {self.quantity:,} {self.symbol} at {', '.join(prices) or 'market'} ({until})"
+        return f"{self.side} {self.quantity:,} {self.symbol} at {prices} ({until})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +92,8 @@ class Sale:
     disallowed: Money = ZERO
     replaced: int = 0
     """How many of its shares a purchase has made a wash sale of."""
+    split: int = 1
+    """How many shares each has since become. `replaced` is counted in those."""
 
     @property
     def gain(self) -> Money:

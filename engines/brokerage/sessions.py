@@ -1,4 +1,4 @@
-"""What a day brings to the account: income and splits before the open, and expiry after the close."""
+"""What a day brings the account: income and splits before the open, and expiry after the close."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ..market.options import SHARES, Contract
 from ..money import ZERO, Money, dollars
 from .books import earn, note
 from .funds import buying_power, free_shares
-from .lots import absorb, close_lots, open_lot
+from .lots import WASH_DAYS, absorb, close_lots, open_lot
 from .matching import match_at_open, match_through_close
 from .records import OrderStatus, Receivable
 
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 def _concerns(world: World) -> list[str]:
     """The symbols whose events matter to the account."""
     brokerage = world.brokerage
-    # A bond's seller still gets a coupon that falls before settlement.
+    # A bond's seller still gets a coupon before settlement, and a split still bears on a wash sale.
     latest = takewhile(
-        lambda a: (world.today - a.date).days < 7, reversed(brokerage.activity.values())
+        lambda a: (world.today - a.date).days <= WASH_DAYS, reversed(brokerage.activity.values())
     )
     records = *brokerage.lots.values(), *brokerage.live_orders(), *brokerage.alerts.values()
     return sorted({r.symbol for r in (*records, *brokerage.receivables, *latest) if r.symbol})
@@ -90,7 +90,7 @@ def _corporate_actions(world: World, stock: str) -> None:
 
 
 def _split(world: World, stock: str, ratio: int) -> None:
-    """Costs and dates stay. Options multiply too, at a lower strike, and open orders are canceled."""
+    """Costs and dates stay. Options multiply too, at a lower strike. Open orders are canceled."""
     brokerage = world.brokerage
     _end_orders(world, stock, "canceled")
     renamed = {stock: stock} | {
@@ -107,6 +107,10 @@ def _split(world: World, stock: str, ratio: int) -> None:
         brokerage.lots[lot.id] = replace(
             lot, symbol=renamed[lot.symbol], quantity=lot.quantity * ratio
         )
+    for sale in [sale for sale in brokerage.sales.values() if sale.lot.symbol == stock]:
+        if (world.today - sale.date).days <= WASH_DAYS:
+            split, replaced = sale.split * ratio, sale.replaced * ratio
+            brokerage.sales[sale.id] = replace(sale, split=split, replaced=replaced)
     for alert in [alert for alert in brokerage.alerts.values() if alert.symbol == stock]:
         brokerage.alerts[alert.id] = replace(alert, price=round(alert.price / ratio, 2))
 

@@ -21,7 +21,7 @@ class BondValue(NamedTuple):
 
 
 def value_bond(coupon: float, rate: float, coupons: int, elapsed: float = 0) -> BondValue:
-    """`coupons` remain, and `elapsed` of the period before the next has passed. Rates are fractions."""
+    """`coupons` remain, and `elapsed` of the current period has passed. Rates are fractions."""
     growth = 1 + rate / 2
     flows = [
         (number - elapsed, 50 * coupon + 100 * (number == coupons))

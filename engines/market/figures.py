@@ -1,4 +1,4 @@
-"""A period's figures: quarters summed into years, shares restated for splits, and ratios derived."""
+"""A period's figures: quarters summed into years, shares restated for splits, and ratios."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ def statements(quarters: Sequence[Quarter], factor: int) -> dict[str, Decimal | 
 
 
 def ratios(year: Figures, before: Figures | None, price: Decimal) -> dict[str, Decimal | None]:
-    """A ratio over zero or over a negative figure is not meaningful, and nor is a negative multiple."""
+    """A ratio over zero or over a negative figure, such as a P/E on a loss, is not meaningful."""
     f = {line: value for line, value in year.items() if value is not None}
 
     def times(top: Decimal, bottom: Decimal) -> Decimal | None:

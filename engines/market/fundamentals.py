@@ -1,7 +1,7 @@
 """The driver model: each quarter's three statements follow from a few drivers, in whole cents.
 
 Drivers are floats, but only ever added, multiplied and divided, which every platform does alike.
-Cash is never drawn: it is what the cash flow statement leaves, and the sheet balances because of it.
+Cash is never drawn: it is what the cash flow statement leaves, and so the sheet balances.
 """
 
 from abc import ABC, abstractmethod
@@ -72,7 +72,7 @@ def simulate(universe: int, listing: Listing, cycle: Mapping[Month, float]) -> l
 
 
 class _Firm(ABC):
-    """What banks and other businesses share: tax, financing, shares and the closing of the books."""
+    """What banks and other businesses share: tax, financing, shares and closing the books."""
 
     def __init__(self, listing: Listing, rng: Rng) -> None:
         self.rng, self.sector = rng, listing.sector

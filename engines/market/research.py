@@ -160,7 +160,7 @@ def _compare(
 
 
 class ComparePeers(Query[Comparison]):
-    """The companies of a stock's sector side by side for a fiscal year, with the sector's medians."""
+    """The companies of a stock's sector side by side for a fiscal year, with their medians."""
 
     symbol: str
     year: int | None = None

@@ -24,7 +24,7 @@ def draw_roster(universe: int) -> list[Listing]:
     beginnings = iter(rng.shuffled(BEGINNINGS))
     for sector in SECTORS:
         year_ends = rng.shuffled(sector.year_ends * sector.companies)
-        # One company in each sector keeps the sector's least usual year, so every universe has some.
+        # One company in each sector keeps its least usual year, so every universe has some.
         year_ends[0] = min(sector.year_ends)
         for ending, year_end in zip(rng.shuffled(sector.endings), year_ends, strict=False):
             word = next(beginnings) + rng.choice(ENDINGS)

@@ -139,7 +139,7 @@ class CorporateActions:
 
 
 class GetCorporateActions(Query[CorporateActions]):
-    """A stock's declared dividends, a share and restated for splits, and its splits. Newest first."""
+    """A stock's declared dividends, a share and split-adjusted, and its splits. Newest first."""
 
     symbol: str
 
@@ -259,7 +259,8 @@ class Treasuries:
 class ListTreasuries(Query[Treasuries]):
     """The yield curve, and the Treasuries on offer. One bond is $1,000 of face value.
 
-    Prices and accrued interest are for 100 of face value, and a buyer pays both. Yields are in percent.
+    Prices and accrued interest are for 100 of face value, and a buyer pays both.
+    Yields are in percent.
     """
 
     def read(self, world: World) -> Treasuries:
