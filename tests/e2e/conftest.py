@@ -1,9 +1,11 @@
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect
 
 
 class App:
-    """The budgeting app in a page, worked by its controls' keys, beside the world that it shows."""
+    """An app in a page, worked by its controls' keys, beside the world that it shows."""
 
     def __init__(self, page, episode, store):
         self.page, self.episode, self._store = page, episode, store
@@ -46,6 +48,10 @@ class App:
             self[f"{form}.{name}"].select_option(value)
             self.settle()
 
+    def go(self, line):
+        self["command.line"].fill(line)
+        self.press("Enter")
+
     def column(self, table, name):
         return self[table].evaluate(
             """(table, name) => {
@@ -65,8 +71,8 @@ def browser_context_args(browser_context_args):
     return {**browser_context_args, "viewport": {"width": 1280, "height": 800}}
 
 
-@pytest.fixture
-def app(page, box, store):
+@contextmanager
+def opened(task, page, box, store):
     """Fails its test on any console error, uncaught exception or 5xx."""
     faults = []
 
@@ -79,8 +85,28 @@ def app(page, box, store):
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("response", lambda response: response.status >= 500 and faults.append(response.url))
     page.set_default_timeout(10_000)
-    with box.episode("budget/pay-costliest-debt", seed=7, mode="tools") as episode:
+    with box.episode(task, seed=7, mode="tools") as episode:
         page.goto(episode.open_url)
         yield App(page, episode, store)
         page.close()
     assert faults == []
+
+
+@pytest.fixture
+def app(page, box, store):
+    with opened("budget/pay-costliest-debt", page, box, store) as app:
+        yield app
+
+
+@pytest.fixture
+def terminal(page, box, store):
+    with opened("brokerage/buy-within-budget", page, box, store) as app:
+        app.click("apps.brokerage")
+        yield app
+
+
+@pytest.fixture
+def stock(terminal):
+    """A company of which the account holds several lots."""
+    brokerage = terminal.start.brokerage
+    return max(brokerage.symbols(), key=lambda symbol: len(brokerage.lots_of(symbol)))
