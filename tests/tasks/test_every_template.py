@@ -2,7 +2,7 @@
 
 import pytest
 from tellerbox.actions.vocabulary import Answer, Terminate
-from tellerbox.engines import CloseMonth, Money, TransferFunds
+from tellerbox.engines import CloseMonth, Money, NextTradingDay, TransferFunds
 from tellerbox.engines.requests import Command
 from tellerbox.tasks import Skill
 from tellerbox.tasks.registry import find_template, select
@@ -84,6 +84,7 @@ def test_a_move_left_out_or_a_cent_off_fails(case_of, id, seed):
 @pytest.mark.parametrize("id", EXACT)
 def test_sending_commands_twice_fails_unless_the_repeats_change_nothing(case_of, id):
     case = case_of(id, 0)
-    twice = [move for move in case.route for _ in range(1 + isinstance(move, Command))]
+    repeats = [isinstance(m, Command) and not isinstance(m, NextTradingDay) for m in case.route]
+    twice = [m for m, again in zip(case.route, repeats, strict=True) for _ in range(1 + again)]
     played = case.play(twice)
     assert played.report.success == (played.end == case.play(case.route).end)
