@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
-from tellerbox.engines import GetBudget, GetMonthlyTotals, Refusal, World, generate
+from tellerbox.engines import GetBudget, GetMonthlyTotals, Profile, Refusal, World, generate
 from tellerbox.engines.requests import Call, Command, Request
 from tellerbox.engines.timeline import Timeline
 from tellerbox.engines.tools import read_as_json
@@ -19,7 +19,7 @@ from tellerbox.importers.statements import Line, Statement, StatementAccount
 
 COMMANDS = sorted(name for name, kind in Request.kinds.items() if issubclass(kind, Command))
 QUERIES = sorted(set(Request.kinds) - set(COMMANDS))
-SENDING = {"transfer_funds", "make_payment", "fund_goals"}
+SENDING = {"transfer_funds", "make_payment", "fund_goals", "deposit_funds", "withdraw_funds"}
 JUNK = [
     None,
     "",
@@ -52,6 +52,7 @@ def imported(*kinds, lines=LINES, currency=None):
 
 WORLDS = {
     "generated": lambda: generate(0),
+    "investing": lambda: generate(0, Profile(invests=True)),
     "card only": lambda: imported("card"),
     "empty": lambda: imported("checking", lines=[]),
     "several accounts": lambda: imported("card", "savings", "checking"),
@@ -61,7 +62,7 @@ WORLDS = {
 
 def draw_call(rng, world, name):
     """Mostly values that fit the world, with now and then one that fits nothing."""
-    household, ledger = world.household, world.ledger
+    household, ledger, brokerage = world.household, world.ledger, world.brokerage
 
     def one(ids):
         ids = list(ids) or ["nowhere"]
@@ -75,7 +76,7 @@ def draw_call(rng, world, name):
     amount = f"{rng.choice(['', '-']) if signed else ''}{rng.choice([1, 20, 150, 4000])}.25"
     values = {
         "account": one(ledger.accounts),
-        "alert": one(household.alerts),
+        "alert": one(brokerage.alerts if "price" in name else household.alerts),
         "bill": one(household.bills),
         "category": one(household.categories),
         "debt": one(household.debts),
@@ -98,6 +99,16 @@ def draw_call(rng, world, name):
             ["off", "minimum", "statement"] if name == "set_autopay" else [True, False]
         ),
         "frequency": rng.choice(["once", "monthly", "quarterly", "yearly"]),
+        "symbol": one(listing.symbol for listing in world.market.listings[:3]),
+        "side": rng.choice(["buy", "buy", "sell"]),
+        "quantity": rng.randint(1, 3),
+        "order": one(order.id for order in brokerage.live_orders()),
+        "watchlist": one(brokerage.watchlists),
+        "test": rng.choice(["above", "below"]),
+        "price": rng.choice(["1.25", "900"]),
+        "statement": rng.choice(["income", "balance", "cash_flow"]),
+        "year": rng.randint(2016, 2027),
+        "expression": f"{amount} / {rng.randint(0, 3)}",
         "priority": rng.randint(1, 5),
         "seconds": rng.choice([0.5, 50_000, 86_400]),
         **dict.fromkeys(["amount", "balance", "plan", "extra"], amount),
@@ -105,11 +116,14 @@ def draw_call(rng, world, name):
         **dict.fromkeys(["adjust", "carry", "cleared"], rng.random() < 0.5),
         **dict.fromkeys(["month", "start", "end"], world.month.plus(-rng.randint(0, 2))),
     }
+    resting = {"type": "limit", "limit": "1.25", "duration": "gtc"}
     arguments = {
         field: rng.choice(JUNK) if rng.random() < 0.05 else values[field]
         for field, info in Request.kinds[name].model_fields.items()
         if info.is_required() or (field in values and rng.random() < 0.5)
     }
+    if name == "place_order" and rng.random() < 0.7:
+        arguments |= resting
     return Call(name=name, arguments=arguments)
 
 
@@ -121,6 +135,8 @@ def assert_the_books_balance(world):
         balances[entry.account] += int(entry.amount)
         balances[entry.counter] -= int(entry.amount)
     assert all(ledger.balance(id) == balances[id] for id in ledger.accounts)
+    assert balances["brokerage"] == sum(a.amount for a in world.brokerage.activity.values())
+    assert balances["holdings"] == sum(lot.cost for lot in world.brokerage.lots.values())
     budget = world.ask(GetBudget())
     assert sum(balances[a.id] for a in ledger.accounts.values() if a.on_budget) == (
         budget.to_budget + budget.held + sum(row.available for row in budget.categories)
@@ -161,7 +177,7 @@ def test_any_stream_conserves_money_and_a_refusal_changes_nothing(start, seed):
 
 def test_the_streams_carry_out_every_command_and_a_good_share_of_all():
     rng, world, done = random.Random(0), generate(0), Counter()
-    tries = dict.fromkeys(COMMANDS, 40) | {"close_month": 2}
+    tries = dict.fromkeys(COMMANDS, 40) | {"close_month": 2, "next_trading_day": 5}
     for name in rng.sample(list(tries), counts=tries.values(), k=sum(tries.values())):
         with suppress(Refusal, ValidationError):
             world.apply(Command.from_call(draw_call(rng, world, name)))
