@@ -4,6 +4,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...engines import Compute, GetOptionChain, ListTreasuries
+from ...engines.market.options import expiries
 from ..forms import Form, ask
 from ..visit import world
 from .stocks import render_stock
@@ -15,6 +16,8 @@ TAPE_LINES = 12
 
 @pages.get("/stocks/<symbol>/options")
 def options(symbol: str) -> ResponseReturnValue:
+    if not expiries(world().today):
+        return render_stock("stock_empty", symbol, reason="No option is listed.")
     _, chain = ask(GetOptionChain, "chain", symbol=symbol)
     return render_stock("options", symbol, chain=chain)
 

@@ -37,6 +37,10 @@ def _criterion(number: int) -> Criterion:
 
 @pages.get("/screener")
 def index() -> ResponseReturnValue:
+    try:
+        latest = latest_year(world().market)
+    except Refusal as refusal:
+        return render_template("brokerage/screener_empty.html", reason=refusal)
     form, criteria = Form("screen", request.args.to_dict()), list[Criterion]()
     for number in CRITERIA:
         if request.args.get(f"metric{number}"):
@@ -51,8 +55,6 @@ def index() -> ResponseReturnValue:
         found=found,
         lines=[LINES[id] for id in COMPARED],
         numbers=CRITERIA,
-        years=[
-            (y, f"FY{y}") for y in range(latest_year(world().market), FIRST_FISCAL_YEAR - 1, -1)
-        ],
+        years=[(y, f"FY{y}") for y in range(latest, FIRST_FISCAL_YEAR - 1, -1)],
         sectors=[(sector.name, sector.name) for sector in SECTORS],
     )

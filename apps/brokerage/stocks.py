@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...engines import ComparePeers, GetCorporateActions, GetPrices, GetQuote
+from ...engines import ComparePeers, GetCorporateActions, GetPrices, GetQuote, Refusal
 from ...engines.dates import ONE_DAY
 from ...engines.market.lines import LINES, SECTION_NAMES, SECTIONS, Section
 from ...engines.market.research import COMPARED, company_row
@@ -77,7 +77,10 @@ def ratios(symbol: str) -> ResponseReturnValue:
 
 @pages.get("/peers")
 def peers(symbol: str) -> ResponseReturnValue:
-    form, comparison = ask(ComparePeers, "peers", symbol=symbol, metric=None)
+    try:
+        form, comparison = ask(ComparePeers, "peers", symbol=symbol, metric=None)
+    except Refusal as refusal:
+        return render_stock("stock_empty", symbol, reason=refusal)
     form.values["year"] = comparison.year
     years = [(int(period.id[2:]), period.id) for period in reversed(world().market.years(symbol))]
     held = {figure.id for figure in comparison.companies[0].figures}
