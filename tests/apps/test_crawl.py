@@ -7,12 +7,18 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from tellerbox.apps.brokerage.command_line import STOCK_PAGES
 from tellerbox.engines import (
     AddBill,
     AddCategory,
     AddGoal,
     AddTransaction,
+    AddWatchlist,
     EditPayee,
+    GetOptionChain,
+    ListTreasuries,
+    PlaceOrder,
+    Profile,
     dollars,
     generate,
 )
@@ -21,11 +27,12 @@ from tellerbox.importers.statements import Line, Statement, StatementAccount
 
 HOSTILE = """"'><blink x=1>{{7*7}}</blink>"""
 JUNK = ("", HOSTILE, "-1", "9" * 40, "NaN", "\0\N{PILE OF POO}", "1000-01", "2999-12")
+EXTREMES = ("1e999999", "1e-999999", "Infinity", "0", "0001-01-01", "9999-12-31")
 
 
-def imported(kind, lines, currency="USD", balance=None):
+def imported(kind, lines, currency="USD", balance=None, undated=date(2026, 3, 4)):
     account = StatementAccount(f"Bank {HOSTILE}", kind, balance, lines)
-    return world_from(Statement([account], currency, []), undated=date(2026, 3, 4))
+    return world_from(Statement([account], currency, []), undated=undated)
 
 
 LINES = [
@@ -55,11 +62,36 @@ WORLDS = {
 }
 
 
+def investing():
+    """It holds stocks, a Treasury and a written call."""
+    world = generate(7, Profile(invests=True))
+    stock = max(world.brokerage.symbols(), key=world.brokerage.position)
+    call = world.ask(GetOptionChain(symbol=stock)).contracts[0]
+    return world.after(
+        AddWatchlist(name=HOSTILE),
+        PlaceOrder(symbol=call.symbol, side="sell", quantity=1),
+        PlaceOrder(symbol=world.ask(ListTreasuries()).bonds[0].symbol, side="buy", quantity=1),
+    )
+
+
+TERMINAL_WORLDS = {
+    "investing": investing,
+    "no brokerage account": lambda: generate(7),
+    "before the market": lambda: imported("checking", [], undated=date(2013, 6, 4)),
+    "after the market": lambda: imported("card", [], "CHF", undated=date(2041, 6, 4)),
+}
+EDGE_DAYS = [date(2016, 1, 4), date(2017, 11, 5), date(2030, 12, 31)]
+"""The first session, a Sunday when only some have reported a year, and the last session."""
+
+
 class Crawler:
-    """Visits `depth` addresses of each shape: an endpoint and the names of its arguments."""
+    """Visits `depth` addresses of each shape: an endpoint and the names of its arguments.
+
+    It keeps to the app in which it starts.
+    """
 
     def __init__(self, client, depth):
-        self._client, self._depth = client, depth
+        self._client, self._depth, self._app = client, depth, None
         self._routes = client.application.url_map.bind("localhost")
         self._shapes, self._known, self._waiting = Counter(), set(), deque()
         self.forms, self.endpoints, self.hostile_pages = [], set(), 0
@@ -67,8 +99,11 @@ class Crawler:
     def _is_new(self, method, url, names=None):
         address = urlsplit(url)
         endpoint, values = self._routes.match(address.path, method)
+        if not address.path.startswith(self._app):
+            return False
         arguments = frozenset(dict(parse_qsl(address.query)))
-        shape = method, endpoint, values.get("tab") or tuple(values), arguments, names
+        variant = values.get("tab") or values.get("way") or tuple(values)
+        shape = method, endpoint, variant, arguments, names
         if (method, url, names) in self._known or self._shapes[shape] >= self._depth:
             return False
         self._known.add((method, url, names))
@@ -109,6 +144,7 @@ class Crawler:
         return response
 
     def browse(self, start):
+        self._app = f"/{start.split('/')[1]}/"
         self._is_new("GET", start)
         self._waiting.append(start)
         while self._waiting:
@@ -116,6 +152,16 @@ class Crawler:
             response = self.send("GET", url)
             assert response.status_code == 200, url
             self._read(response.text)
+
+    def unreached(self, blueprint):
+        rules = self._client.application.url_map.iter_rules()
+        return {r.endpoint for r in rules if r.endpoint.startswith(blueprint)} - self.endpoints
+
+    def send_junk(self):
+        for method, url, names in self.forms:
+            self.send(method, url)
+            for junk in JUNK:
+                self.send(method, url, dict.fromkeys(names, junk))
 
 
 @pytest.mark.parametrize("depth", [1, pytest.param(6, marks=pytest.mark.slow)])
@@ -127,13 +173,76 @@ def test_no_link_is_dead_no_input_fails_and_hostile_text_stays_text(visit, store
     assert crawler.hostile_pages >= 10
     assert store.journal(id) == []
     if name == "generated":
-        rules = client.application.url_map.iter_rules()
-        unreached = {r.endpoint for r in rules if r.endpoint.startswith("budget.")}
         # Finishing is offered only once a bank balance has been posted.
-        assert unreached - crawler.endpoints <= {"budget.register.finish"}
+        assert crawler.unreached("budget.") <= {"budget.register.finish"}
 
-    for method, url, names in crawler.forms:
-        crawler.send(method, url)
-        for junk in JUNK:
-            crawler.send(method, url, dict.fromkeys(names, junk))
+    crawler.send_junk()
     assert crawler.send("GET", "/budget/").status_code == 200
+
+
+@pytest.mark.parametrize("depth", [1, pytest.param(4, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", TERMINAL_WORLDS)
+def test_no_terminal_link_is_dead_and_no_input_fails(visit, store, name, depth):
+    client, id = visit(TERMINAL_WORLDS[name]())
+    crawler = Crawler(client, depth)
+    crawler.browse("/brokerage/")
+    assert store.journal(id) == []
+    if name == "investing":
+        assert crawler.hostile_pages
+        assert crawler.unreached("brokerage.") == set()
+
+    crawler.send_junk()
+    assert crawler.send("GET", "/brokerage/").status_code == 200
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("day", EDGE_DAYS, ids=str)
+def test_the_terminal_works_at_the_edges_of_the_markets_years(visit, day):
+    crawler = Crawler(visit(imported("checking", [], undated=day))[0], 2)
+    crawler.browse("/brokerage/")
+    crawler.send_junk()
+    assert crawler.send("GET", "/brokerage/").status_code == 200
+
+
+@pytest.mark.parametrize("page", ["", "/peers", "/options", "/financials", "/dividends"])
+def test_an_unknown_company_is_a_404(visit, page):
+    assert visit(generate(7))[0].get(f"/brokerage/stocks/ZZZZZ{page}").status_code == 404
+
+
+def test_every_page_of_a_bank_opens(visit):
+    world = investing()
+    bank = next(one.symbol for one in world.market.listings if one.is_bank)
+    crawler = Crawler(visit(world)[0], 1)
+    for code in STOCK_PAGES:
+        page = crawler.send("GET", "/brokerage/go", {"line": f"{bank} {code}"}).location
+        assert crawler.send("GET", page).status_code == 200, page
+
+
+ORDER = {"symbol": "{stock}", "side": "buy", "quantity": "1", "type": "limit", "limit": "1"}
+SOUND_FORMS = [
+    ("POST", "orders/new", ORDER),
+    ("POST", "orders/new", {**ORDER, "type": "stop_limit", "stop": "9999"}),
+    ("POST", "orders/{order}/replace", {"quantity": "1", "limit": "1"}),
+    ("POST", "alerts/new", {"symbol": "{stock}", "test": "below", "price": "1"}),
+    ("POST", "funding/withdraw", {"amount": "1"}),
+    ("POST", "watchlists/core/symbols", {"symbol": "{stock}", "position": "1"}),
+    ("GET", "screener", {"metric1": "revenue", "value1": "1", "year": "2024", "sort": "revenue"}),
+    ("GET", "stocks/{stock}", {"start": "2025-01-02", "end": "2025-02-03"}),
+    ("GET", "stocks/{stock}/options", {"expiry": "", "right": "put"}),
+    ("GET", "stocks/{stock}/peers", {"year": "2024"}),
+    ("GET", "gains", {"year": "2025"}),
+    ("GET", "calculator", {"expression": "1", "tape": "2"}),
+]
+
+
+@pytest.mark.parametrize(("method", "path", "sound"), SOUND_FORMS)
+def test_one_bad_field_in_a_sound_terminal_form_does_not_fail(visit, method, path, sound):
+    world = investing()
+    order = world.brokerage.live_orders()[0]
+    crawler, names = Crawler(visit(world)[0], 1), {"stock": order.symbol, "order": order.id}
+    url = f"/brokerage/{path.format(**names)}"
+    fields = {name: value.format(**names) for name, value in sound.items()}
+    assert crawler.send(method, url, fields).status_code < 400
+    for name in fields:
+        for junk in (HOSTILE, "-1", "9" * 40, "NaN", *EXTREMES):
+            assert crawler.send(method, url, {**fields, name: junk}).status_code != 404
