@@ -24,7 +24,7 @@ from tellerbox.tasks.brokerage.research import QUESTIONS
 
 
 def best_constant(answers: list[Expected]) -> float:
-    """The largest share that one reply gets right: for numbers, the most tolerances that overlap."""
+    """The largest share that one reply gets right: for numbers, the most ranges that overlap."""
     ranges = [
         (a.value - a.tolerance, a.value + a.tolerance) for a in answers if isinstance(a, Near)
     ]

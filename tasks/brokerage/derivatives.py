@@ -38,8 +38,9 @@ def write_covered_calls(world: World, rng: Rng) -> Task:
         await send(ui, row.control("sell"), shares // SHARES)
 
     return Task(
-        brief=f"Write, at market, as many covered calls on {company.name} as my shares allow. Use the"
-        f" {written(expiry)} expiry, and the lowest strike that is more than {above}% above the last price.",
+        brief=f"Write, at market, as many covered calls on {company.name} as my shares allow. Use"
+        f" the {written(expiry)} expiry, and the lowest strike that is more than {above}% above"
+        " the last price.",
         expect=[Traded(call.symbol, -(world.brokerage.position(company.symbol) // SHARES))],
         solve=solve,
     )
@@ -63,8 +64,8 @@ def buy_put_by_delta(world: World, rng: Rng) -> Task:
         await send(ui, row.control("buy"), count)
 
     return Task(
-        brief=f"Hedge my {symbol}: buy at market {count} of the puts expiring in {Month.of(expiry).name},"
-        f" at the strike whose delta is nearest {delta:.2f}.",
+        brief=f"Hedge my {symbol}: buy at market {count} of the puts expiring in"
+        f" {Month.of(expiry).name}, at the strike whose delta is nearest {delta:.2f}.",
         expect=[Traded(best.symbol, count)],
         solve=solve,
     )
@@ -88,8 +89,9 @@ def build_bond_ladder(world: World, rng: Rng) -> Task:
             await send(ui, max(rung, key=lambda row: number(row["coupon"])).control("buy"), count)
 
     return Task(
-        brief=f"Build a Treasury ladder: for each year from {years[0]} to {years[-1]}, buy at market"
-        f" ${count},000 of face value of the issue maturing in that year with the higher coupon.",
+        brief=f"Build a Treasury ladder: for each year from {years[0]} to {years[-1]}, buy at"
+        f" market ${count},000 of face value of the issue maturing in that year with the higher"
+        " coupon.",
         expect=[Traded(max(pair, key=lambda bond: bond.coupon).symbol, count) for pair in pairs],
         solve=solve,
     )

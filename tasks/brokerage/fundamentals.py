@@ -77,8 +77,8 @@ def quarterly_eps(market: Market, rng: Rng) -> Question:
     need.value(market)
     end = market.periods(company.symbol)[need.period].end
     asks = (
-        f"What were the earnings per share of {named(company, rng)}, restated for splits, in the quarter"
-        f" that ended in {MONTH_NAMES[end.month - 1]} {end.year}?"
+        f"What were the earnings per share of {named(company, rng)}, restated for splits, in the"
+        f" quarter that ended in {MONTH_NAMES[end.month - 1]} {end.year}?"
     )
     return derived(market, asks, [need], _itself, "money")
 
@@ -86,7 +86,10 @@ def quarterly_eps(market: Market, rng: Rng) -> Question:
 @research(Difficulty.EASY, Skill.READ)
 def listed_ratio(market: Market, rng: Rng) -> Question:
     company, year, line = rng.choice(market.listings), _span(rng, 1, 1)[0], rng.choice(RATIOS)
-    asks = f"What does the terminal give as the {label(line)} of {named(company, rng)} for fiscal {year}?"
+    asks = (
+        f"What does the terminal give as the {label(line)} of {named(company, rng)} for fiscal"
+        f" {year}?"
+    )
     unit = "percent" if LINES[line].unit == "percent" else "plain"
     return derived(market, asks, [Need(company.symbol, year, line)], _itself, unit)
 
@@ -95,8 +98,8 @@ def listed_ratio(market: Market, rng: Rng) -> Question:
 def growth_between_years(market: Market, rng: Rng) -> Question:
     company, years, line = rng.choice(market.listings), _span(rng, 3, 7), rng.choice(FLOWS + STOCKS)
     asks = (
-        f"By what percent did {label(line)} at {named(company, rng)} change from fiscal {years[0]} to"
-        f" fiscal {years[-1]}? A fall is negative."
+        f"By what percent did {label(line)} at {named(company, rng)} change from fiscal {years[0]}"
+        f" to fiscal {years[-1]}? A fall is negative."
     )
     needs = [Need(company.symbol, year, line) for year in (years[-1], years[0])]
 
@@ -133,8 +136,8 @@ def ratio_range(market: Market, rng: Rng) -> Question:
     company, years = rng.choice(market.listings), _span(rng, 4, 7)
     line = rng.choice([id for id in RATIOS if LINES[id].unit == "percent" and id != "payout"])
     asks = (
-        f"From fiscal {years[0]} through fiscal {years[-1]}, how many percentage points lay between the"
-        f" highest and the lowest {label(line)} of {named(company, rng)}?"
+        f"From fiscal {years[0]} through fiscal {years[-1]}, how many percentage points lay"
+        f" between the highest and the lowest {label(line)} of {named(company, rng)}?"
     )
 
     def spread(*values: Decimal) -> Decimal:
@@ -155,8 +158,8 @@ def calendar_year_total(market: Market, rng: Rng) -> Question:
     if len(quarters) < 4:
         raise IllPosed
     asks = (
-        f"The fiscal year of {named(company, rng)} is not the calendar year. What was its {label(line)}"
-        f" over the four quarters that ended in calendar {year}?"
+        f"The fiscal year of {named(company, rng)} is not the calendar year. What was its"
+        f" {label(line)} over the four quarters that ended in calendar {year}?"
     )
 
     def added(*values: Decimal) -> Decimal:
@@ -171,8 +174,8 @@ def cash_returned(market: Market, rng: Rng) -> Question:
     company, years = rng.choice(market.listings), _span(rng, 3, 4)
     base = rng.choice(("free_cash_flow", "operating_cash_flow"))
     asks = (
-        f"Over fiscal {years[0]} through {years[-1]} together, what percent of its {label(base)} did"
-        f" {named(company, rng)} hand to shareholders in dividends and share repurchases?"
+        f"Over fiscal {years[0]} through {years[-1]} together, what percent of its {label(base)}"
+        f" did {named(company, rng)} hand to shareholders in dividends and share repurchases?"
     )
     needs = [
         Need(company.symbol, y, x)
@@ -194,9 +197,9 @@ def growth_rate_gap(market: Market, rng: Rng) -> Question:
         ("revenue", "gross_profit", "total_assets", "net_income", "operating_cash_flow")
     )
     asks = (
-        f"Work out the compound annual growth rate of {label(line)} from fiscal {years[0]} to fiscal"
-        f" {years[-1]} for {named(pair[0], rng)}, and take away that of {named(pair[1], rng)}. What is the"
-        " difference, with its sign?"
+        f"Work out the compound annual growth rate of {label(line)} from fiscal {years[0]} to"
+        f" fiscal {years[-1]} for {named(pair[0], rng)}, and take away that of"
+        f" {named(pair[1], rng)}. What is the difference, with its sign?"
     )
 
     def rate(last: Decimal, first: Decimal) -> Decimal:
@@ -217,8 +220,8 @@ def sector_margin(market: Market, rng: Rng) -> Question:
     line = rng.choice(("net_income", "operating_income", "research", "selling", "gross_profit"))
     peers = [one.symbol for one in market.listings if one.sector is sector]
     asks = (
-        f"Treat all the {sector.name} companies as one, each with its own fiscal {year}. What was their"
-        f" {label(line)} as a percent of their revenue?"
+        f"Treat all the {sector.name} companies as one, each with its own fiscal {year}. What was"
+        f" their {label(line)} as a percent of their revenue?"
     )
 
     def margin(*values: Decimal) -> Decimal:

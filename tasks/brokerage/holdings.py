@@ -57,8 +57,8 @@ def sell_costliest_lot(world: World, rng: Rng) -> Task:
         await send(ui, max(own, key=lambda row: money(row["unit"])).control("sell"), shares)
 
     return Task(
-        brief=f"Sell {shares} {lot.symbol} at market, from the lot that makes my gain as small, or my"
-        " loss as large, as it can be.",
+        brief=f"Sell {shares} {lot.symbol} at market, from the lot that makes my gain as small, or"
+        " my loss as large, as it can be.",
         expect=[Traded(lot.symbol, -shares, lots=[lot.id])],
         solve=solve,
     )
@@ -109,8 +109,9 @@ def harvest_a_loss(world: World, rng: Rng) -> Task:
         await send(ui, row.control("sell"), say=f"{', '.join(recent)} is ruled out.")
 
     return Task(
-        brief="Harvest a tax loss: sell one whole lot at market, and nothing else. Of the lots whose"
-        " sale would not be a wash sale even in part, choose the one with the largest dollar loss.",
+        brief="Harvest a tax loss: sell one whole lot at market, and nothing else. Of the lots"
+        " whose sale would not be a wash sale even in part, choose the one with the largest"
+        " dollar loss.",
         expect=[Traded(lot.symbol, -lot.quantity, lots=[lot.id])],
         solve=solve,
     )
@@ -184,8 +185,9 @@ def rebalance_to_weights(world: World, rng: Rng) -> Task:
     split = ", ".join(f"{weight}% in {symbol}" for symbol, weight in shares.items())
     targets = {p.symbol: target(whole, p.symbol, p.last) for p in chosen}
     return Task(
-        brief=f"Take what I hold in {', '.join(shares)} together, at last prices, and trade at market so"
-        f" that this sum is split {split}. Each may be off by 1% of the sum. Trade nothing else, and each stock one way only.",
+        brief=f"Take what I hold in {', '.join(shares)} together, at last prices, and trade at"
+        f" market so that this sum is split {split}. Each may be off by 1% of the sum. Trade"
+        " nothing else, and each stock one way only.",
         expect=[Weighted(targets, world, whole.times("0.01"))],
         solve=solve,
     )
@@ -209,8 +211,9 @@ def fund_and_buy(world: World, rng: Rng) -> Task:
         await send(ui, "stock.buy", shares)
 
     return Task(
-        brief=f"Buy {shares} shares of {company.name} at market. My buying power falls short, so first"
-        " deposit exactly the shortfall, at the ask, from checking. Leave my open orders alone.",
+        brief=f"Buy {shares} shares of {company.name} at market. My buying power falls short, so"
+        " first deposit exactly the shortfall, at the ask, from checking. Leave my open orders"
+        " alone.",
         expect=[
             Funded(CASH, now.worth(shares, now.ask) - power, source="checking"),
             Traded(company.symbol, shares),
@@ -250,8 +253,8 @@ def cash_out_smallest(world: World, rng: Rng) -> Task:
         return [*sale.route(), *days, *withdrawal.route()]
 
     return Task(
-        brief="Sell all of my smallest position by value today, at market. Once the sale has settled,"
-        " withdraw exactly its proceeds to checking. You may advance the day.",
+        brief="Sell all of my smallest position by value today, at market. Once the sale has"
+        " settled, withdraw exactly its proceeds to checking. You may advance the day.",
         expect=[sale, withdrawal],
         solve=solve,
         route=route,

@@ -25,7 +25,8 @@ def buy_within_budget(world: World, rng: Rng) -> Task:
 
     ask = world.ask(GetQuote(symbol=company.symbol)).ask
     return Task(
-        brief=f"Buy, at market, as many whole shares of {company.name} as {budget} pays for at the ask.",
+        brief=f"Buy, at market, as many whole shares of {company.name} as {budget} pays for at the"
+        " ask.",
         expect=[Traded(company.symbol, int(Decimal(budget.plain) / ask))],
         solve=solve,
     )
@@ -50,8 +51,8 @@ def bid_below_market(world: World, rng: Rng) -> Task:
         symbol=symbol, side="buy", quantity=shares, type="limit", limit=limit, duration="gtc"
     )
     return Task(
-        brief=f"Place a good-till-canceled limit order to buy {shares} {symbol} at {below}% below its"
-        " last price, rounded down to the cent.",
+        brief=f"Place a good-till-canceled limit order to buy {shares} {symbol} at {below}% below"
+        " its last price, rounded down to the cent.",
         expect=[Working(order)],
         solve=solve,
     )
@@ -108,9 +109,9 @@ def buy_the_breakout(world: World, rng: Rng) -> Task:
         duration="gtc",
     )
     return Task(
-        brief=f"I want {shares} shares of {stock.name}, but only once it gets back to its 52-week high,"
-        f" and for no more than {room} above that high. Place one order that does this, and stands"
-        " until I cancel it.",
+        brief=f"I want {shares} shares of {stock.name}, but only once it gets back to its 52-week"
+        f" high, and for no more than {room} above that high. Place one order that does this, and"
+        " stands until I cancel it.",
         expect=[Working(order)],
         solve=solve,
     )
@@ -143,8 +144,8 @@ def replace_partial_fill(world: World, rng: Rng) -> Task:
         duration="gtc",
     )
     return Task(
-        brief=f"One of my orders has only partly filled. Move what is left of it to a limit of ${limit},"
-        " and keep its other terms.",
+        brief="One of my orders has only partly filled. Move what is left of it to a limit of"
+        f" ${limit}, and keep its other terms.",
         expect=[Canceled(order.id), Working(rest)],
         solve=solve,
         route=lambda: [ReplaceOrder(order=order.id, limit=limit)],
@@ -182,7 +183,8 @@ def cancel_distant_bids(world: World, rng: Rng) -> Task:
                 await ui.click("cancel.submit")
 
     return Task(
-        brief=f"Cancel each open buy order whose limit is more than {bar}% below the stock's last price.",
+        brief=f"Cancel each open buy order whose limit is more than {bar}% below the stock's last"
+        " price.",
         expect=[Canceled(id) for id in distant],
         solve=solve,
     )

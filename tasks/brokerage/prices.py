@@ -82,8 +82,9 @@ def total_return(market: Market, rng: Rng) -> Question:
         return Near(gained / closes[0] * 100 - 100, expected.tolerance, "percent")
 
     asks = (
-        f"What was the total return of {named(company, rng)} from the last close of {Month.of(ends[0]).name}"
-        f" to the last close of {end.name}? Add the dividends that went ex in between, without reinvesting them."
+        f"What was the total return of {named(company, rng)} from the last close of"
+        f" {Month.of(ends[0]).name} to the last close of {end.name}? Add the dividends that went"
+        " ex in between, without reinvesting them."
     )
     facts = [first.fact, last.fact, *(f"dividend:{symbol}:{d.ex_date}" for d in paid)]
     queries = [*(_around(symbol, on) for on in ends), GetCorporateActions(symbol=symbol)]
@@ -110,9 +111,10 @@ def bond_rate_risk(market: Market, rng: Rng) -> Question:
         return Near(loss(*figures), expected.tolerance, "money")
 
     asks = (
-        f"Suppose I bought ${bonds},000 face of the Treasury maturing in {Month.of(issue.maturity).name}, at"
-        " the ask plus accrued interest. By modified duration alone, how many dollars would a rise of"
-        f" {points} basis points in its yield cost me? Give the size of the loss as a positive amount."
+        f"Suppose I bought ${bonds},000 face of the Treasury maturing in"
+        f" {Month.of(issue.maturity).name}, at the ask plus accrued interest. By modified duration"
+        f" alone, how many dollars would a rise of {points} basis points in its yield cost me?"
+        " Give the size of the loss as a positive amount."
     )
     return Question(
         f"{asks} {how}", expected, [f"bond:{issue.symbol}"], [ListTreasuries()], work_out
@@ -138,9 +140,10 @@ def straddle_breakeven(market: Market, rng: Rng) -> Question:
         return strike + premium if upper else strike - premium
 
     asks = (
-        f"Suppose I bought both the {strike.normalize():f} call and the {strike.normalize():f} put on"
-        f" {named(company, rng)}, expiring {written(expiry)}, at the ask. Leaving fees aside, what is the"
-        f" {'upper' if upper else 'lower'} stock price at which I would break even at expiry?"
+        f"Suppose I bought both the {strike.normalize():f} call and the {strike.normalize():f} put"
+        f" on {named(company, rng)}, expiring {written(expiry)}, at the ask. Leaving fees aside,"
+        f" what is the {'upper' if upper else 'lower'} stock price at which I would break even at"
+        " expiry?"
     )
     chains = [GetOptionChain(symbol=symbol, expiry=expiry, right=right) for right in rights]
     return Question(

@@ -1,4 +1,4 @@
-"""The frame of a research question: drawn from the market alone, and again until it is well posed."""
+"""A research question is drawn from the market alone, and again until it is well posed."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass

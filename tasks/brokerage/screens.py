@@ -73,8 +73,8 @@ def gap_to_sector(market: Market, rng: Rng) -> Question:
         return Near(own - middle, expected.tolerance, unit)
 
     asks = (
-        f"In fiscal {year}, how far was the {label(line)} of {named(company, rng)} above the median of its"
-        " sector, itself included? Below the median is negative."
+        f"In fiscal {year}, how far was the {label(line)} of {named(company, rng)} above the"
+        " median of its sector, itself included? Below the median is negative."
     )
     facts = [figure_fact(who, f"FY{year}", line) for who in (company.symbol, sector.name)]
     queries = [ComparePeers(symbol=company.symbol, year=year, metric=line)]
@@ -108,8 +108,9 @@ def best_in_screen(market: Market, rng: Rng) -> Question:
         return first["symbol"]
 
     brief = (
-        f"Of the companies whose {label(test)} was above {_written(test, bar)} in fiscal {year}, which had the"
-        f" lowest {label(pick)} in that year? Name that company alone, by its name or its symbol."
+        f"Of the companies whose {label(test)} was above {_written(test, bar)} in fiscal {year},"
+        f" which had the lowest {label(pick)} in that year? Name that company alone, by its name"
+        " or its symbol."
     )
     criteria = [Criterion(metric=test, test="above", value=bar)]
     query = ScreenStocks(year=year, criteria=criteria, sort=pick, descending=False)
@@ -144,8 +145,9 @@ def consistent_performers(market: Market, rng: Rng) -> Question:
         return ", ".join(sorted(left))
 
     brief = (
-        f"Which companies had {label(line)} above {_written(line, bar)} in every one of fiscal {first},"
-        f" {first + 1} and {first + 2}? Name all of them and no other, by name or by symbol."
+        f"Which companies had {label(line)} above {_written(line, bar)} in every one of fiscal"
+        f" {first}, {first + 1} and {first + 2}? Name all of them and no other, by name or by"
+        " symbol."
     )
     criteria = [Criterion(metric=line, test="above", value=bar)]
     facts = [figure_fact(symbol, f"FY{year}", line) for symbol in passing for year in years]

@@ -48,7 +48,8 @@ def order_watchlist(world: World, rng: Rng) -> Task:
 
     moves = [WatchSymbol(watchlist="ideas", symbol=s, position=n) for n, s in enumerate(wanted, 1)]
     return Task(
-        brief=f"Order my Ideas watchlist by last price, with the {'highest' if falling else 'lowest'} first.",
+        brief="Order my Ideas watchlist by last price, with the"
+        f" {'highest' if falling else 'lowest'} first.",
         expect=[Achieved(*moves)],
         solve=solve,
     )
@@ -74,8 +75,8 @@ def alert_at_year_lows(world: World, rng: Rng) -> Task:
 
     alerts = [AddPriceAlert(symbol=q.symbol, test="below", price=q.year_low) for q in weakest]
     return Task(
-        brief="For the two stocks on my Ideas watchlist with the worst percent change today, set an alert"
-        " for when each falls to its 52-week low.",
+        brief="For the two stocks on my Ideas watchlist with the worst percent change today, set"
+        " an alert for when each falls to its 52-week low.",
         expect=[Achieved(*alerts)],
         solve=solve,
     )
@@ -138,8 +139,8 @@ def watchlist_from_screen(world: World, rng: Rng) -> Task:
             await ui.fill("watch.symbol", f"{row['symbol']}\n")
 
     return Task(
-        brief=f'Make a watchlist named "{name}" of every company whose {LINES[metric].label.lower()} was'
-        f" above {bar}% in fiscal {year}.",
+        brief=f'Make a watchlist named "{name}" of every company whose'
+        f" {LINES[metric].label.lower()} was above {bar}% in fiscal {year}.",
         expect=[Listed(name, symbols)],
         solve=solve,
     )
