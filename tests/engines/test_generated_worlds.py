@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from tellerbox.engines import (
     AllocateBudget,
@@ -10,21 +12,47 @@ from tellerbox.engines import (
     World,
     generate,
 )
+from tellerbox.engines.market.market import Market
 from tellerbox.engines.snapshot import Snapshot
-from tellerbox.engines.world import ENGINE_VERSION
+from tellerbox.engines.world import ENGINE_VERSION, digest_of
 
 PINNED = {
     1: {
         0: "d2eaae51d40de2fbaedbe289779d57a3",
         7: "e57b0c222fc44b50060263d2077e6f71",
-        1000: "aa66c30b442e81c3176e6639cf2e938b",
+        1000: "95d7a7e7faf159ee87ea29a74845c931",
     }
+}
+PINNED_INVESTOR = {1: "ff3f10f0223077e3d3c81a4495b8cf80"}
+PINNED_UNIVERSE = {
+    1: {"figures": "366336d85c3a08e8657663f484b539ca", "prices": "d07ac2299aa6025c5d49501b2593b019"}
 }
 
 
 def test_generated_worlds_change_only_with_the_engine_version():
     pinned = PINNED[ENGINE_VERSION]
     assert {seed: generate(seed).digest() for seed in pinned} == pinned
+
+
+def test_an_investing_world_changes_only_with_the_engine_version():
+    assert generate(0, Profile(invests=True)).digest() == PINNED_INVESTOR[ENGINE_VERSION]
+
+
+def universe_digests():
+    market, figures, prices = Market(0, date(2026, 3, 16)), [], []
+    for symbol in [listing.symbol for listing in market.listings]:
+        figures += [
+            (symbol, p.id, sorted(p.figures.items())) for p in market.periods(symbol).values()
+        ]
+        prices += market.bars(symbol, date(2016, 1, 1), market.today)[::20]
+    return {
+        "figures": digest_of(repr(figures).encode()),
+        "prices": digest_of(repr(prices).encode()),
+    }
+
+
+def test_a_universe_changes_only_with_the_engine_version():
+    assert universe_digests() == PINNED_UNIVERSE[ENGINE_VERSION]
 
 
 @pytest.mark.parametrize("seed", [0, 7, 1000])
