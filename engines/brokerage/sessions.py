@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..market.bonds import FACE, Treasury, treasuries
 from ..market.options import SHARES, Contract
+from ..market.prices import Dividend, Split
 from ..money import ZERO, Money, dollars
 from .books import earn, note
 from .funds import buying_power, free_shares
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 def _concerns(world: World) -> list[str]:
     """The symbols whose events matter to the account."""
     brokerage = world.brokerage
+    if not brokerage.issued:  # Nothing was ever done in it, as in most households' past.
+        return []
     # A bond's seller still gets a coupon before settlement, and a split still bears on a wash sale.
     latest = takewhile(
         lambda a: (world.today - a.date).days <= WASH_DAYS, reversed(brokerage.activity.values())
@@ -37,12 +40,15 @@ def begin_day(world: World) -> None:
     brokerage, market = world.brokerage, world.market
     stocks: dict[str, None] = {}
     for symbol in concerns:
-        if issue := treasuries(market.seed).get(symbol):
+        if symbol.isalpha():
+            stocks[symbol] = None
+        elif issue := treasuries(market.seed).get(symbol):
             _pay_bond(world, issue)
-        else:
-            stocks[contract.underlying if (contract := Contract.parse(symbol)) else symbol] = None
+        elif contract := Contract.parse(symbol):
+            stocks[contract.underlying] = None
     for stock in stocks:
-        _corporate_actions(world, stock)
+        if action := market.action_today(stock):
+            _corporate_action(world, stock, action)
     for due in [due for due in brokerage.receivables if due.due <= world.today]:
         earn(world, due.amount, f"Dividend on {due.symbol}")
         note(world, "dividend", due.symbol, due.amount)
@@ -77,16 +83,11 @@ def _end_orders(world: World, symbol: str, status: OrderStatus) -> None:
             world.brokerage.orders[order.id] = replace(order, status=status)
 
 
-def _corporate_actions(world: World, stock: str) -> None:
-    brokerage, held = world.brokerage, world.brokerage.position(stock)
-    for dividend in world.market.dividends(stock)[-1:]:
-        if dividend.ex_date == world.today and held:
-            brokerage.receivables += (
-                Receivable(stock, dividend.paid, Money(dividend.cents * held)),
-            )
-    for split in world.market.splits(stock)[-1:]:
-        if split.effective == world.today:
-            _split(world, stock, split.ratio)
+def _corporate_action(world: World, stock: str, action: Dividend | Split) -> None:
+    if isinstance(action, Split):
+        _split(world, stock, action.ratio)
+    elif held := world.brokerage.position(stock):
+        world.brokerage.receivables += (Receivable(stock, action.paid, Money(action.cents * held)),)
 
 
 def _split(world: World, stock: str, ratio: int) -> None:

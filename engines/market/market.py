@@ -101,6 +101,10 @@ class Market:
     def splits(self, symbol: str) -> list[Split]:
         return [s for s in self._company(symbol).actions[1] if s.declared <= self.today]
 
+    def action_today(self, symbol: str) -> Dividend | Split | None:
+        """A dividend that goes ex today, or a split that takes effect."""
+        return self._company(symbol).actions_by_day.get(self.today)
+
     def per_share(self, symbol: str, dividend: Dividend) -> Decimal:
         factor = self._company(symbol).factor(self.today)
         return (Decimal(dividend.cents * dividend.factor) / factor).scaleb(-2)

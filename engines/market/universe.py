@@ -35,6 +35,11 @@ class Company:
         return corporate_actions(self.quarters)
 
     @cached_property
+    def actions_by_day(self) -> dict[date, Dividend | Split]:
+        dividends, splits = self.actions
+        return {**{d.ex_date: d for d in dividends}, **{s.effective: s for s in splits}}
+
+    @cached_property
     def bars(self) -> list[RawBar]:
         """One for each of the calendar's sessions."""
         universe = self._universe
