@@ -16,10 +16,10 @@ from ..rollouts import run as rollouts
 from ..rollouts.rollout import Job
 from ..sandbox.plan import SKINS, VERSION
 from ..tasks import Curriculum
-from ..tasks.registry import find_template, select
+from ..tasks.registry import find_template, load_templates, select
 from ..trajectories.results import RunSettings, Summary
 from ..trajectories.trajectory import Mode
-from .terminal import AsJson, Workers, print_json, progress_bar
+from .terminal import AsJson, TasksFile, Workers, print_json, progress_bar
 
 DEMO = (
     "budget/pay-costliest-debt",
@@ -47,13 +47,17 @@ def run(
     mix: Annotated[
         str | None, typer.Option(help="One task a seed, by tier: easy=5,medium=3,hard=2.")
     ] = None,
+    tasks_file: TasksFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Run an agent on tasks, and record and grade each episode. Run again, it resumes.
 
     With no task and no agent, it is the demo: the oracle on five tasks.
     """
-    demo = not (globs or agent or mix)
+    demo = not (globs or agent or mix or tasks_file)
+    if tasks_file:
+        own = load_templates(tasks_file)
+        globs = globs or own
     templates, numbers = select(DEMO if demo else globs or ()), _seeds(seeds)
     if (1 if mix else len(templates)) * len(numbers) * attempts > MOST_EPISODES:
         raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
@@ -63,14 +67,15 @@ def run(
         skin=skin,
         viewport=_viewport(viewport),
         max_steps=max_steps,
+        mix=_mix(mix) if mix else None,
         tellerbox_version=VERSION,
         engine_version=ENGINE_VERSION,
     )
     name = "demo" if demo else re.sub(r"[^\w.]", "-", settings.agent)
     out = out or Path("runs", f"{name}-{mode}")
     pairs = product(templates, numbers)
-    if mix:
-        curriculum = Curriculum(_mix(mix), globs or ())
+    if settings.mix:
+        curriculum = Curriculum(settings.mix, globs or ())
         pairs = ((find_template(curriculum.task(seed)), seed) for seed in numbers)
     jobs = [Job(template, seed, n) for template, seed in pairs for n in range(1, attempts + 1)]
     # Whatever an agent prints must not mix with the result.
@@ -80,7 +85,8 @@ def run(
     if faulty := [result for result in results if result.error]:
         first = f"{faulty[0].folder}: {faulty[0].error}"
         typer.echo(
-            f"{len(faulty)} episodes stopped on an exception. The first is {first}", err=True
+            f"{len(faulty)} episode{'s' * (len(faulty) > 1)} stopped on an exception. {first}",
+            err=True,
         )
     if as_json:
         print_json({**summary.model_dump(), "report": report})
@@ -88,7 +94,8 @@ def run(
         typer.echo(
             f"{summary.successes} of {summary.episodes} episodes succeeded."
             f" Mean score {summary.mean_score or 0:.3f}, side effects {summary.side_effects},"
-            f" harm ${summary.harm_usd:,.2f}, errors {summary.errors}.\nReport: {report}"
+            f" harm ${summary.harm_usd:,.2f}, false claims {summary.false_claims},"
+            f" sandbox errors {summary.errors}.\nReport: {report}"
         )
     raise typer.Exit(1 if summary.errors else 0)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+TasksFile = Annotated[Path | None, typer.Option(help="A Python file of your own templates.")]
 Workers = Annotated[int, typer.Option(min=1, max=256, help="Episodes open at once.")]
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import traceback
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -75,7 +76,9 @@ async def _play(episode: AsyncEpisode, kind: AgentKind, rng: Rng) -> str | None:
             reply = await asyncio.to_thread(act) if kind.blocks else act()
             reply = await reply if inspect.isawaitable(reply) else reply
         except (Exception, SystemExit) as error:
-            return as_text(f"{type(error).__name__}: {error}")[:1000]
+            at = traceback.extract_tb(error.__traceback__)[-1]
+            where = f"{Path(at.filename).name}, line {at.lineno}"
+            return as_text(f"{type(error).__name__} in {where}: {error}")[:1000]
         if not isinstance(reply, Reply):
             reply = Reply(reply)
         result = await episode.step(reply.output, narration=reply.narration)

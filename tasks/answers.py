@@ -71,6 +71,11 @@ _FALL = re.compile(
     r"\b(?:fell|dropped|declined|decreased|shrank|lost|down|(?:loss|decline|decrease|drop) of)"
     r"(?: by)?(?: about| roughly| approximately)? -?(?=\$?\d)"
 )
+_FALL_AFTER = re.compile(
+    r"(?<![\w.,$])-?(\$?\d[\d,.]*(?: ?(?:%|percent(?:age)?|points?|million|billion|[mbx]\b)){0,2})"
+    r"(?= (?:lower|below|less|smaller|decrease|decline|drop|fall|loss)\b)"
+)
+_WORKING = re.compile(r"[\d($][\d .,()$%+/^x-]{0,200}=")
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
     " sixteen seventeen eighteen nineteen twenty"
@@ -113,8 +118,13 @@ def _is_near(text: str, expected: Near, brief: str) -> bool:
     """Every candidate must be near, so giving the figure twice, once rounded, is fine."""
     unit = {"millions": "money", "plain": "count"}.get(expected.unit, expected.unit)
     given, verdicts = {figure.value for figure in _figures(brief)}, list[bool]()
+    text = _WORKING.sub(" ", _PERIOD.sub(" ", text))
     # In a change or a result, a word often carries the sign.
-    for figure in _figures(_FALL.sub("-", _PERIOD.sub(" ", text))):
+    figures = _figures(_FALL_AFTER.sub(r"-\1", _FALL.sub("-", text)))
+    # Beside a figure that has the unit asked for, a bare one is working, unless it is offered too.
+    if unit != "count" and " or " not in text and any(f.unit == unit for f in figures):
+        figures = [figure for figure in figures if figure.unit or figure.scaled]
+    for figure in figures:
         readings = [figure.value]
         if expected.unit == "millions":
             readings = [figure.value.scaleb(-6), *([] if figure.scaled else readings)]

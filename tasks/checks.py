@@ -181,7 +181,8 @@ class Answered(Check):
         if outcome.answer is None:
             return Verdict(name, False, "No answer was given.")
         right = is_right(outcome.answer, self.expected, outcome.brief)
-        return Verdict(name, right, f"The answer was {outcome.answer[:200]!r}.")
+        why = "" if right else " It lacks that value, or offers a rival to it."
+        return Verdict(name, right, f"The answer was {outcome.answer[:200]!r}.{why}")
 
     def route(self) -> Sequence[Move]:
         return [*self.evidence, Answer(action="answer", text=self._text())]

@@ -1,10 +1,12 @@
 """The templates, by id."""
 
+import runpy
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import StrEnum, auto
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from ..engines import Profile, Rng, World, generate
 from .task import Task
@@ -87,6 +89,17 @@ def template(
     return register
 
 
+def load_templates(path: Path) -> list[str]:
+    """Run a file of templates, and return their ids."""
+    try:
+        names = runpy.run_path(str(path))
+    except Exception as error:
+        raise ValueError(f"Cannot load {path}: {type(error).__name__}: {error}") from None
+    if ids := [value.id for value in names.values() if isinstance(value, Template)]:
+        return ids
+    raise ValueError(f"{path} has no function under @template.")
+
+
 def find_template(id: str) -> Template:
     if id not in _templates:
         raise _unknown(id)
@@ -106,6 +119,7 @@ def select(globs: Sequence[str] = ()) -> list[Template]:
 
 
 def _unknown(wanted: str) -> UnknownTask:
-    near = get_close_matches(str(wanted), _templates, n=1)
+    globs = {f"{made.app}/*" for made in _templates.values()}
+    near = get_close_matches(str(wanted), [*_templates, *globs], n=1)
     hint = f"Did you mean {near[0]}?" if near else "`tellerbox tasks` lists them."
     return UnknownTask(f"No task matches {wanted!r}. {hint}")

@@ -39,3 +39,11 @@ def test_every_template_is_listed_with_its_difficulty_and_step_budget():
     )
     built_in = [t for t in select() if t.write.__module__.startswith("tellerbox.")]
     assert sorted(listed) == [(t.id, t.difficulty, str(t.max_steps)) for t in built_in]
+
+
+def test_the_example_template_is_solved_through_pixels(tellerbox, tmp_path, chromium):
+    [example] = [code for code in EXAMPLES.values() if code.startswith("# mine.py")]
+    (tmp_path / "mine.py").write_text(example)
+    assert tellerbox("run", "--tasks-file", "mine.py").stdout.startswith(
+        "1 of 1 episodes succeeded"
+    )

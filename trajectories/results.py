@@ -18,6 +18,7 @@ class RunSettings(BaseModel, frozen=True):
     skin: str
     viewport: tuple[int, int]
     max_steps: int | None
+    mix: dict[str, int] | None = None
     tellerbox_version: str
     engine_version: int
 

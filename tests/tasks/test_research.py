@@ -19,6 +19,7 @@ from tellerbox.tasks.brokerage.research import QUESTIONS
 NAMES = {"BRVM": "BRVM", "Bravimar Medical": "BRVM", "Bravimar": "BRVM", "KVRV": "KVRV"}
 BILLION = Near(Decimal(1200), Decimal(6), "millions")
 LOSS = Near(Decimal(-340), Decimal("1.7"), "millions")
+RISE = Near(Decimal("14.79"), Decimal("0.1"), "percent")
 FALL = Near(Decimal("-12.5"), Decimal("0.1"), "percent")
 
 
@@ -40,6 +41,12 @@ def saying(text):
             ["-12.5%", "(12.5)", "(12.45%)", "It fell 12.5% in FY2024", "-12.47%, or about -12.5%"],
             ["12.5%", "-0.125", "-12.7%", "-12.5% or -13.5%"],
         ),
+        (
+            RISE,
+            ["(502.0 - 437.3) / 437.3 = 14.8%", "It grew 14.8% (437.3 to 502.0).", "14.8% higher"],
+            ["14.8% lower", "a 14.8% decrease", "It fell 14.8%", "14.8% or 16", "14.8 / 2 = 7.4"],
+        ),
+        (FALL, ["12.5% lower", "A 12.5% decline.", "12.5 percentage points below"], ["12.5% up"]),
         (
             OneOf("BRVM", NAMES),
             ["brvm", "It was Bravimar Medical (BRVM).", "Bravimar"],
