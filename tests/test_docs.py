@@ -44,6 +44,5 @@ def test_every_template_is_listed_with_its_difficulty_and_step_budget():
 def test_the_example_template_is_solved_through_pixels(tellerbox, tmp_path, chromium):
     [example] = [code for code in EXAMPLES.values() if code.startswith("# mine.py")]
     (tmp_path / "mine.py").write_text(example)
-    assert tellerbox("run", "--tasks-file", "mine.py").stdout.startswith(
-        "1 of 1 episodes succeeded"
-    )
+    done = tellerbox("run", "--tasks-file", "mine.py")
+    assert done.stdout.startswith("1 of 1 episodes succeeded")
