@@ -77,9 +77,10 @@ class Tab:
             accept_downloads=False,
         )
         try:
-            page, _, _ = await asyncio.gather(
+            # A script added while the page is being made can miss it.
+            await context.add_init_script(_SCRIPT)
+            page, _ = await asyncio.gather(
                 context.new_page(),
-                context.add_init_script(_SCRIPT),
                 context.add_cookies([{"name": WORLD_COOKIE, "value": world, "url": _root(url)}]),
             )
             cdp, response = await asyncio.gather(context.new_cdp_session(page), page.goto(url))
