@@ -1,6 +1,6 @@
 """Counts distinct research questions, and finds the best constant answer to each template.
 
-python benchmarks/questions.py [--seeds 6500]
+python benchmarks/questions.py [--seeds 7000]
 
 These are the very questions that the templates ask on those seeds. Two are the same if their
 briefs are, whatever the universe.
@@ -52,5 +52,5 @@ def count(seeds: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Count the research questions.")
-    parser.add_argument("--seeds", type=int, default=6500)
+    parser.add_argument("--seeds", type=int, default=7000)
     count(parser.parse_args().seeds)
