@@ -1,12 +1,11 @@
 """How values are written on a page. Nothing here depends on the host's locale."""
 
 from collections.abc import Callable
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from ..engines import Money
-from ..engines.dates import written
+from ..engines.dates import numeric_date, written
 from ..engines.market.figures import rounded
 from ..engines.market.lines import Unit
 from .visit import world
@@ -21,10 +20,6 @@ def money(amount: int) -> str:
 def figure(amount: Money) -> str:
     """An amount as it stands in a field: `1,250.00`."""
     return amount.shown("")
-
-
-def numeric_date(day: date) -> str:
-    return f"{day.month:02}/{day.day:02}/{day.year}"
 
 
 def number(value: Decimal | int | None, places: int = 2, sign: str = "") -> str:

@@ -80,6 +80,11 @@ def written(day: date) -> str:
     return f"{MONTH_NAMES[day.month - 1][:3]} {day.day}, {day.year}"
 
 
+def numeric_date(day: date) -> str:
+    """`03/05/2026`, as the apps write and take it."""
+    return f"{day.month:02}/{day.day:02}/{day.year}"
+
+
 def business_day(day: date) -> date:
     """Move a weekend to the Monday after, or to the Friday before if Monday is next month."""
     if day.weekday() < 5:

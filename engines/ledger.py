@@ -1,13 +1,13 @@
 """The double-entry ledger: every entry takes from one party exactly what it gives the other."""
 
-import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal, Self
+from typing import Literal
 
 from .dates import Month
 from .money import ZERO, Money, total
+from .tables import Tables
 
 AccountKind = Literal["checking", "savings", "card", "loan", "brokerage"]
 Status = Literal["uncleared", "cleared", "reconciled"]
@@ -74,7 +74,7 @@ class Entry:
 
 
 @dataclass
-class Ledger:
+class Ledger(Tables):
     accounts: dict[str, Account] = field(default_factory=dict[str, Account])
     entries: dict[str, Entry] = field(default_factory=dict[str, Entry])
     issued: int = 0
@@ -85,12 +85,6 @@ class Ledger:
         self._activity: dict[tuple[Month, str], int] = {}
         for entry in self.entries.values():
             self._count(entry, 1)
-
-    def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.accounts, twin.entries = dict(self.accounts), dict(self.entries)
-        twin._balances, twin._activity = dict(self._balances), dict(self._activity)
-        return twin
 
     def post(
         self,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ...engines.dates import ONE_DAY, written
+from ...engines.dates import ONE_DAY, numeric_date, written
 from ...engines.market.tape import PriceHistory
 from ..charts import round_step
 
@@ -63,7 +63,7 @@ class Candles:
                 "fact": bar.fact,
                 "start": str(bar.date if daily else start),
                 "end": str(bar.date),
-                "text": f"{prefix}{bar.date:%m/%d/%Y}   O {bar.open:,}   H {bar.high:,}"
+                "text": f"{prefix}{numeric_date(bar.date)}   O {bar.open:,}   H {bar.high:,}"
                 f"   L {bar.low:,}   C {bar.close:,}   Vol {bar.volume:,}",
             }
             for start, bar in zip(starts, self.bars, strict=False)

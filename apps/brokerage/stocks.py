@@ -6,10 +6,9 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...engines import ComparePeers, GetCorporateActions, GetPrices, GetQuote, Refusal
-from ...engines.dates import ONE_DAY
+from ...engines.dates import ONE_DAY, numeric_date
 from ...engines.market.lines import LINES, SECTION_NAMES, SECTIONS, Section
 from ...engines.market.research import COMPARED, company_row
-from ..display import numeric_date
 from ..forms import ask
 from ..visit import world
 from .candles import Candles

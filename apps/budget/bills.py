@@ -4,9 +4,10 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from ...engines import AddBill, DeleteBill, EditBill, ListBills, PayBill
+from ...engines.dates import numeric_date
 from ...engines.household.bills import BillRow
 from ...engines.requests import find
-from ..display import figure, numeric_date
+from ..display import figure
 from ..forms import EITHER, ask_first, dialog
 from ..visit import world
 

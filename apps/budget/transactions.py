@@ -14,11 +14,12 @@ from ...engines import (
     SplitTransaction,
     UnlockTransaction,
 )
+from ...engines.dates import numeric_date
 from ...engines.household.bookkeeping import is_filed_by_hand
 from ...engines.household.register import other_party
 from ...engines.ledger import Entry
 from ...engines.requests import find
-from ..display import figure, numeric_date
+from ..display import figure
 from ..forms import EITHER, Form, Values, act, ask_first, dialog
 from ..visit import Notice, go_back, world
 

@@ -1,11 +1,12 @@
 """What a brokerage account consists of, apart from its cash, which is in the household's ledger."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Any, Literal, Self
+from typing import Literal
 
 from ..money import ZERO, Money
+from ..tables import Tables
 
 CASH, HOLDINGS = "brokerage", "holdings"
 """The ledger's accounts for the cash, and for the securities at what they cost."""
@@ -141,7 +142,7 @@ class PriceAlert:
 
 
 @dataclass
-class Brokerage:
+class Brokerage(Tables):
     universe: int = 0
     orders: dict[str, Order] = field(default_factory=dict[str, Order])
     lots: dict[str, Lot] = field(default_factory=dict[str, Lot])
@@ -151,10 +152,6 @@ class Brokerage:
     alerts: dict[str, PriceAlert] = field(default_factory=dict[str, PriceAlert])
     receivables: tuple[Receivable, ...] = ()
     issued: int = 0
-
-    def copy(self) -> Self:
-        fields: dict[str, Any] = vars(self)
-        return replace(self, **{k: v.copy() for k, v in fields.items() if type(v) is dict})
 
     def new_id(self, prefix: str) -> str:
         self.issued += 1

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Any, Literal, Self
+from typing import Literal
 
 from ..dates import Month
 from ..money import ZERO, Money
+from ..tables import Tables
 
 INCOME = "income"
 UNCATEGORIZED = "uncategorized"
@@ -130,7 +131,7 @@ def built_in_categories() -> dict[str, Category]:
 
 
 @dataclass
-class Household:
+class Household(Tables):
     name: str
     checking: str
     """The account that pay goes into, and that autopay draws on."""
@@ -150,10 +151,6 @@ class Household:
     carried: tuple[str, ...] = ()
     """The `envelope_id`s that were set to carry overspending when their month closed."""
     risks: Risks = Risks()
-
-    def copy(self) -> Self:
-        fields: dict[str, Any] = vars(self)
-        return replace(self, **{k: v.copy() for k, v in fields.items() if type(v) is dict})
 
     def payee_named(self, name: str, category: str | None = None) -> Payee:
         """The payee of that name in any letter case, added if it is new."""

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from ...engines import GetCorporateActions, GetOptionChain, GetPrices, ListTreasuries, Rng
-from ...engines.dates import ONE_DAY, Month, written
+from ...engines.dates import ONE_DAY, Month, numeric_date, written
 from ...engines.market.bonds import treasuries
 from ...engines.market.calendar import on_or_before
 from ...engines.market.figures import rounded
@@ -28,7 +28,7 @@ def _around(symbol: str, on: date) -> GetPrices:
 
 
 async def _show_range(ui: Operator, start: date, end: date) -> None:
-    await ui.fill("range.start", f"{start:%m/%d/%Y}\t{end:%m/%d/%Y}\n")
+    await ui.fill("range.start", f"{numeric_date(start)}\t{numeric_date(end)}\n")
 
 
 @research(Difficulty.EASY, Skill.READ, Skill.DRAG)
@@ -106,7 +106,7 @@ def bond_rate_risk(market: Market, rng: Rng) -> Question:
 
     async def work_out(ui: Operator) -> Near:
         await go(ui, "UST")
-        row = await ui.find_row("bonds", maturity=f"{issue.maturity:%m/%d/%Y}")
+        row = await ui.find_row("bonds", maturity=numeric_date(issue.maturity))
         figures = (number(row[column]) for column in ("ask", "accrued", "duration"))
         return Near(loss(*figures), expected.tolerance, "money")
 

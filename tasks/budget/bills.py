@@ -13,14 +13,14 @@ from ...engines import (
     Rng,
     World,
 )
-from ...engines.dates import ONE_DAY, written
+from ...engines.dates import ONE_DAY, numeric_date, written
 from ...engines.household.records import Frequency
 from ..checks import Achieved, Declined
 from ..operator import Operator, day, money
 from ..registry import Difficulty, Skill, template
 from ..task import Task
 from .picks import name_of, payee_of, purchases
-from .routines import pay_bill, shown
+from .routines import pay_bill
 
 NEW_BILLS = (
     ("Pinecrest Storage", "Household"),
@@ -97,7 +97,7 @@ def schedule_bill(world: World, rng: Rng) -> Task:
     async def solve(ui: Operator) -> None:
         await ui.click("nav.bills")
         await ui.click("bills.add")
-        await ui.fill("bill.payee", f"{payee}\t{amount.plain}\t{shown(due)}")
+        await ui.fill("bill.payee", f"{payee}\t{amount.plain}\t{numeric_date(due)}")
         await ui.choose("bill.frequency", frequency.capitalize())
         await ui.choose("bill.category", category)
         await ui.choose("bill.account", account_name)

@@ -8,7 +8,7 @@ from ...engines import (
     Rng,
     World,
 )
-from ...engines.dates import ONE_DAY, written
+from ...engines.dates import ONE_DAY, numeric_date, written
 from ...engines.household.catalog import EVERYDAY
 from ...engines.money import total
 from ..answers import OneOf
@@ -17,7 +17,7 @@ from ..operator import Operator, money
 from ..registry import Difficulty, Skill, template
 from ..task import Task
 from .picks import group, name_of, payee_of, purchases
-from .routines import search, shown
+from .routines import search
 
 
 @template(Difficulty.EASY, skills={Skill.READ})
@@ -59,7 +59,7 @@ def largest_card_charge(world: World, rng: Rng) -> Task:
 
     async def solve(ui: Operator) -> None:
         await ui.click("accounts.card")
-        await ui.fill("filter.start", f"{shown(first.first)}\t{shown(last.last)}\n")
+        await ui.fill("filter.start", f"{numeric_date(first.first)}\t{numeric_date(last.last)}\n")
         await ui.click("register.sort.amount", say="The largest charge is the most negative.")
         await ui.answer((await ui.find_row("register"))["payee"])
 
@@ -87,7 +87,7 @@ def count_large_purchases(world: World, rng: Rng) -> Task:
 
     async def solve(ui: Operator) -> None:
         await search(ui, payee)
-        await ui.fill("filter.start", f"{shown(since)}\n")
+        await ui.fill("filter.start", f"{numeric_date(since)}\n")
         rows = await ui.read_table("register")
         await ui.answer(sum(-money(row["amount"]) > bar for row in rows))
 

@@ -14,7 +14,7 @@ from ...engines import (
     UnlockTransaction,
     World,
 )
-from ...engines.dates import ONE_DAY, written
+from ...engines.dates import ONE_DAY, numeric_date, written
 from ...engines.household.bookkeeping import Share
 from ...engines.household.catalog import EVERYDAY, FLEXIBLE
 from ...engines.household.records import UNCATEGORIZED
@@ -24,7 +24,7 @@ from ..operator import Operator, day
 from ..registry import Difficulty, Skill, template
 from ..task import Task
 from .picks import group, name_of, payee_of, purchases
-from .routines import CHECKING, find_purchase, shown
+from .routines import CHECKING, find_purchase
 
 MEMOS = (
     "Claim from work",
@@ -130,7 +130,7 @@ def record_check(world: World, rng: Rng) -> Task:
         await ui.click("register.add")
         await ui.type(payee)
         await ui.press("tab", say="Tab moves on, and selects the date.")
-        await ui.type(f"{shown(on)}\t\t{amount.plain}")
+        await ui.type(f"{numeric_date(on)}\t\t{amount.plain}")
         await ui.choose("transaction.category", "Groceries")
         await ui.fill("transaction.memo", memo)
         await ui.press("enter")

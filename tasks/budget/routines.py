@@ -1,17 +1,11 @@
 """Runs of clicks that several solutions share."""
 
-from datetime import date
-
 from ...engines import Money
+from ...engines.dates import numeric_date
 from ...engines.ledger import Entry
 from ..operator import Operator, Row
 
 CHECKING, SAVINGS = "Everyday Checking", "Everyday Savings"
-
-
-def shown(day: date) -> str:
-    """A date as the app writes and takes it."""
-    return f"{day:%m/%d/%Y}"
 
 
 async def pay(ui: Operator, debt: Row, amount: Money, source: str = CHECKING) -> None:
@@ -61,7 +55,7 @@ async def search(ui: Operator, words: str) -> None:
 async def find_purchase(ui: Operator, payee: str, entry: Entry) -> Row:
     """The row of a purchase whose payee, date and amount the brief gives."""
     await search(ui, payee)
-    return await ui.find_row("register", date=shown(entry.date), amount=entry.amount)
+    return await ui.find_row("register", date=numeric_date(entry.date), amount=entry.amount)
 
 
 async def close_month(ui: Operator) -> None:
