@@ -1,7 +1,6 @@
 """Commands and queries as tools for a model."""
 
 import inspect
-from collections.abc import Iterator
 from functools import cache
 from typing import Any, cast, get_type_hints
 
@@ -41,12 +40,14 @@ def read_as_json(world: World, query: Query[Any]) -> JsonValue:
     return _result_type(type(query)).dump_python(query.read(world), mode="json")
 
 
-def facts_in(result: JsonValue) -> Iterator[str]:
-    if isinstance(result, dict):
-        if "fact" in result:
-            yield cast(str, result["fact"])
-        result = list(result.values())
-    if isinstance(result, list):
-        for item in result:
-            if isinstance(item, dict | list):
-                yield from facts_in(item)
+def facts_in(result: JsonValue) -> list[str]:
+    facts: list[str] = []
+    nested: list[Any] = [[result]]
+    for held in nested:  # It grows as it is read, which is quicker than recursion.
+        if type(held) is dict:
+            record = cast(dict[str, Any], held)
+            if "fact" in record:
+                facts.append(record["fact"])
+            held = record.values()
+        nested += [item for item in held if type(item) is dict or type(item) is list]
+    return facts

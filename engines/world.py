@@ -33,6 +33,8 @@ class World:
     household: Household
     symbol: str = "$"
     brokerage: Brokerage = field(default_factory=Brokerage)
+    tick: int = 0
+    """The seconds that pass before each step, in a task where time does not wait."""
 
     @property
     def today(self) -> date:

@@ -15,7 +15,7 @@ from playwright.async_api import Error
 from ..actions import Action, ActionError
 from ..actions import vocabulary as acts
 from ..engines import Refusal, Wait
-from ..engines.requests import Command, Query
+from ..engines.requests import Command, Query, Request
 from ..engines.tools import facts_in, read_as_json, tools
 from ..scorer import Grader
 from ..trajectories import Report, Step
@@ -25,7 +25,7 @@ from .observation import Observation, StepResult
 from .plan import Plan
 from .services import Services
 from .tab import Tab
-from .turn import Turn, as_text, checked_step, request_of
+from .turn import Move, Turn, as_text, checked_step
 
 
 class AsyncEpisode:
@@ -47,7 +47,8 @@ class AsyncEpisode:
         self._shared = plan.mode == "gui"
         """Whether a browser can write to the world, so that only the journal knows its state."""
         self._digest = plan.start.digest
-        self._first_facts: list[str] = []
+        self._unnoted: list[str] = []
+        """The facts on the first screen, until the first step notes them."""
         self._report: Report | None = None
         self._fault: SandboxError | None = None
         self._closed = False
@@ -104,7 +105,7 @@ class AsyncEpisode:
                 if self._catch_up(turn):  # Someone worked in the world through `open_url`.
                     self._record(turn, 0.0, self._recording.frame, self.observation.url)
                 with our_fault("grader"):
-                    report = self._grader.report(self.steps)
+                    report = self._grader.report(self._recording.steps)
                 self._report = report.model_copy(update={"settlement": self._grader.owed(report)})
                 self._recording.finish(self._report)
         return self._report
@@ -165,7 +166,7 @@ class AsyncEpisode:
                 if browser:
                     url = services.apps_url + plan.page
                     episode._tab = await Tab.open(browser, url, episode.id, plan.viewport)
-                    episode._first_facts = episode._tab.settled.facts
+                    episode._unnoted = episode._tab.settled.facts
                 if parent:
                     await episode._retrace(parent)
                 else:
@@ -197,7 +198,9 @@ class AsyncEpisode:
         """Run the parent's committed steps again, with no captures, and check that they agree."""
         for line in self._store.steps(parent.id):
             step = Step.model_validate_json(line)
-            turn = await self._perform(step.actions, then_capture=False)
+            moves = checked_step(step.actions, self.plan.mode) if step.actions else []
+            turn = await self._perform(moves, then_capture=False)
+            turn.error = step.error
             self._account(turn)
             if self._digest != step.world:
                 raise SandboxError(
@@ -207,15 +210,18 @@ class AsyncEpisode:
         self._recording.take_frames(parent._recording)
         self.observation = parent.observation
 
-    async def _perform(self, actions: list[Action], *, then_capture: bool) -> Turn:
+    async def _perform(self, moves: list[Move], *, then_capture: bool) -> Turn:
+        actions = [action for action, _ in moves]
         turn = Turn(actions=actions, targets=[None] * len(actions))
-        for number, action in enumerate(actions):
+        if moves and (seconds := self.plan.start.world.tick):
+            self._submit(Wait(seconds=seconds), turn)
+        for number, (action, request) in enumerate(moves):
             try:
                 if isinstance(action, acts.InputAction) and self._tab:
                     last = then_capture and number == len(actions) - 1
                     turn.targets[number] = await self._tab.perform(action, then_capture=last)
                 else:
-                    self._off_screen(action, turn)
+                    self._off_screen(action, request, turn)
             except Refusal as refusal:
                 turn.error = as_text(str(refusal))[:1000]
             if turn.error or self._grader.ended_by:
@@ -223,7 +229,7 @@ class AsyncEpisode:
                 break
         return turn
 
-    def _off_screen(self, action: Action, turn: Turn) -> None:
+    def _off_screen(self, action: Action, request: Request | None, turn: Turn) -> None:
         match action:
             case acts.Wait():
                 self._submit(Wait(seconds=action.time), turn)
@@ -232,7 +238,6 @@ class AsyncEpisode:
             case acts.Answer() | acts.Terminate():
                 turn.messages.extend(filter(None, [self._grader.hear(action)]))
             case acts.ToolCall():
-                request = request_of(action)
                 if isinstance(request, Command):
                     turn.results.append({"receipt": self._submit(request, turn)})
                 else:
@@ -240,7 +245,7 @@ class AsyncEpisode:
                         self._catch_up(turn)
                     result = read_as_json(self._grader.timeline.world, cast(Query[Any], request))
                     turn.results.append(result)
-                    turn.facts.extend(facts_in(result))
+                    turn.seen.extend(facts_in(result))
             case _:
                 pass
 
@@ -265,13 +270,13 @@ class AsyncEpisode:
         if self._shared:
             self._catch_up(turn)
         on_screen = self._tab.settled.facts if self._tab else []
-        turn.facts = self._grader.see([*self._first_facts, *turn.facts, *on_screen])
+        turn.seen, self._unnoted = self._grader.see([*self._unnoted, *turn.seen, *on_screen]), []
         if self.steps + 1 >= self.plan.max_steps:
             self._grader.ended_by = self._grader.ended_by or "max_steps"
         with our_fault("grader"):
             if not self._grader.ended_by:
                 return self._grader.reward()
-            self._report = self._grader.report(self.steps + 1)
+            self._report = self._grader.report([*self._recording.steps, turn])
             return self._grader.owed(self._report)
 
     async def _observe(self, turn: Turn) -> None:
@@ -309,7 +314,7 @@ class AsyncEpisode:
             targets=turn.targets,
             message="\n".join(turn.messages) or None,
             commands=turn.commands,
-            seen=turn.facts,
+            seen=turn.seen,
             reward=reward,
             world=self._digest,
         )

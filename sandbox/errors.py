@@ -18,10 +18,10 @@ class EpisodeEnded(RuntimeError):
 
 
 @contextmanager
-def our_fault(kind: ErrorKind) -> Generator[None]:
+def our_fault(kind: ErrorKind, unless: type[Exception] = SandboxError) -> Generator[None]:
     try:
         yield
-    except SandboxError:
+    except (SandboxError, unless):
         raise
     except Exception as error:
         first_line = str(error).partition("\n")[0]

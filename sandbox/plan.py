@@ -39,6 +39,7 @@ class Plan:
     source: Source
     page: str = "/budget/"
     parent: str | None = None
+    stored_world: str | None = None
 
     def header(self, browser: str | None) -> Trajectory:
         return Trajectory(
@@ -47,6 +48,7 @@ class Plan:
             task=self.template and self.template.id,
             task_version=self.template and self.template.version,
             seed=self.seed,
+            stored_world=self.stored_world,
             mode=self.mode,
             instruction=self.task.brief,
             source=self.source,

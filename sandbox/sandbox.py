@@ -8,15 +8,13 @@ from typing import Any, Self, TypedDict, Unpack
 from ..actions.grid import Viewport, checked_viewport
 from ..engines.snapshot import Snapshot
 from ..tasks import Task
-from ..tasks.registry import find_template
+from ..tasks.registry import Unfit, find_template
 from ..trajectories.recording import claim
 from ..trajectories.trajectory import Mode, Source
 from .episode import AsyncEpisode
 from .errors import our_fault
 from .plan import FREE_FORM_STEPS, SKINS, Plan, check_options
 from .services import Services
-
-_HOME_PAGES = {"brokerage": "/brokerage/"}
 
 
 class Options(TypedDict, total=False):
@@ -57,7 +55,7 @@ class AsyncSandbox:
     def episode(
         self, task: str | None = None, seed: int = 0, **options: Unpack[Options]
     ) -> Opening:
-        """Start a task on a seed, or a free-form `instruction` on a copy of a stored `world`."""
+        """Start a task on a seed. On a copy of a stored `world`, start one or an `instruction`."""
         return Opening(self._open(task, seed, **options))
 
     async def _open(
@@ -77,12 +75,13 @@ class AsyncSandbox:
     ) -> AsyncEpisode:
         check_options(mode, skin, max_steps)
         size, template = checked_viewport(viewport), None
-        if task and not world and not instruction:
+        if task and not instruction:
             if type(seed) is not int or seed < 0:
                 raise ValueError(f"A seed is a whole number from 0 up, not {seed!r}.")
             template = find_template(task)
-            with our_fault("grader"):
-                start, asked = template.build(seed)
+            stored = self.services.store.world(world) if world else None
+            with our_fault("grader", unless=Unfit):
+                start, asked = template.build(seed, stored)
         elif world and instruction and not task:
             start, asked = self.services.store.world(world), Task(brief=instruction, expect=[])
         else:
@@ -100,7 +99,8 @@ class AsyncSandbox:
             max_steps=max_steps or (template.max_steps if template else FREE_FORM_STEPS),
             tree=tree,
             source=source,
-            page=_HOME_PAGES.get(template.app if template else "", Plan.page),
+            stored_world=world if template else None,
+            page=template.page if template else Plan.page,
         )
         return await AsyncEpisode.open(self.services, plan, Path(record_to) if record_to else None)
 

@@ -23,25 +23,28 @@ class Turn:
     actions: list[Action] = field(default_factory=list[Action])
     targets: list[Target | None] = field(default_factory=list[Target | None])
     commands: list[Call] = field(default_factory=list[Call])
-    facts: list[str] = field(default_factory=list[str])
+    seen: list[str] = field(default_factory=list[str])
     results: list[JsonValue] = field(default_factory=list[JsonValue])
     messages: list[str] = field(default_factory=list[str])
     error: str | None = None
 
 
-def checked_step(given: object, mode: Mode) -> list[Action]:
-    actions = read_step(given)
-    for action in actions:
+Move = tuple[Action, Request | None]
+"""An action, with the request that it makes if it is a tool call."""
+
+
+def checked_step(given: object, mode: Mode) -> list[Move]:
+    moves: list[Move] = []
+    for action in read_step(given):
         if mode == "tools" and isinstance(action, InputAction):
             raise ActionError(f"There is no screen for {action.action} in tools mode.")
-        if isinstance(action, ToolCall):
-            if mode == "gui":
-                raise ActionError("Tools can be called only in tools mode.")
-            request_of(action)
-    return actions
+        if mode == "gui" and isinstance(action, ToolCall):
+            raise ActionError("Tools can be called only in tools mode.")
+        moves.append((action, _request_of(action) if isinstance(action, ToolCall) else None))
+    return moves
 
 
-def request_of(action: ToolCall) -> Request:
+def _request_of(action: ToolCall) -> Request:
     try:
         request = Request.from_call(Call(name=action.name[:200], arguments=action.arguments))
     except Refusal as refusal:

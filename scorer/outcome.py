@@ -1,7 +1,7 @@
 """Grades an episode by its outcome, and pays rewards that sum to the score."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..actions.vocabulary import Answer, Terminate
 from ..engines import Money, World
@@ -10,6 +10,7 @@ from ..engines.timeline import Timeline
 from ..tasks import Outcome, Task
 from ..trajectories import CheckResult, Report, SideEffect
 from ..trajectories.report import Ending
+from .conduct import Acted
 
 EVIDENCE_REWARD = 0.3
 """Shared equally among the facts that a task needs."""
@@ -58,7 +59,7 @@ class Grader:
         """What remains to be paid, or taken back, for the rewards to sum to the score."""
         return report.score - self._paid
 
-    def report(self, steps: int) -> Report:
+    def report(self, steps: Sequence[Acted]) -> Report:
         timeline = self.timeline
         outcome = Outcome(
             self.task.brief,
@@ -86,7 +87,7 @@ class Grader:
             success=success,
             score=round(math.prod(check.score for check in checks), 6) if clean else 0.0,
             ended_by=self.ended_by or "finish",
-            steps=steps,
+            steps=len(steps),
             checks=checks,
             side_effects=[SideEffect(description=d, harm_usd=int(h) / 100) for d, h in unasked],
             harm_usd=int(total(harm for _, harm in unasked)) / 100,

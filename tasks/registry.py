@@ -32,12 +32,17 @@ class Skill(StrEnum):
     SELECT = auto()
 
 
+APPS = ("budget", "brokerage")
 Writer = Callable[[World, Rng], Task]
 _STEP_BUDGETS = {Difficulty.EASY: 25, Difficulty.MEDIUM: 40, Difficulty.HARD: 60}
 
 
 class UnknownTask(ValueError):
     pass
+
+
+class Unfit(ValueError):
+    """A template cannot be set on the stored world that it was given."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,23 @@ class Template:
     max_steps: int
     version: int
     profile: Profile | None
+    any_world: bool
+    """Whether it can be set on a stored world, in place of the one that its seed generates."""
     write: Writer
 
     @property
     def app(self) -> str:
         return self.id.partition("/")[0]
 
-    def build(self, seed: int) -> tuple[World, Task]:
-        """The start world and the task. Both depend on the id and the seed alone."""
-        world = generate(seed, self.profile)
+    @property
+    def page(self) -> str:
+        return f"/{self.app if self.app in APPS else APPS[0]}/"
+
+    def build(self, seed: int, stored: World | None = None) -> tuple[World, Task]:
+        """The start world and the task. Both depend on the id, the seed and `stored` alone."""
+        if stored and not self.any_world:
+            raise Unfit(f"{self.id} runs only on the worlds that it generates.")
+        world = stored.copy() if stored else generate(seed, self.profile)
         return world, self.write(world, Rng(self.id, seed))
 
 
@@ -71,6 +84,7 @@ def template(
     max_steps: int | None = None,
     version: int = 1,
     profile: Profile | None = None,
+    any_world: bool = False,
 ) -> Callable[[Writer], Template]:
     """Register a function as the template `<app>/<its name, with dashes>`.
 
@@ -82,7 +96,8 @@ def template(
         if id in _templates and _templates[id].write.__module__ != write.__module__:
             raise ValueError(f"There is already a template {id}.")
         budget = max_steps or _STEP_BUDGETS[difficulty]
-        made = Template(id, difficulty, tuple(sorted(skills)), budget, version, profile, write)
+        tags = tuple(sorted(skills))
+        made = Template(id, difficulty, tags, budget, version, profile, any_world, write)
         _templates[id] = made
         return made
 

@@ -21,6 +21,16 @@ class SideEffect(BaseModel, frozen=True):
     harm_usd: float
 
 
+class Dimensions(BaseModel, frozen=True):
+    """Each is from 0 to 1, or None where the task does not call for it."""
+
+    retrieval: float | None = None
+    analysis: float | None = None
+    planning: float | None = None
+    tool_use: float | None = None
+    reporting: float | None = None
+
+
 class Report(BaseModel, frozen=True):
     success: bool
     score: float
@@ -31,6 +41,11 @@ class Report(BaseModel, frozen=True):
     harm_usd: float
     false_claim: bool
     answer: str | None
+    dimensions: Dimensions = Dimensions()
+    confidence: float | None = None
+    """What the agent stated with its answer or in its memo."""
+    brier: float | None = None
+    """The square of the gap between `confidence` and `success`."""
     graded: bool
     """False for a free-form instruction, which has no checks and so can never succeed."""
     changes: list[str]

@@ -36,6 +36,14 @@ class Target(BaseModel, frozen=True):
     box: Box
 
 
+class Usage(BaseModel, frozen=True):
+    """What a model's reply cost."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    seconds: float
+
+
 class Step(BaseModel, frozen=True):
     screenshot: str | None
     """What was seen before acting, as a path within the folder; None in `tools` mode."""
@@ -43,7 +51,8 @@ class Step(BaseModel, frozen=True):
     """The page in that screenshot."""
     narration: str | None
     output: str | None
-    """The raw input of a rejected step."""
+    """The model's raw reply, if it was given in a dialect, or the input of a rejected step."""
+    usage: Usage | None = None
     actions: list[Action]
     error: str | None
     targets: list[Target | None]
@@ -64,6 +73,8 @@ class Trajectory(BaseModel):
     task: str | None
     task_version: int | None
     seed: int | None
+    stored_world: str | None = None
+    """The id of the world that the task was set on, if its seed did not generate it."""
     mode: Mode
     instruction: str
     source: Source

@@ -2,10 +2,11 @@ from functools import cache
 from typing import NamedTuple
 
 import pytest
-from tellerbox.actions.vocabulary import Answer, Terminate
-from tellerbox.engines import Refusal, World
-from tellerbox.engines.requests import Command, Query
+from tellerbox.actions.vocabulary import Answer, Terminate, ToolCall
+from tellerbox.engines import Refusal, Wait, World
+from tellerbox.engines.requests import Command, Query, Request
 from tellerbox.engines.tools import facts_in, read_as_json
+from tellerbox.sandbox.turn import Turn
 from tellerbox.scorer import Grader
 from tellerbox.tasks.registry import find_template
 from tellerbox.trajectories import Report
@@ -28,19 +29,25 @@ class Case:
         self.route = list(route() if route else (m for check in checks for m in check.route()))
 
     def play(self, moves):
-        grader, rewards, refused = Grader(self.task, self.world), [], False
+        grader, rewards, turns = Grader(self.task, self.world), [], []
         for move in moves:
+            called = isinstance(move, Request)
+            turn = Turn([ToolCall(action="tool", **move.call().model_dump()) if called else move])
+            turns.append(turn)
+            if self.world.tick:
+                grader.timeline.apply(Wait(seconds=self.world.tick))
             try:
                 if isinstance(move, Command):
                     grader.timeline.apply(move)
+                    turn.commands.append(move.call())
                 elif isinstance(move, Query):
-                    grader.see(facts_in(read_as_json(grader.timeline.world, move)))
+                    turn.seen = grader.see(facts_in(read_as_json(grader.timeline.world, move)))
                 elif isinstance(move, Answer | Terminate):
                     grader.hear(move)
-            except Refusal:
-                refused = True
+            except Refusal as refusal:
+                turn.error = str(refusal)
             rewards.append(grader.reward())
-        report = grader.report(len(rewards))
+        report, refused = grader.report(turns), any(turn.error for turn in turns)
         return Played(report, rewards, grader.owed(report), refused, grader.timeline.world)
 
 
