@@ -40,7 +40,7 @@ class Recording:
         self._frames = 0
         self._report: Report | None = None
         claim(folder)
-        self._write_index(folder, header)
+        header.write(folder)
         (folder / START).write_bytes(start)
         (folder / FRAMES).mkdir(exist_ok=True)
         self._pending = (folder / PENDING).open("wb", buffering=0)
@@ -71,14 +71,14 @@ class Recording:
     def close(self) -> None:
         if not self._pending.closed:
             self._pending.close()
-            self._write_index(self.folder, self._whole())
+            self._whole().write(self.folder)
             (self.folder / PENDING).unlink()
 
     def save(self, folder: Path) -> None:
         """Write the episode so far to another folder."""
         if folder.resolve() != self.folder.resolve():
             claim(folder)
-            self._write_index(folder, self._whole())
+            self._whole().write(folder)
             shutil.copyfile(self.folder / START, folder / START)
             shutil.copytree(self.folder / FRAMES, folder / FRAMES, dirs_exist_ok=True)
 
@@ -86,9 +86,3 @@ class Recording:
         return self.header.model_copy(
             update={"steps": self.steps, "final_screenshot": self.frame, "report": self._report}
         )
-
-    @staticmethod
-    def _write_index(folder: Path, trajectory: Trajectory) -> None:
-        draft = folder / f"{INDEX}.new"
-        draft.write_text(trajectory.model_dump_json(indent=1), encoding="utf-8")
-        draft.replace(folder / INDEX)

@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field, PrivateAttr, ValidationError
+from pydantic import BaseModel, Field, JsonValue, PrivateAttr, ValidationError
 
 from ..actions import Action
 from ..engines.requests import Call
@@ -34,6 +34,23 @@ class Target(BaseModel, frozen=True):
     role: str
     name: str
     box: Box
+    end: Box | None = None
+    """Where a drag may end, if the data set that it was imported from says."""
+
+
+class Alternative(BaseModel, frozen=True):
+    """Other actions that are as right as a step's own."""
+
+    actions: list[Action]
+    targets: list[Target | None]
+
+
+class Origin(BaseModel, frozen=True):
+    """The data set that a demonstration was imported from."""
+
+    dataset: str
+    id: str
+    credit: str
 
 
 class Usage(BaseModel, frozen=True):
@@ -50,6 +67,8 @@ class Step(BaseModel, frozen=True):
     url: str | None
     """The page in that screenshot."""
     narration: str | None
+    narrated_later: bool = False
+    """Narration added afterwards may tell what happened next, so test prompts leave it out."""
     output: str | None
     """The model's raw reply, if it was given in a dialect, or the input of a rejected step."""
     usage: Usage | None = None
@@ -62,14 +81,18 @@ class Step(BaseModel, frozen=True):
     seen: list[str]
     """The facts that were in view for the first time by the end of this step."""
     reward: float
-    world: str
-    """The world's digest afterwards."""
+    world: str | None
+    """The world's digest afterwards; None in an imported demonstration."""
+    alternatives: list[Alternative] = []
+    published: JsonValue = None
+    """An imported step's labels as its data set gives them, before rounding to the grid."""
 
 
 class Trajectory(BaseModel):
     format: Literal[1] = 1
     tellerbox_version: str
-    engine_version: int
+    engine_version: int | None
+    """None if it was recorded in other software, and so has no world."""
     task: str | None
     task_version: int | None
     seed: int | None
@@ -78,7 +101,12 @@ class Trajectory(BaseModel):
     mode: Mode
     instruction: str
     source: Source
+    operator: str | None = None
+    """The name of whoever recorded it."""
+    origin: Origin | None = None
     parent: str | None
+    derived: bool = False
+    """Whether it was carried over from `parent` to another viewport or skin."""
     viewport: tuple[int, int]
     skin: str
     browser: str | None
@@ -118,6 +146,21 @@ class Trajectory(BaseModel):
             return trajectory
         raise TrajectoryError(f"Cannot read {folder / INDEX}: {reason}")
 
+    @property
+    def folder(self) -> Path:
+        """Where it was loaded from."""
+        return self._folder
+
+    @property
+    def has_world(self) -> bool:
+        return self.engine_version is not None
+
+    def write(self, folder: Path) -> None:
+        """Replace `trajectory.json` in one move, and leave the folder's other files alone."""
+        draft = folder / f"{INDEX}.new"
+        draft.write_text(self.model_dump_json(indent=1), encoding="utf-8")
+        draft.replace(folder / INDEX)
+
     def read(self, relative: str) -> bytes:
         """A file of this folder, such as a step's screenshot."""
         path = (self._folder / relative).resolve()
@@ -129,6 +172,10 @@ class Trajectory(BaseModel):
             raise TrajectoryError(f"Cannot read {path}: {error.strerror}") from None
 
     def start(self) -> Snapshot:
+        if not self.has_world:
+            raise TrajectoryError(
+                f"{self._folder} was recorded in other software: it has no world."
+            )
         packed = self.read(START)
         try:
             return Snapshot.unpack(packed)
