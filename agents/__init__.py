@@ -1,6 +1,7 @@
 """Who picks the next action: a task's own solution, the baselines, or a class of yours.
 An agent is built once an episode, and its `act(observation)` returns actions or a `Reply`."""
 
+from ..trajectories.trajectory import Usage
 from .agent import Agent, Reply
 
-__all__ = ["Agent", "Reply"]
+__all__ = ["Agent", "Reply", "Usage"]

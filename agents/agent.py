@@ -2,19 +2,23 @@
 
 from collections.abc import Awaitable
 from dataclasses import KW_ONLY, dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..actions.vocabulary import Actions
 from ..sandbox import Observation
+from ..trajectories.trajectory import Usage
 
 
 @dataclass(frozen=True)
 class Reply:
-    """A step's actions, with the reasoning to record beside them."""
+    """A step, with the reasoning and the cost to record beside it."""
 
-    output: Actions
-    _: KW_ONLY
+    output: Any
+    """Actions; or, with a `dialect`, a model's reply as `parse` takes it."""
+    dialect: str | None = None
     narration: str | None = None
+    _: KW_ONLY
+    usage: Usage | None = None
 
 
 class Agent(Protocol):
