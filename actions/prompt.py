@@ -37,7 +37,7 @@ _ACTIONS = {
     "terminate": "End the task with a `status`.",
 }
 _FIELDS = {
-    "coordinate": f"[x, y], each from 0 to {GRID}.",
+    "coordinate": "[x, y], from the left and top edges.",
     "start_coordinate": "Where a drag starts.",
     "path": "Points that a drag passes through.",
     "modifiers": "Any of ctrl, alt and shift.",
@@ -51,7 +51,7 @@ _FIELDS = {
 }
 
 
-def computer_use_tool() -> dict[str, Any]:
+def computer_use_tool(extent: tuple[float, float] = (GRID, GRID)) -> dict[str, Any]:
     """The one tool that holds every action of `gui` mode, as an OpenAI-style function."""
     kinds = [kind for kind in get_args(get_args(Action)[0]) if kind is not ToolCall]
     names = [name for kind in kinds for name in _names(kind)]
@@ -64,7 +64,7 @@ def computer_use_tool() -> dict[str, Any]:
     function = {
         "name": "computer_use",
         "description": "Use the mouse and keyboard in a web app, which fills the screen."
-        f" The screen's resolution is {GRID}x{GRID}. Aim at the middle of a control.",
+        f" The screen's resolution is {extent[0]:g}x{extent[1]:g}. Aim at the middle of a control.",
         "parameters": {
             "type": "object",
             "properties": {"action": action, **fields},
@@ -91,7 +91,7 @@ def speech_tools() -> list[dict[str, Any]]:
     ]
 
 
-def system_prompt() -> str:
+def system_prompt(extent: tuple[float, float] = (GRID, GRID)) -> str:
     """Asks for replies in the `qwen` dialect, laid out as Qwen's chat template lays out tools."""
     return f"""{RULES}
 
@@ -99,7 +99,7 @@ def system_prompt() -> str:
 
 You are provided with function signatures within <tools></tools> XML tags:
 <tools>
-{json.dumps(computer_use_tool())}
+{json.dumps(computer_use_tool(extent))}
 </tools>
 
 # Response format

@@ -2,6 +2,6 @@
 An agent is built once an episode, and its `act(observation)` returns actions or a `Reply`."""
 
 from ..trajectories.trajectory import Usage
-from .agent import Agent, Reply
+from .agent import Agent, ProviderError, Reply
 
-__all__ = ["Agent", "Reply", "Usage"]
+__all__ = ["Agent", "ProviderError", "Reply", "Usage"]

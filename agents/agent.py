@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Protocol
 
 from ..actions.vocabulary import Actions
-from ..sandbox import Observation
+from ..sandbox import Observation, SandboxError
 from ..trajectories.trajectory import Usage
 
 
@@ -19,6 +19,13 @@ class Reply:
     narration: str | None = None
     _: KW_ONLY
     usage: Usage | None = None
+
+
+class ProviderError(SandboxError):
+    """Raised from `act`, it makes the episode an `error`, which is not scored and is run again."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "provider")
 
 
 class Agent(Protocol):

@@ -5,12 +5,15 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..engines import Rng
 from ..tasks import Task
-from ..trajectories.trajectory import Source
+from ..trajectories.trajectory import Mode, Source
 from .agent import Agent
 from .baselines import Noop, Random
+from .models import Model, ModelAgent, is_model, load_model
+from .models.agent import SCREENSHOTS
 from .oracle import Oracle
 
 
@@ -22,6 +25,8 @@ class AgentKind:
     tree: bool = False
     blocks: bool = False
     """Whether its code may block, and so needs a thread."""
+    model: Model | None = None
+    """The client that its agents share, which the caller closes."""
 
 
 _BUILT_IN = {
@@ -31,11 +36,31 @@ _BUILT_IN = {
 }
 
 
-def load_agent(name: str) -> AgentKind:
+def load_agent(
+    name: str,
+    *,
+    base_url: str | None = None,
+    dialect: str | None = None,
+    mode: Mode = "gui",
+    screenshots: int | None = None,
+    extra_body: dict[str, Any] | None = None,
+) -> AgentKind:
+    if is_model(name):
+        model = load_model(
+            name, base_url=base_url, dialect=dialect, mode=mode, extra_body=extra_body
+        )
+        window = screenshots or SCREENSHOTS
+        return AgentKind(lambda _task, _rng: ModelAgent(model, window), "model", model=model)
+    if base_url or dialect or screenshots or extra_body:
+        raise ValueError(
+            "--base-url, --dialect, --screenshots and --extra-body are for an agent such as"
+            f" openai:MODEL, not {name}."
+        )
     if name in _BUILT_IN:
         return _BUILT_IN[name]
     if ":" not in name:
-        raise ValueError(f"No agent {name!r}: use {', '.join(_BUILT_IN)} or module:Class.")
+        known = ", ".join([*_BUILT_IN, "openai:MODEL", "anthropic:MODEL", "gemini:MODEL"])
+        raise ValueError(f"No agent {name!r}: use {known} or module:Class.")
     sys.path.append(str(Path.cwd()))
     try:
         kind = pkgutil.resolve_name(name)

@@ -37,6 +37,12 @@ def check_dialect(dialect: str) -> None:
         raise ActionError(f"There is no dialect {dialect!r:.60}. Use {', '.join(known)}.")
 
 
+def screen_of(dialect: str, size: tuple[int, int]) -> Screen:
+    check_dialect(dialect)
+    name, _, space = dialect.partition(":")
+    return Screen.of(size, space or _SPACES[name][0])
+
+
 def parse(
     output: object, dialect: str = "qwen", screen: tuple[int, int] = (1280, 800)
 ) -> list[Action]:
@@ -44,10 +50,8 @@ def parse(
 
     `screen` is the size in pixels of the screenshot that the model was shown.
     """
-    check_dialect(dialect)
-    name, _, space = dialect.partition(":")
+    seen = screen_of(dialect, screen)
     try:
-        drafts = _READERS[name](plain(output), Screen.of(screen, space or _SPACES[name][0]))
-        return read_step(folded(drafts))
+        return read_step(folded(_READERS[dialect.partition(":")[0]](plain(output), seen)))
     except RecursionError:
         raise ActionError("The reply is nested too deeply.") from None

@@ -15,7 +15,7 @@ def message_of(output: object) -> Fields:
         return Fields({"content": output})
     reply = envelope(output, "content")
     choice = next(iter(reply.children("choices")), reply)
-    return choice.child("message") if "message" in choice else choice
+    return Fields(choice.values | choice.child("message").values)
 
 
 def text_of(message: Fields) -> str:

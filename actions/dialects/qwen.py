@@ -30,6 +30,8 @@ def read(output: object, screen: Screen) -> Iterator[Draft]:
         calls = [message]
     else:
         calls = list(_calls_in(text_of(message)))
+    if not calls and message.get("finish_reason") == "length":
+        raise ActionError("The reply stopped early: length.")
     if not calls and screen.space == "tools":
         yield drafts.final_answer([text_of(message)])
     elif not calls:

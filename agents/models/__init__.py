@@ -1,0 +1,55 @@
+"""Models behind their vendors' own SDKs, each of which is an extra and is imported when asked for.
+`load_model` gives a `Model`. `ModelAgent` plays an episode with it; `predict` takes one turn."""
+
+import importlib
+from typing import Any
+
+from ...actions.dialects import check_dialect
+from ...trajectories.trajectory import Mode
+from .agent import ModelAgent
+from .model import Model
+
+__all__ = ["Model", "ModelAgent", "is_model", "load_model"]
+
+_APIS = {
+    "openai": {"openai": "responses", "qwen": "chat", "uitars": "chat", "pyautogui": "chat"},
+    "anthropic": {"anthropic": "claude"},
+    "gemini": {"gemini": "gemini"},
+}
+"""For each SDK, the module that speaks each of its dialects."""
+
+
+def is_model(agent: str) -> bool:
+    return agent.partition(":")[0] in _APIS
+
+
+def load_model(
+    agent: str,
+    *,
+    base_url: str | None = None,
+    dialect: str | None = None,
+    mode: Mode = "gui",
+    extra_body: dict[str, Any] | None = None,
+) -> Model:
+    """`agent` is `openai:MODEL`, `anthropic:MODEL` or `gemini:MODEL`. Use it with `async with`."""
+    vendor, _, name = agent.partition(":")
+    if vendor not in _APIS or not name.strip():
+        raise ValueError(
+            f"Name a model as {', '.join(f'{v}:MODEL' for v in _APIS)}; not {agent!r}."
+        )
+    dialect = dialect or ("qwen" if vendor == "openai" and base_url else vendor)
+    check_dialect(dialect)
+    family, _, space = dialect.partition(":")
+    if family not in _APIS[vendor]:
+        raise ValueError(f"{vendor}:MODEL speaks {', '.join(_APIS[vendor])}, not {family}.")
+    if mode == "tools":
+        if family in ("uitars", "pyautogui"):
+            raise ValueError(f"The dialect {family} cannot call tools; use qwen.")
+        dialect = f"{family}:tools"
+    elif space == "tools":
+        raise ValueError(f"The dialect {dialect} needs --mode tools.")
+    try:
+        module = importlib.import_module(f".{_APIS[vendor][family]}", __name__)
+    except ImportError:
+        raise ValueError(f"{agent} needs its SDK: pip install 'tellerbox[{vendor}]'") from None
+    return module.Client(name, dialect, base_url, extra_body)

@@ -1,0 +1,100 @@
+"""Any OpenAI-compatible chat endpoint, such as vLLM's, SGLang's or Ollama's."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from openai import AsyncOpenAI, omit
+
+from ...sandbox import Observation
+from .failures import Refused
+from .feedback import Part, as_message, data_url, outcomes
+from .model import Completion, Json, Model, Request, dumped
+
+_CALLS = re.compile(
+    r"<tool_call>.*?(</tool_call>|\Z)|```.*?(```|\Z)|^Action:\s*\w+\(.*|^#+ *Code:.*", re.S | re.M
+)
+_LABELS = re.compile(r"</?think>|^(#+ *)?(Thought|Action):\s*", re.M)
+
+
+class Client(Model):
+    KEYS = ("OPENAI_API_KEY",)
+
+    def _connect(self, key: str, base_url: str | None) -> None:
+        self._client = AsyncOpenAI(api_key=key, base_url=base_url)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _send(self, request: Request) -> Completion:
+        system = [{"role": "system", "content": request.system}] if request.system else []
+        messages: list[Any] = system + request.messages
+        # On a screen the tool is in the prompt, so that the server needs no tool parser.
+        tools: list[Any] = [{"type": "function", "function": f} for f in request.functions]
+        response = dumped(
+            await self._client.chat.completions.create(
+                model=self.name,
+                messages=messages,
+                tools=omit if request.screen else tools,
+                extra_body=self._extra_body,
+            )
+        )
+        choice, usage = response["choices"][0], response.get("usage", {})
+        message = choice["message"]
+        if message.get("refusal") or choice.get("finish_reason") == "content_filter":
+            raise Refused(message.get("refusal") or "content_filter")
+        text = message.get("content", "")
+        thought = message.get("reasoning_content") or message.get("reasoning")
+        return Completion(
+            text if request.screen and not message.get("tool_calls") else {"choices": [choice]},
+            message,
+            [thought, _LABELS.sub("", _CALLS.sub("", text))],
+            usage.get("prompt_tokens"),
+            usage.get("completion_tokens"),
+        )
+
+    def user(self, parts: Sequence[Part]) -> Json:
+        if all(isinstance(part, str) for part in parts):  # Servers of text models take no lists.
+            return {"role": "user", "content": "\n".join(map(str, parts))}
+        content = [
+            {"type": "text", "text": part}
+            if isinstance(part, str)
+            else {"type": "image_url", "image_url": {"url": data_url(part)}}
+            for part in parts
+        ]
+        return {"role": "user", "content": content}
+
+    def follow(self, completion: Completion, observation: Observation) -> list[Json]:
+        text = completion.said.get("content", "").rpartition("</think>")[2].strip()
+        calls: list[Json] = completion.said.get("tool_calls", [])
+        functions = [_well_formed(call.get("function", {})) for call in calls]
+        if not (calls and observation.tools):
+            for function in functions:
+                call = {**function, "arguments": json.loads(function["arguments"])}
+                text += f"\n<tool_call>\n{json.dumps(call)}\n</tool_call>"
+            said = {"role": "assistant", "content": text.strip() or "(No reply.)"}
+            return [said, self.user(as_message(observation))]
+        calls = [
+            {"id": call.get("id", f"call_{at}"), "type": "function", "function": function}
+            for at, (call, function) in enumerate(zip(calls, functions, strict=True))
+        ]
+        results = outcomes([function["name"] for function in functions], observation)
+        return [
+            {"role": "assistant", "content": text, "tool_calls": calls},
+            *(
+                {"role": "tool", "tool_call_id": call["id"], "content": result}
+                for call, result in zip(calls, results, strict=True)
+            ),
+        ]
+
+
+def _well_formed(function: Json) -> Json:
+    """Servers parse the history's calls, and would fail the request for the model's bad JSON."""
+    arguments = function.get("arguments", "")
+    try:
+        arguments = json.loads(arguments) if isinstance(arguments, str) else arguments
+    except (ValueError, RecursionError):
+        arguments = None
+    text = json.dumps(arguments if isinstance(arguments, dict) else {})
+    return {"name": function.get("name", ""), "arguments": text}

@@ -1,0 +1,36 @@
+"""Whose fault a failed request is, which decides whether the episode is scored."""
+
+import re
+
+from ..agent import ProviderError
+
+_OVERFLOW = re.compile(
+    r"context[ _](length|window|size|limit)|(prompt|input) is too long|maximum model length"
+    r"|exceeds the maximum number of tokens|maximum allowed length",
+    re.I,
+)
+_POLICY = re.compile(r"content[ _](filter|policy|management)|invalid_prompt|policy_violation", re.I)
+_SET_UP = re.compile(r"api[ _]key|model_not_found|invalid model|credit balance", re.I)
+
+
+class Refused(Exception):
+    """The model or its vendor's filter would not go on. The episode is scored as it stands."""
+
+
+class ContextOverflow(Exception):
+    """The episode no longer fits the model. It is scored as it stands."""
+
+
+class Misconfigured(ProviderError):
+    """A wrong key, model or address, which every other request would meet too."""
+
+
+def failure(status: int | None, message: str) -> Exception:
+    """What to raise for a request that still failed after the SDK's retries."""
+    if status == 413 or (status in (400, 422) and _OVERFLOW.search(message)):
+        return ContextOverflow(message)
+    if status == 400 and _POLICY.search(message):
+        return Refused(message)
+    if status in (401, 402, 403, 404, 405) or (status == 400 and _SET_UP.search(message)):
+        return Misconfigured(message)
+    return ProviderError(message)

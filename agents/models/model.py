@@ -1,0 +1,185 @@
+"""What the vendors' APIs share: one request, timed, with its failure told from the model's own."""
+
+import base64
+import hashlib
+import json
+import os
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, cast
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from ...actions.grid import Viewport
+from ...actions.prompt import speech_tools
+from ...engines.tools import Tool
+from ...sandbox import Observation
+from ...trajectories.trajectory import Usage
+from ..agent import Reply
+from .failures import Refused, failure
+from .feedback import Part, size_of
+from .prompts import prompt_for
+
+Json = dict[str, Any]
+
+_WAIT = {
+    "name": "wait",
+    "description": "Let time pass.",
+    "parameters": {
+        "type": "object",
+        "properties": {"time": {"type": "number", "description": "In seconds."}},
+        "required": ["time"],
+    },
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str | None
+    messages: list[Json]
+    """In the API's own shape."""
+    functions: list[Json]
+    """Each with a name, a description and parameters."""
+    screen: tuple[int, int] | None
+    """None in `tools` mode."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    output: Any
+    """For `parse`."""
+    said: Any
+    """For `follow`, which hands it back to the API."""
+    narration: list[str | None]
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+class Model(ABC):
+    """A client for one model. It keeps no conversation, so all of a run's episodes share it."""
+
+    KEYS: ClassVar[tuple[str, ...]]
+    """The environment variables that may hold its key."""
+
+    def __init__(
+        self, name: str, dialect: str, base_url: str | None, extra_body: Json | None
+    ) -> None:
+        self.name, self.dialect, self._extra_body = name, dialect, extra_body
+        address = urlsplit(base_url or "")
+        if base_url and not (address.scheme in ("http", "https") and address.hostname):
+            raise ValueError(
+                "--base-url is an http or https address, as in http://localhost:8000/v1."
+            )
+        self.address = base_url and (
+            f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path}".rstrip("/")
+        )
+        """The base URL, without a password or a query."""
+        key = next(filter(None, map(os.environ.get, self.KEYS)), None)
+        if not (key or base_url):
+            raise ValueError(f"Set {self.KEYS[0]} to use {name}, or give --base-url.")
+        # Shorter ones are placeholders, such as "x", which would be found in every word.
+        self._secrets = [s for s in (key, address.password, address.query) if s and len(s) >= 8]
+        self._connect(key or "none", base_url)
+
+    @abstractmethod
+    def _connect(self, key: str, base_url: str | None) -> None: ...
+
+    @abstractmethod
+    async def _send(self, request: Request) -> Completion: ...
+
+    @abstractmethod
+    def user(self, parts: Sequence[Part]) -> Json:
+        """A message from the user."""
+
+    @abstractmethod
+    def follow(self, completion: Completion, observation: Observation) -> list[Json]:
+        """The messages for a turn of the model's and what came of it."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def request(
+        self, messages: list[Json], screen: tuple[int, int] | None, tools: Sequence[Tool] = ()
+    ) -> Request:
+        functions = [*(tool.model_dump() for tool in tools), *[_WAIT] * (not screen)]
+        system = prompt_for(self.dialect, screen or Viewport())
+        return Request(system, messages, functions + speech_tools(), screen)
+
+    def prompt_hash(self, screen: tuple[int, int]) -> str:
+        """Of the system prompt, and of the tools that every task has."""
+        prompt = json.dumps([prompt_for(self.dialect, screen), speech_tools()])
+        return hashlib.sha256(prompt.encode()).hexdigest()[:16]
+
+    async def complete(self, request: Request) -> tuple[Reply, Completion]:
+        """Raises `ProviderError`, or `Refused` or `ContextOverflow` for the model's own failure."""
+        start = time.perf_counter()
+        try:
+            done = await self._send(request)
+            usage = Usage(
+                input_tokens=done.input_tokens,
+                output_tokens=done.output_tokens,
+                seconds=round(time.perf_counter() - start, 3),
+            )
+            narration = "\n".join(filter(None, (text and text.strip() for text in done.narration)))
+        except Refused:
+            raise
+        except Exception as error:  # Also a reply in no known shape, such as a proxy's error page.
+            message = f"{type(error).__name__}: {error}"
+            for secret in self._secrets:
+                message = message.replace(secret, "***")
+            status = getattr(error, "status_code", None) or getattr(error, "code", None)
+            raise failure(status, " ".join(message.split())[:600]) from error
+        output = to_jsonable_python(done.output, bytes_mode="base64")
+        return Reply(output, self.dialect, narration or None, usage=usage), done
+
+    async def predict(self, messages: Sequence[Mapping[str, Any]]) -> Reply:
+        """The next step after OpenAI-style `messages`, whose images are data URLs.
+
+        They ask for the `qwen` dialect. Any other gets its own prompt, and them as one message.
+        """
+        parts = [part for message in messages for part in _parts(message)]
+        images = [part for part in parts if isinstance(part, bytes)]
+        screen = size_of(images[-1]) if images else Viewport()
+        if self.dialect in ("qwen", "qwen:grid"):
+            request = Request(None, [dict(message) for message in messages], [], screen)
+        else:
+            request = self.request([self.user(parts)], screen)
+        return (await self.complete(request))[0]
+
+
+def dumped(response: BaseModel) -> Json:
+    """An SDK's response, which the SDK may have built from anything that the server sent."""
+    return _encodable(response.model_dump(exclude_none=True, warnings=False))
+
+
+def _encodable(value: Any) -> Any:
+    """Half a surrogate pair in a reply would make every later request fail."""
+    if isinstance(value, dict):
+        return {_encodable(key): _encodable(item) for key, item in cast(Json, value).items()}
+    if isinstance(value, list):
+        return [_encodable(item) for item in cast(list[Any], value)]
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+def _parts(message: Mapping[str, Any]) -> Iterator[Part]:
+    if message["role"] == "system":
+        return
+    if message["role"] == "assistant":
+        yield "An earlier step, with its points on a 0-1000 grid over the screen:"
+    content: Any = message["content"]
+    parts: list[Json] = [{"text": content}] if isinstance(content, str) else content
+    for part in parts:
+        if "image_url" in part:
+            yield base64.b64decode(part["image_url"]["url"].partition(",")[2])
+        elif part["text"].strip():
+            yield part["text"]

@@ -1,0 +1,66 @@
+"""The system prompt for each dialect."""
+
+from ...actions.dialects import screen_of
+from ...actions.prompt import RULES, system_prompt
+
+_COMPUTER = f"""{RULES}
+
+The software is a web app, which is already open and fills the screen. There is no address bar \
+and no other program. You see the screen again after each turn."""
+
+_REACT = f"""{RULES}
+
+You work through tools. On each turn, first write what you have learned and what you need next, \
+then call a tool. Look up ids and figures; never guess them."""
+
+_UITARS = f"""You are a GUI agent. {RULES}
+
+## Output Format
+```
+Thought: ...
+Action: ...
+```
+
+## Action Space
+
+click(point='<point>x1 y1</point>')
+left_double(point='<point>x1 y1</point>')
+right_single(point='<point>x1 y1</point>')
+drag(start_point='<point>x1 y1</point>', end_point='<point>x2 y2</point>')
+hotkey(key='ctrl a') # Keys in lower case, with a space between them.
+type(content='xxx') # End the content with \\n to press Enter.
+scroll(point='<point>x1 y1</point>', direction='down or up or right or left')
+wait()
+call_user(content='xxx') # This is `ask_user`.
+finished(content='xxx', confidence=0.9) # This is `answer`.
+terminate(status='success or failure')"""
+
+_PYAUTOGUI = f"""{RULES}
+
+The screen is {{:g}}x{{:g}}. Say briefly what you will do, then write one ```python block of these \
+calls. Their arguments must be literal: no variables, loops or conditions.
+
+pyautogui.click(x, y), and likewise doubleClick, tripleClick, rightClick, moveTo and dragTo
+pyautogui.scroll(notches, x, y)  # Negative scrolls down.
+pyautogui.write('text')
+pyautogui.press('enter')
+pyautogui.hotkey('ctrl', 'a')
+time.sleep(seconds)
+computer.ask_user('question')
+computer.answer('answer', confidence=0.9)
+computer.terminate(status='success')"""
+
+
+def prompt_for(dialect: str, size: tuple[int, int]) -> str:
+    screen = screen_of(dialect, size)
+    if screen.space == "tools":
+        return _REACT
+    match dialect.partition(":")[0]:
+        case "qwen":
+            return system_prompt(screen.extent)
+        case "pyautogui":
+            return _PYAUTOGUI.format(*screen.extent)
+        case "uitars":
+            return _UITARS
+        case _:
+            return _COMPUTER
