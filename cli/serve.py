@@ -1,25 +1,44 @@
 """`tellerbox serve`."""
 
-from contextlib import closing, suppress
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ..apps import AppServer
-from ..store import Store
+if TYPE_CHECKING:
+    from ..server.serving import Addresses
 
 
 def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The API's; 0 picks one.")] = 7860,
     apps_port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
-    only: Annotated[Literal["apps"], typer.Option(help="What to serve.")] = "apps",
+    only: Annotated[Literal["apps", "api"] | None, typer.Option(help="Serve just one.")] = None,
+    host: Annotated[
+        str, typer.Option(help="Any but loopback needs TELLERBOX_TOKEN or --public.")
+    ] = "127.0.0.1",
+    public: Annotated[
+        bool, typer.Option("--public", help="Serve other machines without a token.")
+    ] = False,
+    openenv: Annotated[bool, typer.Option("--openenv", help="Add OpenEnv's routes.")] = False,
 ) -> None:
-    """Serve the apps on loopback, to open in a browser of your own."""
-    with closing(Store()) as store:
-        try:
-            server = AppServer(store, apps_port)
-        except OSError as error:
-            problem = f"Cannot listen on port {apps_port}: {error.strerror}."
-            raise ValueError(f"{problem} Choose another with --apps-port.") from None
-        with closing(server), suppress(KeyboardInterrupt):
-            typer.echo(f"The apps are at {server.url}/budget/ and /brokerage/ (Ctrl-C stops them)")
-            server.wait()
+    """Serve the apps, the sandbox API and the studio."""
+    from ..server import serving  # FastAPI would slow the start of every other command.
+
+    serving.serve(
+        _announce,
+        host=host,
+        port=port,
+        apps_port=apps_port,
+        only=only,
+        public=public,
+        openenv=openenv,
+    )
+
+
+def _announce(at: "Addresses") -> None:
+    if at.apps:
+        typer.echo(f"The apps are at {at.apps}/")
+    if at.api:
+        typer.echo(f"The API is at {at.api}, and described at /docs")
+    if at.token:
+        typer.echo("In a browser, add ?token= and TELLERBOX_TOKEN to the first address you open.")
+    typer.echo("Ctrl-C stops the server.")

@@ -1,13 +1,17 @@
 """Episodes in Chromium, or through tools alone: act, settle, capture, record, grade and fork.
 `Sandbox` blocks, and `AsyncSandbox` is the same, awaited."""
 
+import gymnasium
+
 from .blocking import Episode, Sandbox
 from .episode import AsyncEpisode
-from .errors import EpisodeEnded, SandboxError
+from .errors import EpisodeEnded, SandboxError, ServerFull
 from .observation import Node, Observation, StepResult
 from .sandbox import AsyncSandbox
 
 __all__ = [
     "AsyncEpisode", "AsyncSandbox", "Episode", "EpisodeEnded", "Node", "Observation", "Sandbox",
-    "SandboxError", "StepResult",
+    "SandboxError", "ServerFull", "StepResult",
 ]  # fmt: skip
+
+gymnasium.register("Tellerbox-v0", entry_point=f"{__name__}.gym:TellerboxEnv")  # pyright: ignore[reportUnknownMemberType]

@@ -4,13 +4,18 @@ import asyncio
 import threading
 from collections.abc import Awaitable
 from pathlib import Path
-from typing import Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Self, TypeVar, Unpack
 
 from ..actions.vocabulary import Actions
 from ..trajectories import Report
+from ..trajectories.trajectory import Usage
 from .episode import AsyncEpisode
 from .observation import Observation, StepResult
-from .sandbox import AsyncSandbox, Options
+from .options import Options
+from .sandbox import AsyncSandbox
+
+if TYPE_CHECKING:
+    from .remote import RemoteEpisode
 
 T = TypeVar("T")
 
@@ -47,7 +52,7 @@ class _Loop:
 class Episode:
     """`AsyncEpisode` describes each method."""
 
-    def __init__(self, episode: AsyncEpisode, loop: _Loop) -> None:
+    def __init__(self, episode: "AsyncEpisode | RemoteEpisode", loop: _Loop) -> None:
         self._episode, self._loop = episode, loop
         self.id = episode.id
 
@@ -63,8 +68,20 @@ class Episode:
     def open_url(self) -> str:
         return self._episode.open_url
 
-    def step(self, actions: Actions, *, narration: str | None = None) -> StepResult:
-        return self._loop.run(self._episode.step(actions, narration=narration))
+    def step(
+        self,
+        actions: Actions | None = None,
+        *,
+        output: object = None,
+        dialect: str | None = None,
+        narration: str | None = None,
+        usage: Usage | None = None,
+    ) -> StepResult:
+        return self._loop.run(
+            self._episode.step(
+                actions, output=output, dialect=dialect, narration=narration, usage=usage
+            )
+        )
 
     def finish(self) -> Report:
         return self._loop.run(self._episode.finish())
@@ -91,8 +108,10 @@ class Episode:
 class Sandbox:
     """`AsyncSandbox` describes each method."""
 
-    def __init__(self, *, database_url: str | None = None) -> None:
-        self._sandbox = AsyncSandbox(database_url=database_url)
+    def __init__(
+        self, *, url: str | None = None, token: str | None = None, database_url: str | None = None
+    ) -> None:
+        self._sandbox = AsyncSandbox(url=url, token=token, database_url=database_url)
         self._loop = _Loop()
 
     def episode(

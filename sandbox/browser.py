@@ -40,7 +40,7 @@ class NoBrowser(SandboxError):
 
 def find_chromium(playwrights_own: str) -> str:
     """`TELLERBOX_CHROMIUM`, else one on PATH, else Playwright's own, downloaded if need be."""
-    if named := Settings().chromium:
+    if named := Settings.read().chromium:
         if found := shutil.which(named):
             return found
         raise NoBrowser(f"TELLERBOX_CHROMIUM is {named!r}, which is not a program.")

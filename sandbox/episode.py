@@ -12,7 +12,7 @@ from typing import Any, Self, cast
 
 from playwright.async_api import Error
 
-from ..actions import Action, ActionError
+from ..actions import Action, ActionError, parse
 from ..actions import vocabulary as acts
 from ..engines import Refusal, Wait
 from ..engines.requests import Command, Query, Request
@@ -20,12 +20,14 @@ from ..engines.tools import facts_in, read_as_json, tools
 from ..scorer import Grader
 from ..trajectories import Report, Step
 from ..trajectories.recording import Recording
+from ..trajectories.trajectory import Usage
+from .access import with_token
 from .errors import EpisodeEnded, SandboxError, our_fault
 from .observation import Observation, StepResult
-from .plan import Plan
+from .plan import Plan, check_count
 from .services import Services
 from .tab import Tab
-from .turn import Move, Turn, as_text, checked_step
+from .turn import Move, Turn, as_text, check_reply, checked_step
 
 
 class AsyncEpisode:
@@ -65,17 +67,42 @@ class AsyncEpisode:
     @property
     def open_url(self) -> str:
         """Opens this episode's world in any browser, for as long as the episode is open."""
-        self._shared = True
-        return f"{self._services.apps_url}/open/{self.id}"
+        return with_token(self._services.apps_url + self.share(), self._services.apps_token)
 
-    async def step(self, actions: acts.Actions, *, narration: str | None = None) -> StepResult:
-        """Carry out one action or several, then observe once."""
+    @property
+    def running(self) -> bool:
+        return not (self._report or self._fault or self._closed)
+
+    def share(self) -> str:
+        """The path in the apps that opens this world. From now on, others may write to it."""
+        self._shared = True
+        return f"/open/{self.id}"
+
+    async def step(
+        self,
+        actions: acts.Actions | None = None,
+        *,
+        output: object = None,
+        dialect: str | None = None,
+        narration: str | None = None,
+        usage: Usage | None = None,
+    ) -> StepResult:
+        """Carry out one action or several, or a model's `output` in its `dialect`, then observe.
+
+        Beside `actions`, an `output` is only recorded.
+        """
+        raw = None
+        if output is not None or dialect is not None:
+            check_reply(actions, dialect)
+            raw = as_text(output)
         async with self._running():
-            before, frame, output = self.observation, self._recording.frame, None
+            before, frame = self.observation, self._recording.frame
             try:
-                checked = checked_step(actions, self.plan.mode)
+                given = actions if dialect is None else parse(output, dialect, self.plan.screen)
+                checked = checked_step(given, self.plan.mode)
             except ActionError as error:
-                turn, output = Turn(error=as_text(str(error))), as_text(actions)
+                turn = Turn(error=as_text(str(error)))
+                raw = as_text(actions) if raw is None else raw
             else:
                 turn = await self._perform(checked, then_capture=True)
             if self._tab:  # The browser draws while the journal is read.
@@ -88,7 +115,7 @@ class AsyncEpisode:
             finally:
                 await looking
             said = None if narration is None else as_text(narration)
-            self._record(turn, reward, frame, before.url, said, output)
+            self._record(turn, reward, frame, before.url, said, raw, usage)
             ended_by = self._grader.ended_by
             return StepResult(
                 observation=self.observation,
@@ -116,6 +143,7 @@ class AsyncEpisode:
 
     async def forks(self, count: int) -> list["AsyncEpisode"]:
         """All of `count` forks, or none."""
+        check_count(count)
         async with self._running(fatal=False):
             plan = replace(self.plan, parent=self.id)
             opening = (self.open(self._services, plan, parent=self) for _ in range(count))
@@ -138,11 +166,15 @@ class AsyncEpisode:
         self._closed = True
         self._services.episodes.discard(self)
         self._recording.close()
-        if self._tab:
-            with suppress(Error):  # The browser may be gone already.
-                await self._tab.close()
+        await self.close_page()
         with our_fault("sandbox"):
             self._store.delete(self.id)
+
+    async def close_page(self) -> None:
+        """Only for an episode that is no longer running."""
+        if self._tab and not self._tab.page.is_closed():
+            with suppress(Error):  # The browser may be gone already.
+                await self._tab.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -207,6 +239,8 @@ class AsyncEpisode:
                     f"A fork's world differs from its parent's at step {self.steps}."
                 )
             self._store.add_step(self.id, self.steps, self._recording.add_step(step))
+        if self._store.journal(parent.id, since=self._journal_length):
+            raise SandboxError("The world was changed through open_url, which no fork can repeat.")
         self._recording.take_frames(parent._recording)
         self.observation = parent.observation
 
@@ -284,6 +318,8 @@ class AsyncEpisode:
         screenshot = await tab.capture() if tab else None
         if screenshot:
             self._recording.add_frame(screenshot)
+            if self.plan.frames:
+                screenshot = await asyncio.to_thread(self.plan.frames.convert, screenshot)
         self.observation = Observation.model_construct(
             instruction=self.plan.task.brief,
             screenshot=screenshot,
@@ -303,12 +339,14 @@ class AsyncEpisode:
         url: str | None,
         narration: str | None = None,
         output: str | None = None,
+        usage: Usage | None = None,
     ) -> None:
         step = Step(
             screenshot=frame,
             url=url,
             narration=narration,
             output=output,
+            usage=usage,
             actions=turn.actions,
             error=turn.error,
             targets=turn.targets,

@@ -13,6 +13,10 @@ class SandboxError(Exception):
         self.error_kind: ErrorKind = error_kind
 
 
+class ServerFull(SandboxError):
+    """The server has as many episodes running as it allows."""
+
+
 class EpisodeEnded(RuntimeError):
     """A step or a fork was asked of an episode that is over."""
 

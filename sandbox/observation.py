@@ -1,12 +1,25 @@
 """What an agent is given, and what a step returns."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, BeforeValidator, Field, JsonValue, PlainSerializer
 
 from ..engines.tools import Tool
 from ..trajectories.trajectory import Box
+
+
+def _decoded(value: object) -> object:
+    return b64decode(value) if isinstance(value, str) else value
+
+
+def _encoded(image: bytes) -> str:
+    return b64encode(image).decode()
+
+
+# pydantic's own base64 is the URL-safe kind, which a `data:` URL and `base64 -d` refuse.
+_Image = Annotated[bytes, BeforeValidator(_decoded), PlainSerializer(_encoded, when_used="json")]
 
 
 class Overflow(NamedTuple):
@@ -56,7 +69,8 @@ class Node(BaseModel, frozen=True):
 
 class Observation(BaseModel, frozen=True):
     instruction: str
-    screenshot: bytes | None = Field(default=None, repr=False)
+    screenshot: _Image | None = Field(default=None, repr=False)
+    """PNG unless the episode asked for JPEG; in JSON, as base64."""
     url: str | None = None
     """The page's path and query."""
     message: str | None = None

@@ -10,6 +10,7 @@ from ..engines.world import ENGINE_VERSION
 from ..tasks import Task
 from ..tasks.registry import Template
 from ..trajectories.trajectory import MOST_STEPS, Mode, Source, Trajectory
+from .frames import Frames
 
 SKINS = ("standard",)
 FREE_FORM_STEPS = 100
@@ -23,6 +24,11 @@ def check_options(mode: str, skin: str, max_steps: int | None) -> None:
         raise ValueError(f"There is no skin {skin!r}. The skins are: {', '.join(SKINS)}.")
     if max_steps is not None and not (type(max_steps) is int and 1 <= max_steps <= MOST_STEPS):
         raise ValueError(f"max_steps is from 1 to {MOST_STEPS:,}, not {max_steps!r}.")
+
+
+def check_count(count: int) -> None:
+    if type(count) is not int or count < 1:
+        raise ValueError(f"A count of forks is a whole number from 1 up, not {count!r}.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +46,13 @@ class Plan:
     page: str = "/budget/"
     parent: str | None = None
     stored_world: str | None = None
+    frames: Frames | None = None
+    """How the agent is shown the screen, if not as it was captured."""
+
+    @property
+    def screen(self) -> tuple[int, int]:
+        """The size of the agent's screenshots, in which a dialect's pixels are counted."""
+        return self.frames.size if self.frames else self.viewport
 
     def header(self, browser: str | None) -> Trajectory:
         return Trajectory(

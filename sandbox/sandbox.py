@@ -1,9 +1,8 @@
 """The asynchronous sandbox, which opens episodes."""
 
 import asyncio
-from collections.abc import Coroutine, Generator
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Self, Unpack, overload
 
 from ..actions.grid import Viewport, checked_viewport
 from ..engines.snapshot import Snapshot
@@ -13,48 +12,49 @@ from ..trajectories.recording import claim
 from ..trajectories.trajectory import Mode, Source
 from .episode import AsyncEpisode
 from .errors import our_fault
+from .frames import FrameFormat, checked_frames
+from .options import Opening, Options
 from .plan import FREE_FORM_STEPS, SKINS, Plan, check_options
 from .services import Services
 
-
-class Options(TypedDict, total=False):
-    mode: Mode
-    skin: str
-    viewport: tuple[int, int]
-    max_steps: int | None
-    tree: bool
-    world: str | None
-    instruction: str | None
-    source: Source
-    record_to: str | Path | None
-
-
-class Opening:
-    """An episode on its way: await it, or enter it with `async with`."""
-
-    def __init__(self, opening: Coroutine[Any, Any, AsyncEpisode]) -> None:
-        self._opening = opening
-
-    def __await__(self) -> Generator[Any, None, AsyncEpisode]:
-        return self._opening.__await__()
-
-    async def __aenter__(self) -> AsyncEpisode:
-        self._episode = await self._opening
-        return self._episode
-
-    async def __aexit__(self, *_: object) -> None:
-        await self._episode.close()
+if TYPE_CHECKING:
+    from .remote import RemoteSandbox
 
 
 class AsyncSandbox:
-    """One browser and one database, shared by any number of episodes."""
+    """One browser and one database, shared by any number of episodes.
 
-    def __init__(self, *, database_url: str | None = None) -> None:
+    With a `url`, they are those of the `tellerbox serve` there, whose `token` defaults to
+    `TELLERBOX_TOKEN`.
+    """
+
+    @overload
+    def __new__(cls, *, database_url: str | None = None) -> Self: ...
+    @overload
+    def __new__(cls, *, url: str, token: str | None = None) -> "RemoteSandbox": ...
+    @overload
+    def __new__(
+        cls, *, url: str | None, token: str | None = None, database_url: str | None = None
+    ) -> "Self | RemoteSandbox": ...
+    def __new__(
+        cls, *, url: str | None = None, token: str | None = None, database_url: str | None = None
+    ) -> "Self | RemoteSandbox":
+        if url is None:
+            return super().__new__(cls)
+        if database_url is not None:
+            raise ValueError("A server has its own database: give either url or database_url.")
+        from .remote import RemoteSandbox  # A local sandbox need not load an HTTP client.
+
+        return RemoteSandbox(url, token)
+
+    def __init__(
+        self, *, url: str | None = None, token: str | None = None, database_url: str | None = None
+    ) -> None:
         self.services = Services(database_url)
 
     def episode(
         self, task: str | None = None, seed: int = 0, **options: Unpack[Options]
-    ) -> Opening:
+    ) -> Opening[AsyncEpisode]:
         """Start a task on a seed. On a copy of a stored `world`, start one or an `instruction`."""
         return Opening(self._open(task, seed, **options))
 
@@ -68,6 +68,8 @@ class AsyncSandbox:
         viewport: tuple[int, int] = Viewport(),
         max_steps: int | None = None,
         tree: bool = False,
+        frame_format: FrameFormat = "png",
+        frame_size: tuple[int, int] | None = None,
         world: str | None = None,
         instruction: str | None = None,
         source: Source = "model",
@@ -75,6 +77,7 @@ class AsyncSandbox:
     ) -> AsyncEpisode:
         check_options(mode, skin, max_steps)
         size, template = checked_viewport(viewport), None
+        frames = checked_frames(frame_format, frame_size, size)
         if task and not instruction:
             if type(seed) is not int or seed < 0:
                 raise ValueError(f"A seed is a whole number from 0 up, not {seed!r}.")
@@ -98,6 +101,7 @@ class AsyncSandbox:
             viewport=size,
             max_steps=max_steps or (template.max_steps if template else FREE_FORM_STEPS),
             tree=tree,
+            frames=frames,
             source=source,
             stored_world=world if template else None,
             page=template.page if template else Plan.page,

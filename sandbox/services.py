@@ -9,6 +9,7 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from ..apps import AppServer
 from ..store import Store
+from .access import Access
 from .browser import launch
 from .settings import Settings
 
@@ -19,6 +20,7 @@ class Closable(Protocol):
 
 class Services:
     def __init__(self, database_url: str | None) -> None:
+        self.settings = Settings.read()
         self.store = Store(database_url)
         self.episodes: set[Closable] = set()
         self.server: AppServer | None = None
@@ -29,10 +31,15 @@ class Services:
 
     @cached_property
     def apps_url(self) -> str:
-        if url := Settings().apps_url:
+        if url := self.settings.apps_url:
             return url.rstrip("/")
-        self.server = AppServer(self.store)
+        self.server = AppServer(self.store, guard=Access().guard_apps)
         return self.server.url
+
+    @property
+    def apps_token(self) -> str | None:
+        """Apps of the sandbox's own, on loopback, ask for none."""
+        return None if self.server else self.settings.token
 
     async def browser(self) -> Browser:
         async with self._launching:

@@ -8,6 +8,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
 from playwright.async_api import Browser, CDPSession, Page
 from pydantic import BaseModel
@@ -16,8 +17,10 @@ from ..actions.grid import Viewport
 from ..actions.vocabulary import Button, Click, Drag, InputAction, Key, Move, Scroll, Type
 from ..apps.visit import WORLD_COOKIE
 from ..trajectories.trajectory import Target
+from .access import TOKEN_COOKIE
 from .errors import SandboxError
 from .observation import Node
+from .settings import Settings
 
 PATIENCE = 30
 """Seconds after which a page that has not answered is taken to have hung."""
@@ -79,13 +82,19 @@ class Tab:
         try:
             # A script added while the page is being made can miss it.
             await context.add_init_script(_SCRIPT)
+            cookies = {WORLD_COOKIE: world}
+            if token := Settings.read().token:
+                cookies[TOKEN_COOKIE] = quote(token, safe="")
             page, _ = await asyncio.gather(
                 context.new_page(),
-                context.add_cookies([{"name": WORLD_COOKIE, "value": world, "url": _root(url)}]),
+                context.add_cookies(
+                    [{"name": n, "value": v, "url": _root(url)} for n, v in cookies.items()]
+                ),
             )
             cdp, response = await asyncio.gather(context.new_cdp_session(page), page.goto(url))
             if response is None or not response.ok:
-                raise SandboxError(f"The apps did not serve {url}.")
+                status = response and response.status
+                raise SandboxError(f"The apps did not serve {url} (status {status}).")
             if world not in [cookie.get("value") for cookie in await context.cookies()]:
                 raise SandboxError(f"The apps at {_root(url)} do not use this sandbox's database.")
             tab = cls(page, cdp, viewport)

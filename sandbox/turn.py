@@ -8,6 +8,7 @@ from pydantic import JsonValue, ValidationError
 from pydantic_core import to_json
 
 from ..actions import Action, ActionError
+from ..actions.dialects import check_dialect
 from ..actions.vocabulary import InputAction, ToolCall, read_step
 from ..engines import Refusal, Wait
 from ..engines.requests import Call, Request, complaints
@@ -31,6 +32,14 @@ class Turn:
 
 Move = tuple[Action, Request | None]
 """An action, with the request that it makes if it is a tool call."""
+
+
+def check_reply(actions: object, dialect: str | None) -> None:
+    """How a reply is to be read is the caller's choice, so a wrong one costs the model no step."""
+    if (actions is None) == (dialect is None):
+        raise ValueError("Give either actions, or an output and its dialect.")
+    if dialect is not None:
+        check_dialect(dialect)
 
 
 def checked_step(given: object, mode: Mode) -> list[Move]:

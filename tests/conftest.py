@@ -1,14 +1,21 @@
 import os
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
+import httpx2
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
-from tellerbox.sandbox import Sandbox
+from tellerbox.apps.hosting import listen, local_url
+from tellerbox.sandbox import AsyncSandbox, Sandbox
+from tellerbox.sandbox.access import Access
 from tellerbox.sandbox.browser import ARGUMENTS, NoBrowser, find_chromium
+from tellerbox.sandbox.settings import Settings
+from tellerbox.server.app import create_app
+from tellerbox.server.serving import api_server
 from tellerbox.store import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -21,7 +28,8 @@ def database_url(tmp_path_factory):
     url = f"sqlite:///{tmp_path_factory.mktemp('store') / 'tellerbox.db'}"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TELLERBOX_DATABASE_URL", url)
-        patch.delenv("TELLERBOX_APPS_URL", raising=False)
+        for name in Settings.model_fields.keys() - {"chromium"}:
+            patch.delenv(f"TELLERBOX_{name.upper()}", raising=False)
         yield url
 
 
@@ -88,3 +96,44 @@ def tellerbox(tmp_path, bytecode_cache):
         )
 
     return run
+
+
+class Served:
+    """The API in a thread of this process, where a test can also reach behind it."""
+
+    def __init__(self, *, openenv=False, studio=None, **settings):
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in settings.items():
+                patch.setenv(f"TELLERBOX_{name.upper()}", str(value))
+            self.sandbox = AsyncSandbox()
+        access = Access.of(self.sandbox.services.settings)
+        self.app = create_app(self.sandbox, access, openenv=openenv, studio=studio)
+        listener = listen("127.0.0.1", 0)
+        self.url, self._server = local_url(listener), api_server(self.app)
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread.start()
+        self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=120)
+
+    def close(self):
+        self.http.close()
+        self._server.should_exit = True
+        self._thread.join()
+
+
+@pytest.fixture(scope="session")
+def served(database_url, chromium):
+    with closing(Served(openenv=True)) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def remote_box(served):
+    with Sandbox(url=served.url) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def serve(database_url, chromium):
+    """Starts a server with settings of its own."""
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(closing(Served(**settings)))

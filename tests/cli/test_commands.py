@@ -40,7 +40,7 @@ def test_an_imported_statement_is_printed_as_json_and_then_served(tellerbox, ref
     main = "from tellerbox.cli.main import main; main()"
     # A test run in the background would hand down an ignored Ctrl-C.
     main = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {main}"
-    command = [sys.executable, "-c", main, "serve", "--apps-port", "0"]
+    command = [sys.executable, "-c", main, "serve", "--port", "0", "--apps-port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url, port = re.search(r"(http://127\.0\.0\.1:(\d+))", server.stdout.readline()).groups()

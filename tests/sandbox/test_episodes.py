@@ -1,15 +1,28 @@
-from datetime import timedelta
+"""What an episode does. Each test runs in this process, and again through a server."""
 
+import json
+from datetime import timedelta
+from io import BytesIO
+
+import httpx2
 import pytest
+from PIL import Image
 from tellerbox.engines import generate
 from tellerbox.engines.snapshot import Snapshot
-from tellerbox.sandbox import EpisodeEnded
+from tellerbox.sandbox import EpisodeEnded, SandboxError
+from tellerbox.scorer import Grader
 from tellerbox.trajectories import Trajectory
+from tellerbox.trajectories.trajectory import Usage
 
 TASK = "budget/pay-costliest-debt"
 DONE, LOOK = {"action": "terminate", "status": "success"}, {"action": "screenshot"}
 CIRCULAR = []
 CIRCULAR.append(CIRCULAR)
+
+
+@pytest.fixture(params=["local", "remote"])
+def box(request, box):
+    return box if request.param == "local" else request.getfixturevalue("remote_box")
 
 
 def tool(name, **arguments):
@@ -64,11 +77,12 @@ def test_a_rejected_step_costs_one_step_and_none_of_it_happens(screen):
         {"action": "\ud800"},
         {"action": "wait", "time": float("nan")},
         {"action": "left_click", "coordinate": [5, 5]},
+        {"action": "answer", "text": "x" * 2_000_000},
         tool("no_such_tool"),
         tool("make_payment", amount=[]),
         tool("wait", seconds=1),
     ],
-    ids=ascii,
+    ids=lambda junk: ascii(junk).partition(" at 0x")[0][:60],
 )
 def test_junk_is_the_agents_error_and_never_the_sandboxs(tools, junk, tmp_path):
     assert tools.step(junk, narration=junk or 0).observation.error
@@ -158,9 +172,11 @@ def test_a_free_form_episode_leaves_its_stored_world_untouched(box, store, scree
     [
         ({"task": "budget/pay-costliest-det"}, f"Did you mean {TASK}"),
         ({"task": TASK, "seed": -1}, "from 0 up"),
-        ({"task": TASK, "mode": "voice"}, "gui or tools"),
+        ({"task": TASK, "mode": "voice"}, "gui.? or .?tools"),
         ({"task": TASK, "viewport": (100, 800)}, "360 to 3840"),
         ({"task": TASK, "max_steps": 0}, "max_steps"),
+        ({"task": TASK, "frame_format": "gif"}, "png.? or .?jpeg"),
+        ({"task": TASK, "frame_size": (0, 10)}, "32 to 3840"),
         ({"world": "nothing", "instruction": "Look."}, "no world"),
         ({"instruction": "Look."}, "either a task"),
     ],
@@ -168,3 +184,72 @@ def test_a_free_form_episode_leaves_its_stored_world_untouched(box, store, scree
 def test_bad_options_are_refused_by_name(box, options, reason):
     with pytest.raises(ValueError, match=reason):
         box.episode(**options)
+
+
+def test_a_models_reply_is_parsed_and_recorded_and_one_that_does_not_parse_is_rejected(
+    screen, tmp_path
+):
+    episode, usage = screen.episode, Usage(input_tokens=9, output_tokens=2, seconds=0.5)
+    call = {"action": "left_click", "coordinate": screen["nav.goals"].center}
+    reply = f"<tool_call>{json.dumps({'name': 'computer_use', 'arguments': call})}</tool_call>"
+    result = episode.step(output=reply, dialect="qwen", narration="Goals.", usage=usage)
+    assert result.observation.url == "/budget/goals"
+    assert episode.step(output="<tool_call>{", dialect="qwen").observation.error
+    assert episode.step(output=None, dialect="qwen").observation.error
+    for wrong in ({"output": reply}, {"output": reply, "dialect": "klingon"}):
+        with pytest.raises(ValueError, match="dialect"):
+            episode.step(**wrong)
+    good, bad, _ = Trajectory.load(episode.save(tmp_path)).steps
+    assert (good.output, good.narration, good.usage) == (reply, "Goals.", usage)
+    assert (bad.output, bad.actions) == ("<tool_call>{", [])
+
+
+def test_small_jpeg_frames_set_a_dialects_pixels_and_the_recording_keeps_the_capture(
+    screens, tmp_path
+):
+    screen = screens(frame_format="jpeg", frame_size=(500, 250))
+    x, y = screen["nav.goals"].center
+    screen.episode.step(output=f"pyautogui.click({x // 2}, {y // 4})", dialect="pyautogui")
+    assert screen.url == "/budget/goals"
+    saved = Trajectory.load(screen.episode.save(tmp_path))
+    shown, kept = (Image.open(BytesIO(f)) for f in (screen.frame, saved.read("frames/0001.png")))
+    assert (shown.format, shown.size) == ("JPEG", (500, 250))
+    assert (kept.format, kept.size) == ("PNG", (1280, 800))
+
+
+def test_work_through_open_url_is_graded_and_cannot_be_forked(tools, asked):
+    with httpx2.Client(follow_redirects=True, trust_env=False) as visitor:
+        home = visitor.get(tools.open_url).url
+        form = {"source": "checking", "amount": asked["amount"], "_stage": "confirm"}
+        visitor.post(home.join(f"debts/{asked['debt']}/pay"), data=form).raise_for_status()
+    with pytest.raises(SandboxError, match="open_url"):
+        tools.fork()
+    assert tools.finish().success
+    assert tools.steps == 1
+
+
+@pytest.mark.parametrize("ending", [[DONE], []], ids=["ended", "abandoned"])
+def test_a_closed_episode_is_in_record_to_and_can_still_be_saved(box, ending, tmp_path):
+    with box.episode(TASK, mode="tools", record_to=tmp_path / "live", source="scripted") as episode:
+        for step in [LOOK, *ending]:
+            episode.step(step)
+    recorded = Trajectory.load(tmp_path / "live")
+    assert (len(recorded.steps), bool(recorded.report)) == (1 + len(ending), bool(ending))
+    assert Trajectory.load(episode.save(tmp_path / "copy")).model_dump() == recorded.model_dump()
+    with pytest.raises(EpisodeEnded):
+        episode.fork()
+
+
+def test_save_leaves_a_folder_of_other_files_alone(tools, tmp_path):
+    (tmp_path / "thesis.txt").write_text("Mine.")
+    with pytest.raises(FileExistsError):
+        tools.save(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_a_failure_of_the_grader_is_an_error_and_never_a_zero(tools, monkeypatch):
+    monkeypatch.setattr(Grader, "report", lambda *_: 1 / 0)
+    for attempt in (lambda: tools.step(DONE), tools.finish):
+        with pytest.raises(SandboxError, match="ZeroDivisionError") as raised:
+            attempt()
+        assert raised.value.error_kind == "grader"

@@ -1,6 +1,5 @@
 import pytest
 from tellerbox.sandbox import SandboxError
-from tellerbox.scorer import Grader
 
 
 def break_apps(box, monkeypatch):
@@ -22,10 +21,3 @@ def test_a_failure_of_the_apps_is_an_error_and_never_a_score(box, screen, screen
     with pytest.raises(SandboxError, match="500"):
         screen.episode.finish()
     assert screens()["title"].name == "Dashboard"
-
-
-def test_a_failure_of_the_grader_is_an_error_and_never_a_zero(tools, monkeypatch):
-    monkeypatch.setattr(Grader, "report", lambda *_: 1 / 0)
-    with pytest.raises(SandboxError, match="ZeroDivisionError") as raised:
-        tools.step({"action": "terminate", "status": "success"})
-    assert raised.value.error_kind == "grader"

@@ -1,0 +1,20 @@
+"""Which task a trainer's reset gets."""
+
+from collections.abc import Mapping, Sequence
+
+from ..engines import Rng
+from ..tasks.curriculum import Curriculum
+from ..tasks.registry import select
+
+TRAINING_SEEDS = range(1000, 2**31)
+"""What a reset with no seed draws from, so that training never meets a test seed by chance."""
+
+Globs = str | Sequence[str]
+
+
+def choose_task(globs: Globs, mix: Mapping[str, int] | None, seed: int) -> str:
+    """It depends on its arguments alone, so that a group with one seed shares one task."""
+    globs = [globs] if isinstance(globs, str) else globs
+    if mix is not None:
+        return Curriculum(mix, globs).task(seed)
+    return Rng("reset", seed).choice(select(globs)).id

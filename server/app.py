@@ -1,0 +1,92 @@
+"""Builds the FastAPI application: the sandbox API, and beside it the studio and OpenEnv."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, Literal
+
+from fastapi import FastAPI, Request
+from fastapi.responses import RedirectResponse
+from fastapi_offline import FastAPIOffline
+from pydantic import BaseModel
+from starlette.datastructures import URL
+
+from ..sandbox import AsyncSandbox
+from ..sandbox.access import HEALTH, Access
+from ..sandbox.plan import VERSION
+from ..sandbox.wire import LARGEST_REQUEST
+from .episodes import Episodes
+from .guard import Guard
+from .problems import handle_errors
+from .routes import router
+
+Mount = Callable[[FastAPI, AsyncSandbox], Any]
+
+
+class Health(BaseModel):
+    status: Literal["healthy"] = "healthy"
+    version: str = VERSION
+    episodes: int
+    capacity: int
+
+
+def create_app(
+    sandbox: AsyncSandbox,
+    access: Access,
+    *,
+    openenv: bool = False,
+    studio: Mount | None = None,
+    apps_port: int | None = None,
+) -> FastAPI:
+    """The app closes `sandbox` when it shuts down.
+
+    `apps_port` is given where the apps listen on the API's own address.
+    """
+    services, settings = sandbox.services, sandbox.services.settings
+    app = FastAPIOffline(
+        title="Tellerbox",
+        summary="Episodes in which GUI agents operate finance software.",
+        version="1.0",
+        redoc_url=None,
+        max_body_size=LARGEST_REQUEST,
+    )
+
+    def apps_url(api: URL) -> str:
+        """Where the client that reached the API at this address will find the apps."""
+        if settings.public_apps_url:
+            return settings.public_apps_url.rstrip("/")
+        return f"http://{api.replace(port=apps_port).netloc}" if apps_port else services.apps_url
+
+    app.state.apps_url = apps_url
+    app.state.episodes = episodes = Episodes(sandbox, settings.max_episodes, settings.idle_seconds)
+    app.add_middleware(Guard, access)
+    handle_errors(app)
+    app.get("/", include_in_schema=False)(_home)
+    app.get(HEALTH, tags=["Sandbox"])(health)
+    app.include_router(router)
+    if studio:
+        studio(app, sandbox)
+    if openenv:  # Last, since some of its routes begin with a wildcard.
+        from .environment import mount_openenv
+
+        mount_openenv(app, episodes)
+
+    async def start() -> None:
+        app.state.expiring = asyncio.create_task(episodes.expire())
+
+    async def stop() -> None:
+        app.state.expiring.cancel()
+        await sandbox.close()
+
+    app.router.on_startup.append(start)
+    app.router.on_shutdown.append(stop)
+    return app
+
+
+async def _home() -> RedirectResponse:
+    return RedirectResponse("docs")
+
+
+async def health(request: Request) -> Health:
+    """How many episodes are running, and how many may. It needs no token."""
+    episodes: Episodes = request.app.state.episodes
+    return Health(episodes=episodes.running, capacity=episodes.capacity)

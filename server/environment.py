@@ -1,0 +1,230 @@
+"""Tellerbox as an OpenEnv environment. Its episodes are the API's, and share its limits."""
+
+# pyright: reportMissingTypeStubs=false
+
+import asyncio
+import os
+import secrets
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
+
+# OpenEnv loads these two libraries, which would otherwise report their use.
+os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+from fastapi import FastAPI
+from openenv.core.env_server import (
+    Action,
+    ConcurrencyConfig,
+    Environment,
+    HTTPEnvServer,
+    Observation,
+    State,
+)
+from openenv.core.env_server.types import EnvironmentMetadata
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    StrictInt,
+    TypeAdapter,
+    ValidationError,
+)
+
+from .. import actions
+from ..sandbox import EpisodeEnded
+from ..sandbox import Observation as Seen
+from ..sandbox.access import HEALTH
+from ..sandbox.choosing import TRAINING_SEEDS, choose_task
+from ..sandbox.plan import VERSION
+from ..sandbox.wire import NewEpisode, NewStep
+from ..tasks.registry import select
+from ..trajectories import Report
+from .episodes import Episodes
+
+M = TypeVar("M", bound=BaseModel)
+
+NAME = "tellerbox"
+SPLITS = {"train": TRAINING_SEEDS[:100], "test": range(100)}
+"""The seeds that are listed for each template. A reset takes any other as well."""
+
+
+class TellerboxAction(Action):
+    """One of our actions, or the body of one of the API's steps."""
+
+    # Nothing is checked here, since a model's malformed action must come back as a rejected step.
+    model_config = ConfigDict(extra="allow")
+
+    @classmethod
+    def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
+        return TypeAdapter[Any](actions.Action | NewStep).json_schema()
+
+    def as_step(self) -> NewStep:
+        fields = dict(self.model_extra or {})
+        if "action" in fields or not fields.keys() & {"actions", "output"}:
+            fields = {"narration": fields.pop("narration", None), "actions": fields}
+        return _checked(NewStep, fields)
+
+
+class TellerboxObservation(Observation):
+    task: str | None
+    seed: int | None
+    instruction: str
+    screenshot: str | None = Field(description="Base64.")
+    url: str | None
+    message: str | None
+    error: str | None
+    tree: dict[str, Any] | None
+    tools: list[dict[str, Any]] | None
+    result: JsonValue
+    truncated: bool = False
+    report: Report | None = Field(default=None, description="Given once the episode is done.")
+
+
+class TellerboxState(State):
+    id: str | None = Field(default=None, description="The episode's id under /v1/episodes.")
+    task: str | None = None
+    seed: int | None = None
+    mode: str | None = None
+
+
+class Reset(NewEpisode):
+    task: str | list[str] | None = None  # pyright: ignore[reportIncompatibleVariableOverride]
+    seed: Annotated[StrictInt, Field(ge=0)] | None = None  # pyright: ignore[reportIncompatibleVariableOverride]
+    mix: dict[str, Any] | None = None
+    split: Literal["train", "test"] | None = None
+    index: StrictInt | None = Field(default=None, ge=0)
+
+
+class TellerboxEnvironment(Environment[TellerboxAction, TellerboxObservation, TellerboxState]):
+    """OpenEnv builds one for each connection, and one for each plain HTTP request."""
+
+    SUPPORTS_CONCURRENT_SESSIONS = True
+
+    def __init__(self, episodes: Episodes) -> None:
+        super().__init__()
+        self._episodes = episodes
+        self._state = TellerboxState()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    async def reset_async(
+        self, seed: int | None = None, episode_id: str | None = None, **options: Any
+    ) -> TellerboxObservation:
+        asked = self._resolve(_checked(Reset, {"seed": seed, **options}))
+        named = _checked(TellerboxState, {"episode_id": episode_id})
+        await self._leave()
+        hosted = await self._episodes.open(asked)
+        self._loop = asyncio.get_running_loop()
+        self._state = TellerboxState(
+            episode_id=named.episode_id or hosted.id,
+            id=hosted.id,
+            task=asked.task,
+            seed=hosted.episode.plan.seed,
+            mode=asked.mode,
+        )
+        return self._show(hosted.episode.observation)
+
+    async def step_async(
+        self, action: TellerboxAction, timeout_s: float | None = None, **_: Any
+    ) -> TellerboxObservation:
+        if self._state.id is None:
+            raise EpisodeEnded("No episode is open. Reset, then step, over one /ws connection.")
+        hosted = self._episodes.find(self._state.id)
+        reply = await hosted.step(action.as_step())
+        self._state.step_count = hosted.episode.steps
+        return self._show(
+            reply.observation,
+            reward=reply.reward,
+            done=reply.terminated or reply.truncated,
+            truncated=reply.truncated,
+            report=reply.report,
+        )
+
+    def reset(self, *_: Any, **__: Any) -> TellerboxObservation:  # pyright: ignore[reportIncompatibleMethodOverride]
+        raise TypeError("Await reset_async: the browser belongs to the server's event loop.")
+
+    def step(self, *_: Any, **__: Any) -> TellerboxObservation:  # pyright: ignore[reportIncompatibleMethodOverride]
+        raise TypeError("Await step_async: the browser belongs to the server's event loop.")
+
+    @property
+    def state(self) -> TellerboxState:
+        return self._state
+
+    def close(self) -> None:
+        """OpenEnv calls this from the event loop or from a thread, so it cannot wait."""
+        if self._loop:
+            asyncio.run_coroutine_threadsafe(self._leave(), self._loop)
+
+    def get_metadata(self) -> EnvironmentMetadata:
+        description = "Tasks in mock finance software, worked through screenshots or tools."
+        return EnvironmentMetadata(name=NAME, description=description, version=VERSION)
+
+    def list_splits(self) -> list[str]:
+        return list(SPLITS)
+
+    def list_tasks(self, split: str) -> list[dict[str, Any]]:
+        """Each can be given to a reset as it is."""
+        if split not in SPLITS:
+            raise ValueError(f"The splits are {' and '.join(SPLITS)}, not {split!r}.")
+        templates = select()
+        return [{"task": t.id, "seed": seed} for seed in SPLITS[split] for t in templates]
+
+    def num_tasks(self, split: str) -> int:
+        return len(self.list_tasks(split))
+
+    def get_task(self, split: str, index: int) -> dict[str, Any]:
+        if not 0 <= index < len(listed := self.list_tasks(split)):
+            raise ValueError(f"The {split} split has tasks 0 to {len(listed) - 1}, not {index}.")
+        return listed[index]
+
+    def get_task_range(
+        self, split: str, start: int | None = None, stop: int | None = None
+    ) -> list[dict[str, Any]]:
+        return self.list_tasks(split)[start:stop]
+
+    def _resolve(self, reset: Reset) -> NewEpisode:
+        fields = reset.model_dump(exclude={"mix", "split", "index"})
+        if reset.index is not None:
+            return NewEpisode(**fields | self.get_task(reset.split or "train", reset.index))
+        seeds = SPLITS["test"] if reset.split == "test" else TRAINING_SEEDS
+        seed = secrets.choice(seeds) if reset.seed is None else reset.seed
+        task = reset.task if reset.instruction else choose_task(reset.task or (), reset.mix, seed)
+        return _checked(NewEpisode, fields | {"task": task, "seed": seed})
+
+    async def _leave(self) -> None:
+        id, self._state = self._state.id, TellerboxState()
+        if id in self._episodes:
+            await self._episodes.delete(str(id), keep_trajectory=True)
+
+    def _show(self, seen: Seen, **outcome: Any) -> TellerboxObservation:
+        fields = seen.model_dump(mode="json")
+        return TellerboxObservation(
+            task=self._state.task, seed=self._state.seed, **fields, **outcome
+        )
+
+
+def _checked(model: type[M], fields: dict[str, Any]) -> M:
+    """OpenEnv cannot serialise every `ValidationError`, and would drop the connection."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None
+
+
+def mount_openenv(app: FastAPI, episodes: Episodes) -> None:
+    sessions = ConcurrencyConfig(
+        max_concurrent_envs=episodes.capacity, session_timeout=episodes.idle_seconds
+    )
+    server = HTTPEnvServer(
+        partial(TellerboxEnvironment, episodes),
+        TellerboxAction,
+        TellerboxObservation,
+        concurrency_config=sessions,
+        env_name=NAME,
+        state_cls=TellerboxState,
+    )
+    routes, ours = app.router.routes, len(app.router.routes)
+    server.register_routes(app)
+    routes[ours:] = [route for route in routes[ours:] if getattr(route, "path", "") != HEALTH]

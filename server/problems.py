@@ -1,0 +1,92 @@
+"""The one place where an error becomes a status and a line."""
+
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.exceptions import HTTPException
+
+from ..sandbox.errors import EpisodeEnded, SandboxError, ServerFull
+from ..sandbox.turn import as_text
+from ..sandbox.wire import LARGEST_REQUEST, Code, Problem
+from ..store import UnknownWorld
+from ..tasks.registry import UnknownTask
+
+TOO_LARGE = f"A request is at most 1 MB ({LARGEST_REQUEST:,} bytes)."
+RETRY_SECONDS = 1
+
+
+class UnknownEpisode(LookupError):
+    pass
+
+
+class Expired(LookupError):
+    pass
+
+
+class WrongIndex(LookupError):
+    pass
+
+
+_STATUSES: dict[type[Exception], tuple[int, Code]] = {
+    UnknownTask: (404, "unknown_task"),
+    UnknownWorld: (404, "unknown_world"),
+    UnknownEpisode: (404, "unknown_episode"),
+    EpisodeEnded: (409, "ended"),
+    WrongIndex: (409, "wrong_index"),
+    Expired: (410, "expired"),
+    ValueError: (422, "malformed"),
+    ServerFull: (429, "full"),
+    SandboxError: (503, "fault"),
+    SQLAlchemyError: (503, "fault"),
+}
+_MEANINGS = {
+    404: "No such task, world or episode.",
+    409: "The episode has ended, or the index is not the next.",
+    410: "The episode was idle for too long.",
+    413: TOO_LARGE,
+    422: "The request is malformed.",
+    429: "The server is full. Try again after `Retry-After` seconds.",
+    503: "Tellerbox failed, so the episode has no score.",
+}
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": Problem, "description": _MEANINGS[status]} for status in statuses}
+
+
+def problem(status: int, detail: str, headers: Any = None, **fields: Any) -> Response:
+    body = Problem(detail=as_text(detail)[:1000], **fields).model_dump_json(exclude_none=True)
+    return Response(body, status, headers, "application/json")
+
+
+def handle_errors(app: FastAPI) -> None:
+    for kind in _STATUSES:
+        app.exception_handler(kind)(_known)
+    app.exception_handler(RequestValidationError)(_invalid)
+    app.exception_handler(HTTPException)(_refused)
+
+
+async def _known(_: Request, error: Exception) -> Response:
+    status, code = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+    headers = {"Retry-After": str(RETRY_SECONDS)} if status == 429 else None
+    kind = getattr(error, "error_kind", "sandbox") if status == 503 else None
+    return problem(status, str(error).partition("\n")[0], headers, code=code, error_kind=kind)
+
+
+async def _invalid(_: Request, error: RequestValidationError) -> Response:
+    if isinstance(error.body, bytes):
+        return problem(422, "Send the body as `Content-Type: application/json`.", code="malformed")
+    fault = error.errors()[0]
+    where = ".".join(map(str, fault["loc"][1:])) if fault["type"] != "json_invalid" else ""
+    reason = fault["msg"].removeprefix("Value error, ")
+    return problem(422, f"{where or 'The body'}: {reason}.", code="malformed")
+
+
+async def _refused(_: Request, error: HTTPException) -> Response:
+    if error.status_code == 400:  # FastAPI's word for a body that is not even text.
+        return problem(422, str(error.detail), code="malformed")
+    detail = TOO_LARGE if error.status_code == 413 else str(error.detail)
+    return problem(error.status_code, detail, error.headers)

@@ -1,0 +1,91 @@
+"""Runs the apps and the API until the process is told to stop."""
+
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from importlib.util import find_spec
+from typing import Literal, NamedTuple
+
+import uvicorn
+from fastapi import FastAPI
+
+from ..apps.hosting import AppServer, listen, local_url
+from ..sandbox import AsyncSandbox
+from ..sandbox.access import Access, is_loopback
+from ..sandbox.settings import Settings
+from ..sandbox.wire import LARGEST_REQUEST
+from .app import Mount, create_app
+
+
+class Addresses(NamedTuple):
+    apps: str | None
+    api: str | None
+    token: str | None
+
+
+def serve(
+    ready: Callable[[Addresses], None],
+    *,
+    host: str = "127.0.0.1",
+    port: int = 7860,
+    apps_port: int = 8000,
+    only: Literal["apps", "api"] | None = None,
+    public: bool = False,
+    openenv: bool = False,
+    studio: Mount | None = None,
+) -> None:
+    """Blocks until Ctrl-C or SIGTERM. `ready` is called once the ports take connections."""
+    settings = Settings.read()
+    if not (is_loopback(host) or settings.token or public):
+        raise ValueError(
+            f"Other machines could reach {host!r}. Set TELLERBOX_TOKEN, or pass --public."
+        )
+    if openenv and only == "apps":
+        raise ValueError("--openenv is part of the API, which --only apps leaves out.")
+    if openenv and not find_spec("openenv"):
+        raise ValueError("--openenv needs the `openenv` extra: pip install '.[openenv]'")
+    access = Access.of(settings, host, public)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        for_apps = _listen(host, apps_port, "--apps-port", stack) if only != "api" else None
+        for_api = _listen(host, port, "--port", stack) if only != "apps" else None
+        sandbox, apps = AsyncSandbox(), None
+        services = sandbox.services
+        stack.enter_context(closing(services.store))
+        if for_apps:
+            apps = AppServer(services.store, for_apps, access.guard_apps)
+            services.apps_url = stack.enter_context(closing(apps)).url
+        addresses = Addresses(apps and apps.url, for_api and local_url(for_api), settings.token)
+        if for_api:
+            shared_port = for_apps.getsockname()[1] if for_apps else None
+            app = create_app(sandbox, access, openenv=openenv, studio=studio, apps_port=shared_port)
+            ready(addresses)
+            api_server(app).run([for_api])
+        elif apps:
+            ready(addresses)
+            apps.wait()
+
+
+def api_server(app: FastAPI) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        proxy_headers=False,
+        timeout_keep_alive=120,  # A model may think for long between two steps.
+        timeout_graceful_shutdown=5,
+        ws_max_size=LARGEST_REQUEST,
+        ws_ping_timeout=None,  # A client that generates on its event loop answers no ping.
+        ws_per_message_deflate=False,  # Frames are compressed already.
+    )
+    return uvicorn.Server(config)
+
+
+def _listen(host: str, port: int, option: str, stack: ExitStack) -> socket.socket:
+    try:
+        return stack.enter_context(listen(host, port))
+    except OSError as error:
+        reason = str(error.strerror).partition(" (while")[0]
+        raise ValueError(
+            f"Cannot listen on {host}, port {port}: {reason}. See --host and {option}."
+        ) from None
