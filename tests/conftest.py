@@ -14,8 +14,6 @@ from tellerbox.sandbox import AsyncSandbox, Sandbox
 from tellerbox.sandbox.access import Access
 from tellerbox.sandbox.browser import ARGUMENTS, NoBrowser, find_chromium
 from tellerbox.sandbox.settings import Settings
-from tellerbox.server.app import create_app
-from tellerbox.server.serving import api_server
 from tellerbox.store import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -102,6 +100,10 @@ class Served:
     """The API in a thread of this process, where a test can also reach behind it."""
 
     def __init__(self, *, openenv=False, studio=None, **settings):
+        # Here, so that a run of other tests need not load FastAPI.
+        from tellerbox.server.app import create_app
+        from tellerbox.server.serving import api_server
+
         with pytest.MonkeyPatch.context() as patch:
             for name, value in settings.items():
                 patch.setenv(f"TELLERBOX_{name.upper()}", str(value))
