@@ -1,12 +1,13 @@
 """`tellerbox run`."""
 
 import asyncio
+import json
 import re
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -34,7 +35,24 @@ MOST_EPISODES = 1_000_000
 def run(
     globs: Annotated[list[str] | None, typer.Argument(help="Task ids, such as 'budget/*'.")] = None,
     agent: Annotated[
-        str | None, typer.Option(help="oracle (the default), noop, random or module:Class.")
+        str | None,
+        typer.Option(
+            help="oracle (the default), noop, random, openai:MODEL, anthropic:MODEL, gemini:MODEL"
+            " or module:Class."
+        ),
+    ] = None,
+    base_url: Annotated[
+        str | None, typer.Option(help="The model's server, such as http://localhost:8000/v1.")
+    ] = None,
+    dialect: Annotated[
+        str | None,
+        typer.Option(help="For openai:MODEL: qwen (with --base-url), uitars, pyautogui or openai."),
+    ] = None,
+    screenshots: Annotated[
+        int | None, typer.Option(min=1, help="How many of the latest the model is sent; 3.")
+    ] = None,
+    extra_body: Annotated[
+        str | None, typer.Option(help='JSON to add to each request: {"temperature": 0}.')
     ] = None,
     seeds: Annotated[str, typer.Option(help="Such as 7, 0-9 or 0-4,10.")] = "0",
     out: Annotated[Path | None, typer.Option(help="By default, runs/<agent>-<mode>.")] = None,
@@ -47,6 +65,9 @@ def run(
     mix: Annotated[
         str | None, typer.Option(help="One task a seed, by tier: easy=5,medium=3,hard=2.")
     ] = None,
+    world: Annotated[
+        str | None, typer.Option(help="A stored world's id, for the tasks that can run on any.")
+    ] = None,
     tasks_file: TasksFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -54,15 +75,24 @@ def run(
 
     With no task and no agent, it is the demo: the oracle on five tasks.
     """
-    demo = not (globs or agent or mix or tasks_file)
+    demo = not (globs or agent or mix or world or tasks_file)
     if tasks_file:
         own = load_templates(tasks_file)
         globs = globs or own
     templates, numbers = select(DEMO if demo else globs or ()), _seeds(seeds)
+    if world:
+        templates = [template for template in templates if template.any_world]
+        if not templates:
+            raise ValueError("None of these tasks can run on a stored world.")
+        globs = [template.id for template in templates]
     if (1 if mix else len(templates)) * len(numbers) * attempts > MOST_EPISODES:
         raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
     settings = RunSettings(
         agent=agent or "oracle",
+        dialect=dialect,
+        screenshots=screenshots,
+        extra_body=_extra_body(extra_body) if extra_body else None,
+        world=world or None,
         mode=mode,
         skin=skin,
         viewport=_viewport(viewport),
@@ -80,7 +110,9 @@ def run(
     jobs = [Job(template, seed, n) for template, seed in pairs for n in range(1, attempts + 1)]
     # Whatever an agent prints must not mix with the result.
     with progress_bar("Episodes") as progress, redirect_stdout(sys.stderr):
-        results = asyncio.run(rollouts.run(jobs, settings, out, workers, progress))
+        results = asyncio.run(
+            rollouts.run(jobs, settings, out, workers, progress, base_url=base_url, note=_note)
+        )
     summary, report = Summary.of(results), (out / "report.html").resolve()
     if faulty := [result for result in results if result.error]:
         first = f"{faulty[0].folder}: {faulty[0].error}"
@@ -95,9 +127,20 @@ def run(
             f"{summary.successes} of {summary.episodes} episodes succeeded."
             f" Mean score {summary.mean_score or 0:.3f}, side effects {summary.side_effects},"
             f" harm ${summary.harm_usd:,.2f}, false claims {summary.false_claims},"
-            f" sandbox errors {summary.errors}.\nReport: {report}"
+            f" errors {summary.errors}.\nReport: {report}"
         )
     raise typer.Exit(1 if summary.errors else 0)
+
+
+def _note(line: str) -> None:
+    typer.echo(line, err=True)
+
+
+def _extra_body(text: str) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(fields := json.loads(text), dict):
+            return cast(dict[str, Any], fields)
+    raise ValueError(f'--extra-body is a JSON object, as in {{"temperature": 0}}; not {text!r}.')
 
 
 def _seeds(text: str) -> list[int]:

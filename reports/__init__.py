@@ -1,6 +1,7 @@
-"""Static pages about a run, which open from disk and fetch nothing.
-`write_report` writes `report.html` into a run's folder."""
+"""Static pages about runs, which open from disk and fetch nothing.
+`write_report` writes a run's `report.html`, and `write_page` sets any runs side by side."""
 
-from .run_report import write_report
+from .comparison import Run
+from .run_report import write_page, write_report
 
-__all__ = ["write_report"]
+__all__ = ["Run", "write_page", "write_report"]

@@ -1,51 +1,83 @@
-"""A run's `report.html`."""
+"""The report on a run, or on several side by side."""
 
-import math
+import os
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from urllib.parse import quote
 
 from ..trajectories import Trajectory, TrajectoryError
 from ..trajectories.results import Result, RunSettings, Summary
+from . import viewer
+from .capabilities import MEASURES, WEAK, calibration, capability_map, cell
+from .comparison import Run, comparable, disagreements, other_versions
 
 DETAILED = 20
-"""How many episodes of each task are shown in full, failures first."""
-
-_PAGES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+"""How many episodes of each task are listed, failures first, beside those that the page links."""
+MOST_DISAGREEMENTS = 200
 
 
-def wilson(successes: int, trials: int) -> tuple[float, float]:
-    """The 95% Wilson score interval of a rate."""
-    z, rate = 1.959964, successes / trials
-    middle = rate + z**2 / (2 * trials)
-    reach = z * math.sqrt(rate * (1 - rate) / trials + z**2 / (4 * trials**2))
-    return (middle - reach) / (1 + z**2 / trials), (middle + reach) / (1 + z**2 / trials)
+class _Column:
+    """All that the page says of one run."""
 
+    def __init__(self, run: Run, number: int, page: Path, linked: Sequence[Result]) -> None:
+        self.run, self.id = run, f"run{number}"
+        self.success = cell(run.scored)
+        self.map, self.calibration = capability_map(run.scored), calibration(run.scored)
+        self.rows = {(row.group, row.name): row for row in self.map}
+        self._url = quote(
+            Path(os.path.relpath(run.folder.resolve(), page.resolve().parent)).as_posix()
+        )
+        weak = (r for row in self.map for each in row.cells if each for r in each.worst)
+        wanted = {result.folder for result in (*weak, *linked)}
+        self.tasks = {t: list(group) for t, group in groupby(run.results, lambda r: r.task)}
+        self.listed = {
+            task: [
+                result
+                for place, result in enumerate(sorted(results, key=lambda r: bool(r.success)))
+                if place < DETAILED or result.folder in wanted
+            ]
+            for task, results in self.tasks.items()
+        }
 
-def write_report(folder: Path, settings: RunSettings, results: Sequence[Result]) -> None:
-    def load(result: Result) -> Trajectory | None:
+    def anchor(self, result: Result) -> str:
+        return quote(f"{self.id}/{result.folder}")
+
+    def viewer(self, result: Result) -> str:
+        return f"{self._url}/{viewer.link(result.folder)}"
+
+    def trajectory(self, result: Result) -> Trajectory | None:
         try:
-            return Trajectory.load(folder / result.folder)
+            return Trajectory.load(self.run.folder / result.folder)
         except TrajectoryError:  # It never started, or was deleted to save space.
             return None
 
-    by_task = [(task, list(group)) for task, group in groupby(results, lambda result: result.task)]
-    page = _PAGES.get_template("report.html").stream(
-        settings=settings,
-        summary=Summary.of(results),
-        tasks=[
-            (task, Summary.of(group), sorted(group, key=lambda r: bool(r.success))[:DETAILED])
-            for task, group in by_task
-        ],
-        load=load,
-        wilson=wilson,
-    )
-    page.dump(str(folder / "report.html"), encoding="utf-8")
+
+def write_report(folder: Path, settings: RunSettings, results: Sequence[Result]) -> None:
+    write_page([Run(settings.agent, folder, settings, results)], folder / "report.html")
+
+
+def write_page(runs: Sequence[Run], page: Path) -> list[Run]:
+    """Returns the runs as they were compared. Each gets the viewer's pages in its own folder."""
+    compared = comparable(runs)
+    differing = disagreements(compared)
+    listed = differing[:MOST_DISAGREEMENTS]
+    columns = [
+        _Column(run, number, page, [same[number] for same in listed])
+        for number, run in enumerate(compared)
+    ]
+    for column in columns:
+        names = (result.folder for results in column.listed.values() for result in results)
+        viewer.write_run_pages(column.run.folder, names)
+    page.parent.mkdir(parents=True, exist_ok=True)
+    viewer.PAGES.get_template("report/page.html").stream(
+        columns=columns,
+        differing=differing,
+        listed=listed,
+        other_versions=other_versions(runs),
+        measures=MEASURES,
+        weak=WEAK,
+        summary_of=Summary.of,
+        cell=cell,
+    ).dump(str(page), encoding="utf-8", errors="replace")
+    return compared

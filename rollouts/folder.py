@@ -21,7 +21,7 @@ class RunFolder:
     @contextmanager
     def writing(self, settings: RunSettings) -> Generator[None]:
         self.path.mkdir(parents=True, exist_ok=True)
-        names = {path.name for path in self.path.iterdir()} - {LOCK}
+        names = {path.name for path in self.path.iterdir()} - {LOCK, f"{SETTINGS}.new"}
         if names and SETTINGS not in names:
             raise ValueError(f"{self.path} holds files, but no {SETTINGS}. Choose another --out.")
         try:
@@ -29,19 +29,30 @@ class RunFolder:
         except Timeout:
             raise ValueError(f"Another run is writing to {self.path}.") from None
         with lock:
-            try:
-                self._agree_on(settings)
-                self._read_results()
-            except ValidationError as error:
-                name = SETTINGS if error.title == RunSettings.__name__ else RESULTS
-                raise ValueError(
-                    f"{self.path / name} is damaged: {error.errors()[0]['msg']}."
-                ) from None
+            if (self.path / SETTINGS).exists():
+                self._agree_on(self.read(), settings)
+            draft = self.path / f"{SETTINGS}.new"
+            draft.write_text(settings.model_dump_json(indent=2), encoding="utf-8")
+            draft.replace(self.path / SETTINGS)
             self._write_results()
             try:
                 yield
             finally:
                 self._write_results()
+
+    def read(self) -> RunSettings:
+        """Loads the results so far, and returns the settings. A run may be writing meanwhile."""
+        if not (self.path / SETTINGS).is_file():
+            raise ValueError(f"{self.path} is not a run's folder: it has no {SETTINGS}.")
+        try:
+            settings = RunSettings.model_validate_json((self.path / SETTINGS).read_bytes())
+            self._read_results()
+        except ValidationError as error:
+            name = SETTINGS if error.title == RunSettings.__name__ else RESULTS
+            raise ValueError(
+                f"{self.path / name} is damaged: {error.errors()[0]['msg']}."
+            ) from None
+        return settings
 
     def add(self, result: Result) -> None:
         self.results[result.folder] = result
@@ -51,15 +62,16 @@ class RunFolder:
     def in_order(self) -> list[Result]:
         return sorted(self.results.values(), key=lambda r: (r.task, r.seed, r.attempt))
 
-    def _agree_on(self, settings: RunSettings) -> None:
-        path = self.path / SETTINGS
-        if not path.exists():
-            path.write_text(settings.model_dump_json(indent=2), encoding="utf-8")
-        for name, before in RunSettings.model_validate_json(path.read_bytes()):
-            if before != (now := getattr(settings, name)):
-                raise ValueError(
-                    f"{self.path} was run with {name} {before}, not {now}. Choose another --out."
-                )
+    def _agree_on(self, earlier: RunSettings, settings: RunSettings) -> None:
+        for name, before in earlier:
+            if name == "base_url" or before == (now := getattr(settings, name)):
+                continue
+            if self.results and all(r.error_kind == "provider" for r in self.results.values()):
+                self.results.clear()  # Nothing was scored, as after a mistyped model name.
+                return
+            raise ValueError(
+                f"{self.path} was run with {name} {before}, not {now}. Choose another --out."
+            )
 
     def _read_results(self) -> None:
         path = self.path / RESULTS

@@ -8,14 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..agents import Agent, Reply
+from ..agents import Agent, ProviderError, Reply, Usage
 from ..agents.loading import AgentKind
+from ..agents.models.failures import ContextOverflow, Misconfigured, Refused
 from ..engines import Rng
 from ..sandbox import AsyncEpisode, AsyncSandbox, Observation, SandboxError
 from ..sandbox.browser import NoBrowser
 from ..sandbox.turn import as_text
 from ..tasks.registry import Template
-from ..trajectories.results import Result, RunSettings, folder_of
+from ..trajectories.results import Result, RunSettings, folder_of, total
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,34 @@ class Job:
         return folder_of(self.template.id, self.seed, self.attempt)
 
 
+class Hopeless(Exception):
+    """An episode ended in an error that every other would meet."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+
+
 async def roll_out(
     sandbox: AsyncSandbox, job: Job, kind: AgentKind, settings: RunSettings, out: Path
 ) -> Result:
-    template = job.template
-    result = partial(
-        Result, task=template.id, task_version=template.version, seed=job.seed, attempt=job.attempt
-    )
+    """Raises `Unfit` if the template cannot be set on the run's world, or `Hopeless`."""
+    template, costs = job.template, list[Usage]()
+
+    def result(**fields: Any) -> Result:
+        seconds = total(cost.seconds for cost in costs)
+        return Result(
+            task=template.id,
+            task_version=template.version,
+            seed=job.seed,
+            attempt=job.attempt,
+            difficulty=template.difficulty,
+            skills=list(template.skills),
+            input_tokens=total(cost.input_tokens for cost in costs),
+            output_tokens=total(cost.output_tokens for cost in costs),
+            model_seconds=seconds and round(seconds, 3),
+            **fields,
+        )
+
     try:
         async with sandbox.episode(
             template.id,
@@ -44,16 +66,20 @@ async def roll_out(
             skin=settings.skin,
             viewport=settings.viewport,
             max_steps=settings.max_steps,
+            world=settings.world,
             tree=kind.tree,
             source=kind.source,
             record_to=out / job.folder,
         ) as episode:
-            crash = await _play(episode, kind, Rng("agent", job.folder))
+            crash = await _play(episode, kind, Rng("agent", job.folder), costs)
             report = await episode.finish()
     except NoBrowser:
         raise
     except SandboxError as fault:
-        return result(status="error", error_kind=fault.error_kind, error=str(fault))
+        failed = result(status="error", error_kind=fault.error_kind, error=as_text(str(fault)))
+        if isinstance(fault, Misconfigured):
+            raise Hopeless(failed) from None
+        return failed
     return result(
         status="ok",
         success=report.success,
@@ -62,11 +88,14 @@ async def roll_out(
         side_effects=report.side_effects,
         harm_usd=report.harm_usd,
         false_claim=report.false_claim,
+        dimensions=report.dimensions,
+        confidence=report.confidence,
+        brier=report.brier,
         error=crash,
     )
 
 
-async def _play(episode: AsyncEpisode, kind: AgentKind, rng: Rng) -> str | None:
+async def _play(episode: AsyncEpisode, kind: AgentKind, rng: Rng, costs: list[Usage]) -> str | None:
     """Step until the episode ends. Returns the agent's exception, if that is what stopped it."""
     agent = None
     while True:
@@ -75,13 +104,23 @@ async def _play(episode: AsyncEpisode, kind: AgentKind, rng: Rng) -> str | None:
             act = partial(_act, agent, episode.observation)
             reply = await asyncio.to_thread(act) if kind.blocks else act()
             reply = await reply if inspect.isawaitable(reply) else reply
+        except ProviderError:
+            raise
+        except (Refused, ContextOverflow) as error:
+            return as_text(f"{type(error).__name__}: {error}")[:1000]
         except (Exception, SystemExit) as error:
             at = traceback.extract_tb(error.__traceback__)[-1]
             where = f"{Path(at.filename).name}, line {at.lineno}"
             return as_text(f"{type(error).__name__} in {where}: {error}")[:1000]
         if not isinstance(reply, Reply):
             reply = Reply(reply)
-        result = await episode.step(reply.output, narration=reply.narration)
+        if reply.usage:
+            costs.append(reply.usage)
+        step = partial(episode.step, narration=reply.narration, usage=reply.usage)
+        if reply.dialect:
+            result = await step(output=reply.output, dialect=reply.dialect)
+        else:
+            result = await step(reply.output)
         if result.terminated or result.truncated:
             return None
 

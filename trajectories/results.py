@@ -1,29 +1,42 @@
 """The files of a run beside its trajectories: `run.json` and the lines of `results.jsonl`."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import comb
+from pathlib import PureWindowsPath
 from statistics import fmean
-from typing import Literal
+from typing import Literal, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue, field_validator
 
-from .report import SideEffect
+from .report import Dimensions, SideEffect
 from .trajectory import Mode
+
+_Number = TypeVar("_Number", int, float)
 
 
 class RunSettings(BaseModel, frozen=True):
-    """All that must be the same for a run to be resumed."""
+    """All but `base_url` must be the same for a run to be resumed."""
 
     agent: str
+    model: str | None = None
+    dialect: str | None = None
+    base_url: str | None = None
+    prompt_hash: str | None = None
+    screenshots: int | None = None
+    extra_body: dict[str, JsonValue] | None = None
     mode: Mode
     skin: str
     viewport: tuple[int, int]
     max_steps: int | None
     mix: dict[str, int] | None = None
+    world: str | None = None
+    world_digest: str | None = None
     tellerbox_version: str
     engine_version: int
 
 
-class Result(BaseModel, frozen=True):
+class Result(BaseModel, frozen=True, allow_inf_nan=False):
     """Where `status` is `error`, the fault was not the agent's, and nothing is scored."""
 
     task: str
@@ -37,9 +50,25 @@ class Result(BaseModel, frozen=True):
     side_effects: list[SideEffect] = []
     harm_usd: float | None = None
     false_claim: bool | None = None
+    dimensions: Dimensions = Dimensions()
+    confidence: float | None = None
+    brier: float | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    model_seconds: float | None = None
+    difficulty: str | None = None
+    skills: list[str] = []
     error_kind: str | None = None
     error: str | None = None
     """Our fault if `status` is `error`; otherwise the exception that stopped the agent."""
+
+    @field_validator("task")
+    @classmethod
+    def _stays_in_the_run(cls, task: str) -> str:
+        path = PureWindowsPath(task)  # It splits at either slash.
+        if path.anchor or ".." in path.parts:
+            raise ValueError("a task's id names a folder within the run")
+        return task
 
     @property
     def folder(self) -> str:
@@ -48,6 +77,35 @@ class Result(BaseModel, frozen=True):
 
 def folder_of(task: str, seed: int, attempt: int) -> str:
     return f"{task}/{seed}" if attempt == 1 else f"{task}/{seed}.{attempt}"
+
+
+class PassRate(BaseModel, frozen=True):
+    """Unbiased estimates, over the pairs of task and seed that have `k` scored attempts or more."""
+
+    k: int
+    problems: int
+    pass_at_k: float
+    """The chance that any of `k` attempts succeeds."""
+    pass_all_k: float
+    """The chance that all of them do: pass^k."""
+
+
+def pass_rates(scored: Sequence[Result]) -> list[PassRate]:
+    attempts = defaultdict[tuple[str, int], list[bool]](list)
+    for result in scored:
+        attempts[result.task, result.seed].append(bool(result.success))
+    counts = [(len(tries), sum(tries)) for tries in attempts.values()]
+    most = max((n for n, _ in counts), default=0)
+    return [
+        PassRate(
+            k=k,
+            problems=len(enough),
+            pass_at_k=fmean(1 - comb(n - passed, k) / comb(n, k) for n, passed in enough),
+            pass_all_k=fmean(comb(passed, k) / comb(n, k) for n, passed in enough),
+        )
+        for k in sorted({1, 2, 3, 4, 5, 8, 10, 16, 32, 64, 100, most} - {0})
+        if (enough := [(n, passed) for n, passed in counts if n >= k])
+    ]
 
 
 class Summary(BaseModel, frozen=True):
@@ -62,11 +120,18 @@ class Summary(BaseModel, frozen=True):
     false_claims: int
     side_effects: int
     harm_usd: float
+    pass_k: list[PassRate]
+    brier: float | None
+    """Over the episodes in which a confidence was stated."""
+    input_tokens: int | None
+    output_tokens: int | None
+    model_seconds: float | None
 
     @staticmethod
     def of(results: Sequence[Result]) -> "Summary":
         scored = [result for result in results if result.status == "ok"]
         successes = sum(bool(result.success) for result in scored)
+        briers = [result.brier for result in scored if result.brier is not None]
         return Summary(
             episodes=len(scored),
             errors=len(results) - len(scored),
@@ -77,4 +142,15 @@ class Summary(BaseModel, frozen=True):
             false_claims=sum(bool(result.false_claim) for result in scored),
             side_effects=sum(len(result.side_effects) for result in scored),
             harm_usd=round(sum(result.harm_usd or 0 for result in scored), 2),
+            pass_k=pass_rates(scored),
+            brier=fmean(briers) if briers else None,
+            input_tokens=total(result.input_tokens for result in scored),
+            output_tokens=total(result.output_tokens for result in scored),
+            model_seconds=total(result.model_seconds for result in scored),
         )
+
+
+def total(values: Iterable[_Number | None]) -> _Number | None:
+    """None if none was recorded, which is not the same as nothing spent."""
+    known = [value for value in values if value is not None]
+    return sum(known[1:], known[0]) if known else None

@@ -66,10 +66,10 @@ def test_an_agent_is_built_once_an_episode_and_its_prints_stay_off_stdout(run, r
     assert trajectory.source == "model"
 
 
-def test_an_async_agents_narration_is_recorded_and_stays_text_in_the_report(run, tmp_path):
+def test_an_async_agents_narration_is_recorded_and_stays_text_in_the_viewer(run, tmp_path):
     _, trajectory = run("Awaited")
     assert trajectory.steps[0].narration == "<blink>Too hard</blink>"
-    assert "&lt;blink&gt;Too hard" in (tmp_path / "out/report.html").read_text()
+    assert "&lt;blink&gt;Too hard" in (tmp_path / "out/viewer" / TASK / "0/index.html").read_text()
 
 
 def test_an_agents_exception_is_scored_and_the_run_goes_on(run, results):

@@ -3,6 +3,8 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 from filelock import FileLock
+from tellerbox.engines.household.generate import generate
+from tellerbox.engines.snapshot import Snapshot
 
 TASK = "budget/pay-costliest-debt"
 RUN = "run", TASK, "--mode", "tools", "--out", "out"
@@ -13,9 +15,9 @@ def test_the_bare_demo_succeeds_and_says_where_its_report_is(tellerbox):
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("5 of 5 episodes succeeded.")
     report = Path(done.stdout.partition("Report: ")[2].strip())
-    images = BeautifulSoup(report.read_text(), "html.parser").find_all("img")
-    assert len(images) > 20
-    assert all((report.parent / image["src"]).is_file() for image in images)
+    links = BeautifulSoup(report.read_text(), "html.parser").select("a.view")
+    assert len(links) == 5
+    assert all((report.parent / link["href"]).is_file() for link in links)
 
 
 def test_a_run_resumes_with_what_is_missing_in_error_or_cut_short(tellerbox, results, tmp_path):
@@ -50,3 +52,42 @@ def test_a_folder_of_other_files_is_left_alone(refused, tmp_path):
     (tmp_path / "out/report.html").write_text("mine")
     assert "Choose another --out" in refused(*RUN)
     assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["mine"]
+
+
+ANY_WORLD = """
+from tellerbox.tasks import Difficulty, Skill, Task, template
+from tellerbox.tasks.registry import Unfit
+
+
+@template(Difficulty.EASY, skills={Skill.COMPARE}, any_world=True)
+def say_the_year(world, rng):
+    return Task(brief=f"It is {world.today}.", expect=[])
+
+
+@template(Difficulty.EASY, skills={Skill.COMPARE}, any_world=True)
+def picky(world, rng):
+    raise Unfit("It has no yacht.")
+
+
+@template(Difficulty.EASY, skills={Skill.COMPARE})
+def seeded_only(world, rng):
+    return Task(brief="Nothing.", expect=[])
+"""
+
+
+def test_a_stored_world_runs_the_templates_that_fit_it(
+    tellerbox, refused, results, store, tmp_path
+):
+    (tmp_path / "mine.py").write_text(ANY_WORLD)
+    world = store.create(Snapshot.of(generate(5)), scratch=False)
+    own = "run", "--tasks-file", "mine.py", "--agent", "noop", "--mode", "tools", "--out", "out"
+    assert "nowhere" in refused(*own, "--world", "nowhere")
+    assert "None of these tasks" in refused(*own, TASK, "--world", world)
+
+    done = tellerbox(*own, "--world", world, "--seeds", "0-1")
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count("Skipped budget/picky on this world: It has no yacht.") == 1
+    assert [line["task"] for line in results()] == ["budget/say-the-year"] * 2
+    assert json.loads((tmp_path / "out/run.json").read_text())["world"] == world
+    trajectory = json.loads((tmp_path / "out/budget/say-the-year/1/trajectory.json").read_text())
+    assert trajectory["stored_world"] == world

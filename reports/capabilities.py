@@ -1,0 +1,105 @@
+"""The capability map: success and the five dimensions, by app, difficulty and skill."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from ..trajectories.report import Dimensions
+from ..trajectories.results import Result
+
+MEASURES = ("success", *Dimensions.model_fields)
+WEAK = 0.8
+"""Under this a cell is weak, and an episode counts as failing in it."""
+LISTED = 30
+"""How many of a weak cell's failing episodes it links to."""
+
+_TIERS = {"easy": 0, "medium": 1, "hard": 2}
+
+
+class Cell(NamedTuple):
+    mean: float
+    low: float
+    high: float
+    episodes: int
+    failing: int
+    worst: list[Result]
+    """Empty unless the cell is weak."""
+
+
+class Row(NamedTuple):
+    group: str
+    name: str
+    cells: list[Cell | None]
+    """One for each of `MEASURES`; None where no episode called for it."""
+
+
+class Bin(NamedTuple):
+    confidence: float
+    outcome: Cell
+
+
+def wilson(successes: float, trials: int) -> tuple[float, float]:
+    """The 95% Wilson score interval of a rate. It is cautious for a mean of scores from 0 to 1."""
+    z, rate = 1.959964, min(max(successes / trials, 0), 1)
+    middle = rate + z**2 / (2 * trials)
+    reach = z * math.sqrt(rate * (1 - rate) / trials + z**2 / (4 * trials**2))
+    return max(middle - reach, 0) / (1 + z**2 / trials), (middle + reach) / (1 + z**2 / trials)
+
+
+def cell(results: Sequence[Result], measure: str = "success") -> Cell | None:
+    values = [(v, result) for result in results if (v := _value(result, measure)) is not None]
+    if not values:
+        return None
+    mean = fmean(value for value, _ in values)
+    # Attempts at one task and seed tend to end alike, so they count as one trial.
+    trials = len({(result.task, result.seed) for _, result in values})
+    turns = Counter[str]()
+    failing: list[tuple[int, float, Result]] = []
+    for value, result in sorted(values, key=lambda pair: pair[0]):
+        if value < WEAK:  # Tasks take turns, so that one of them cannot fill the list.
+            turns[result.task] += 1
+            failing.append((turns[result.task], value, result))
+    failing.sort(key=lambda entry: entry[:2])
+    worst = [result for *_, result in failing[:LISTED]] if mean < WEAK else []
+    return Cell(mean, *wilson(mean * trials, trials), len(values), len(failing), worst)
+
+
+def capability_map(scored: Sequence[Result]) -> list[Row]:
+    groups: dict[str, defaultdict[str, list[Result]]] = {
+        group: defaultdict(list) for group in ("Overall", "App", "Difficulty", "Skill")
+    }
+    for result in scored:
+        groups["Overall"]["all tasks"].append(result)
+        groups["App"][result.task.partition("/")[0]].append(result)
+        if result.difficulty:
+            groups["Difficulty"][result.difficulty].append(result)
+        for skill in result.skills:
+            groups["Skill"][skill].append(result)
+    return [
+        Row(group, name, [cell(members[name], measure) for measure in MEASURES])
+        for group, members in groups.items()
+        for name in sorted(members, key=lambda name: (_TIERS.get(name, 3), name))
+    ]
+
+
+def calibration(scored: Sequence[Result]) -> list[Bin]:
+    """The episodes with a stated confidence, by its tenth."""
+    tenths = defaultdict[int, list[Result]](list)
+    for result in scored:
+        if result.confidence is not None:
+            tenths[min(int(result.confidence * 10), 9)].append(result)
+    return [
+        Bin(fmean(result.confidence or 0 for result in results), outcome)
+        for _, results in sorted(tenths.items())
+        if (outcome := cell(results))
+    ]
+
+
+def _value(result: Result, measure: str) -> float | None:
+    if result.status != "ok":
+        return None
+    if measure == "success":
+        return float(bool(result.success))
+    return getattr(result.dimensions, measure)
