@@ -19,12 +19,12 @@ from ..trajectories import Report, Trajectory, TrajectoryError
 from .viewer_moments import Moment, moments
 from .viewer_words import plainly
 
-STATIC = Path(__file__).parent / "static"
+STATIC, TEMPLATES = Path(__file__).parent / "static", Path(__file__).parent / "templates"
 FOLDER = "viewer"
 """Where a run's pages are, beside its `report.html`."""
 
 PAGES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    loader=FileSystemLoader(TEMPLATES),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

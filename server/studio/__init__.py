@@ -1,0 +1,51 @@
+"""The studio, where people record demonstrations and step through trajectories.
+`mount` adds it to a FastAPI application, at `/studio`."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from ...actions.grid import Viewport, checked_viewport
+from ...reports import viewer
+from ...sandbox import AsyncSandbox
+from ...tasks.registry import select
+from . import pages
+from .desk import Desk
+from .library import Library
+from .recorder import Recorder
+
+__all__ = ["mount"]
+
+
+def mount(
+    app: FastAPI,
+    sandbox: AsyncSandbox,
+    *,
+    out: Path = Path("demos"),
+    globs: Sequence[str] = (),
+    seeds: Sequence[int] = range(1000, 1100),
+    operator: str = "",
+    viewport: tuple[int, int] = Viewport(),
+    runs: Path = Path("runs"),
+) -> None:
+    """The queue is the tasks that match `globs` on `seeds`, less what `out` already holds.
+
+    `operator` is the name that the front page suggests on this machine. Nothing is written until
+    someone records.
+    """
+    desk = Desk(out.absolute(), select(globs), seeds, checked_viewport(viewport))
+    router = APIRouter(prefix="/studio", include_in_schema=False)
+    Library(desk, runs.absolute(), operator).add_to(router)
+    Recorder(sandbox.services, desk).add_to(router)
+    router.get("/inter.ttf")(_font)
+    app.include_router(router)
+    app.mount("/studio/static", StaticFiles(directory=pages.STATIC))
+    app.mount("/studio/viewer", StaticFiles(directory=viewer.STATIC))
+
+
+def _font() -> FileResponse:
+    return FileResponse(str(files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf"))

@@ -1,0 +1,126 @@
+"""A recording in progress, on disk: what was asked, and two logs that only grow."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from ...actions.grid import Viewport
+from ...engines import World
+from ...engines.snapshot import Snapshot
+from ...sandbox.errors import our_fault
+from ...sandbox.plan import FREE_FORM_STEPS, SKINS, Plan
+from ...tasks import Task
+from ...tasks.registry import find_template
+from ...trajectories.trajectory import START
+from .events import Event, Performed
+from .script import Refused, Script
+
+HEADER, EVENTS, PERFORMED = "draft.json", "events.jsonl", "performed.jsonl"
+
+_EVENT = TypeAdapter[Event](Event)
+
+
+class Assignment(BaseModel, frozen=True):
+    operator: str
+    viewport: tuple[int, int]
+    task: str | None = None
+    seed: int | None = None
+    instruction: str | None = None
+    """In place of a task, with the world kept beside it."""
+    page: str = Plan.page
+
+
+class Draft:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.id = folder, folder.name
+        self.assignment = Assignment.model_validate_json((folder / HEADER).read_bytes())
+        self.received = 0
+        """How many raw events are in the log."""
+
+    @classmethod
+    def create(cls, drafts: Path, assignment: Assignment, world: World | None = None) -> Self:
+        folder = drafts / secrets.token_hex(6)
+        folder.mkdir(parents=True)
+        if world:
+            (folder / START).write_bytes(Snapshot.of(world).packed)
+        for name in (EVENTS, PERFORMED):
+            (folder / name).touch()
+        header = folder / f"{HEADER}.new"
+        header.write_text(assignment.model_dump_json(), encoding="utf-8")
+        header.replace(folder / HEADER)
+        return cls(folder)
+
+    def plan(self) -> Plan:
+        asked, template = self.assignment, None
+        if asked.task:
+            template = find_template(asked.task)
+            with our_fault("grader"):
+                world, task = template.build(asked.seed or 0)
+            start = Snapshot.of(world)
+        else:
+            start = Snapshot.unpack((self.folder / START).read_bytes())
+            task = Task(brief=asked.instruction or "", expect=[])
+        return Plan(
+            task=task,
+            start=start,
+            template=template,
+            seed=asked.seed,
+            mode="gui",
+            skin=SKINS[0],
+            viewport=Viewport(*asked.viewport),
+            max_steps=template.max_steps if template else FREE_FORM_STEPS,
+            tree=True,
+            source="scripted",
+            page=template.page if template else asked.page,
+        )
+
+    def restore(self, plan: Plan) -> Script:
+        """The script so far, with the events that a killed server received but never performed."""
+        script, upto = Script(plan), 0
+        raw = self._lines(EVENTS)
+        self.received = len(raw)
+
+        def missed() -> Iterator[Performed]:
+            for number, line in enumerate(raw[upto:], upto + 1):
+                self.log(late := Performed(upto=number, event=_EVENT.validate_json(line)))
+                yield late
+
+        try:
+            done = [Performed.model_validate_json(line) for line in self._lines(PERFORMED)]
+            upto = done[-1].upto if done else 0
+            done += missed()
+        except ValidationError:
+            raise ValueError(f"The logs in {self.folder} are damaged.") from None
+        for performed in done:
+            with suppress(Refused):
+                script.check(performed.event)
+                script.apply(performed.event, performed.effect)
+        return script
+
+    def receive(self, event: Event) -> int:
+        self._append(EVENTS, event.model_dump_json())
+        self.received += 1
+        return self.received
+
+    def log(self, performed: Performed) -> None:
+        tidy = {"effect": {name for name, value in performed.effect if value is None}}
+        self._append(PERFORMED, performed.model_dump_json(exclude=tidy))
+
+    def delete(self) -> None:
+        (self.folder / HEADER).unlink(missing_ok=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _append(self, name: str, line: str) -> None:
+        with (self.folder / name).open("ab") as log:
+            log.write(f"{line}\n".encode())
+
+    def _lines(self, name: str) -> list[bytes]:
+        with (self.folder / name).open("r+b") as log:
+            *lines, cut_short = log.read().split(b"\n")
+            log.truncate(log.tell() - len(cut_short))
+        return lines

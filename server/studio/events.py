@@ -1,0 +1,67 @@
+"""All that an operator's page sends: raw input, and edits to the recording."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from ...actions import vocabulary as acts
+from ...sandbox.live_input import Effect, Input, RawEvent
+
+LONGEST_NARRATION = 2_000
+
+
+class Attached(RawEvent):
+    """A browser has opened the recording, and says whether a program drives it."""
+
+    type: Literal["attach"] = "attach"
+    automated: bool = True
+
+
+class Acted(RawEvent):
+    """An action that is not done on the screen."""
+
+    type: Literal["act"] = "act"
+    action: Annotated[
+        acts.Wait | acts.AskUser | acts.Answer | acts.Terminate, Field(discriminator="action")
+    ]
+
+
+class Narrated(RawEvent):
+    type: Literal["narrate"] = "narrate"
+    step: int | None = None
+    """The id of a step already taken, or None for the one to come."""
+    text: str = Field(max_length=LONGEST_NARRATION)
+
+
+class Joined(RawEvent):
+    """Puts a step in one group with the step before it, or takes it out again."""
+
+    type: Literal["join"] = "join"
+    step: int
+    joined: bool = True
+
+
+class Undone(RawEvent):
+    type: Literal["undo"] = "undo"
+
+
+class Saved(RawEvent):
+    type: Literal["save"] = "save"
+
+
+class Drawn(RawEvent):
+    """A frame has been drawn, so there is room for another."""
+
+    type: Literal["drawn"] = "drawn"
+
+
+Event = Input | Attached | Acted | Narrated | Joined | Undone
+_Message = Annotated[Event | Saved | Drawn, Field(discriminator="type")]
+MESSAGE = TypeAdapter[_Message](_Message)
+
+
+class Performed(BaseModel, frozen=True):
+    upto: int
+    """How many raw events have been dealt with: moves and turns that queue up are done as one."""
+    event: Annotated[Event, Field(discriminator="type")]
+    effect: Effect = Effect()

@@ -1,0 +1,47 @@
+"""Events that are on disk, and wait their turn at the live page."""
+
+import asyncio
+from collections import deque
+
+from ...sandbox.live_input import Moved, Wheeled
+from .events import Event, Saved
+
+
+class Inbox:
+    """Nothing is reordered. Moves, and turns of the wheel, that pile up are done as one."""
+
+    def __init__(self) -> None:
+        self.closed = False
+        self._waiting = deque[tuple[int, Event | Saved]]()
+        self._woken = asyncio.Event()
+
+    def put(self, number: int, event: Event | Saved) -> None:
+        match self._waiting and self._waiting[-1][1], event:
+            case Moved(), Moved():
+                self._waiting.pop()
+            case Wheeled() as last, Wheeled() if last.dy * event.dy >= 0:
+                self._waiting.pop()
+                sums = {"dx": last.dx + event.dx, "dy": last.dy + event.dy}
+                event = event.model_copy(
+                    update={n: max(min(v, 1e5), -1e5) for n, v in sums.items()}
+                )
+            case _:
+                pass
+        self._waiting.append((number, event))
+        self._woken.set()
+
+    def take(self) -> tuple[int, Event | Saved] | None:
+        return self._waiting.popleft() if self._waiting else None
+
+    def close(self) -> None:
+        self.closed = True
+        self._woken.set()
+
+    async def wait(self, seconds: float | None = None) -> bool:
+        """Until there is an event or it is closed. False if the time runs out first."""
+        self._woken.clear()
+        try:
+            async with asyncio.timeout(seconds):
+                return bool(self._waiting or self.closed or await self._woken.wait())
+        except TimeoutError:
+            return False

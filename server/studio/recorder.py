@@ -1,0 +1,103 @@
+"""The recorder's routes: hand out drafts, show one, and connect its page to a sitting."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, WebSocket
+from fastapi.responses import HTMLResponse
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, StringConstraints
+
+from ...actions.vocabulary import MOST_TYPED
+from ...engines import Profile, generate
+from ...sandbox.services import Services
+from ...tasks.registry import APPS, find_template
+from .desk import Desk
+from .drafts import Draft
+from .line import Line
+from .pages import fragment, missing, respond
+from .sitting import Sitting
+
+MOST_SITTINGS = 32
+_GONE = "This recording has been saved or discarded."
+
+
+class Wanted(BaseModel, extra="forbid"):
+    """A task, an instruction of one's own, or with neither, the next job in the queue."""
+
+    operator: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+    task: str | None = None
+    seed: int = Field(default=1000, ge=0, lt=2**53)
+    instruction: str | None = Field(default=None, max_length=MOST_TYPED, pattern=r"\S")
+    world: str | None = None
+    app: str = APPS[0]
+
+
+class Recorder:
+    def __init__(self, services: Services, desk: Desk) -> None:
+        self._services, self._desk = services, desk
+        self._sittings: dict[str, Sitting] = {}
+
+    def add_to(self, router: APIRouter) -> None:
+        router.post("/drafts", status_code=201)(self.begin)
+        router.get("/drafts/{id}")(self.page)
+        router.delete("/drafts/{id}", status_code=204)(self.discard)
+        router.websocket("/drafts/{id}/live")(self.sit)
+
+    def begin(self, wanted: Wanted) -> dict[str, str]:
+        try:
+            draft = self._draft_for(wanted)
+        except (ValueError, OSError) as error:
+            raise HTTPException(422, str(error)) from None
+        if not draft:
+            raise HTTPException(409, "The queue is empty: every task is recorded or in hand.")
+        return {"url": f"/studio/drafts/{draft.id}"}
+
+    def page(self, id: str) -> HTMLResponse:
+        if not (draft := self._desk.draft(id)):
+            return missing(_GONE)
+        return respond(fragment("recorder", asked=draft.assignment))
+
+    async def discard(self, id: str) -> None:
+        await self._dismiss(id, "This recording has been discarded.")
+        if not (draft := self._desk.draft(id)):
+            raise HTTPException(404, _GONE)
+        self._desk.discard(draft)
+
+    async def sit(self, socket: WebSocket, id: str) -> None:
+        await socket.accept()
+        line = Line(socket)
+        await self._dismiss(id, "This recording has been opened in another tab.")
+        if not (draft := self._desk.draft(id)):
+            await line.tell("stopped", _GONE)
+        elif len(self._sittings) >= MOST_SITTINGS:
+            await line.tell("stopped", f"The studio is limited to {MOST_SITTINGS} open recordings.")
+        else:
+            self._sittings[id] = sitting = Sitting(self._services, self._desk, draft, line)
+            try:
+                with FileLock(draft.folder / "lock", blocking=False):
+                    await sitting.run()
+            except Timeout:
+                await line.tell("stopped", "This recording is open on another server.")
+            finally:
+                del self._sittings[id]
+        await line.close()
+
+    async def _dismiss(self, id: str, why: str) -> None:
+        while sitting := self._sittings.get(id):
+            await sitting.dismiss(why)
+            await asyncio.sleep(0)  # Its handler leaves the table next.
+
+    def _draft_for(self, wanted: Wanted) -> Draft | None:
+        desk, operator = self._desk, wanted.operator
+        if wanted.task:
+            return desk.begin(operator, find_template(wanted.task).id, wanted.seed)
+        if not wanted.instruction:
+            return desk.next(operator)
+        if wanted.app not in APPS:
+            raise ValueError(f"The apps are {', '.join(APPS)}; not {wanted.app!r}.")
+        if wanted.world:
+            world, seed = self._services.store.world(wanted.world.strip()), None
+        else:
+            world, seed = generate(wanted.seed, Profile(invests=True)), wanted.seed
+        return desk.begin_own(operator, wanted.instruction.strip(), world, seed, f"/{wanted.app}/")

@@ -1,0 +1,155 @@
+"""A recording's steps as they stand: the folded input, with the operator's edits."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...actions import Action, ActionError
+from ...actions import vocabulary as acts
+from ...sandbox.live_input import Effect, Input
+from ...sandbox.plan import Plan
+from ...trajectories.trajectory import MOST_STEPS, Source
+from .events import Acted, Attached, Event, Joined, Narrated, Undone
+from .folding import Folded, Folder
+
+
+class Refused(ValueError):
+    """An event that changes nothing, and why."""
+
+
+class Narration(NamedTuple):
+    text: str
+    later: bool
+
+
+@dataclass
+class Group:
+    """One step of the trajectory."""
+
+    parts: list[Folded] = field(default_factory=list[Folded])
+    narration: Narration | None = None
+    reply: str | None = None
+
+    @property
+    def actions(self) -> list[Action]:
+        return [action for part in self.parts for action in part.actions]
+
+
+class Script:
+    def __init__(self, plan: Plan) -> None:
+        self.pending = ""
+        """Narration for the step to come."""
+        self.notes: dict[int, Narration] = {}
+        self._plan, self._folder = plan, Folder(plan.viewport)
+        self._joined: set[int] = set()
+        self._automated: set[bool] = set()
+
+    @property
+    def source(self) -> Source:
+        return "human" if self._automated == {False} else "scripted"
+
+    @property
+    def ended(self) -> bool:
+        steps = self._folder.steps
+        last = steps[-1].actions[-1] if steps else None
+        if isinstance(last, acts.Answer):
+            answers = sum(isinstance(step.actions[-1], acts.Answer) for step in steps)
+            return answers > len(self._plan.task.follow_ups)
+        return isinstance(last, acts.Terminate)
+
+    def groups(self) -> list[Group]:
+        groups: list[Group] = []
+        task = self._plan.task
+        follow_ups = iter(task.follow_ups)
+        for part in self._folder.steps:
+            if part.id not in self._joined:
+                groups.append(Group())
+            group = groups[-1]
+            if note := self.notes.get(part.id):
+                # Words for the middle of a group were said with its first actions' results in view.
+                said = [group.narration.text] if group.narration else []
+                later = note.later or bool(group.parts)
+                group.narration = Narration(" ".join([*said, note.text]), later)
+            group.parts.append(part)
+            if isinstance(part.actions[-1], acts.AskUser):
+                group.reply = task.reply
+            elif isinstance(part.actions[-1], acts.Answer):
+                group.reply = next(follow_ups, None)
+        return groups
+
+    def steps_with(self, event: Input | Acted) -> int:
+        """How many steps there will be once `event` is in, leaving a new hover or scroll aside."""
+        if isinstance(event, Acted):
+            return len(self._folder.steps) + 1
+        ahead = self._folder.copy()
+        ahead.feed(event, Effect(scrolled=(0, 0)))
+        return len(ahead.steps)
+
+    def check(self, event: Event) -> None:
+        steps = self._folder.steps
+        match event:
+            case Attached() | Narrated(step=None):
+                pass
+            case Undone():
+                if not steps:
+                    raise Refused("There is nothing to undo.")
+            case Narrated() | Joined():
+                if all(step.id != event.step for step in steps):
+                    raise Refused("That step has been undone.")
+                if isinstance(event, Joined) and event.joined:
+                    self._check_join(event.step)
+            case _ if self.ended:
+                raise Refused("The task has ended. Undo the last step to go on.")
+            case _ if len(steps) >= MOST_STEPS:
+                raise Refused(f"A trajectory is limited to {MOST_STEPS:,} steps.")
+            case _:
+                pass
+
+    def apply(self, event: Event, effect: Effect) -> None:
+        """`check` comes first."""
+        folder = self._folder
+        if isinstance(event, Attached | Narrated | Joined | Undone):
+            folder.close()
+            return self._edit(event)
+        before = folder.steps[-1].id if folder.steps else -1
+        if isinstance(event, Acted):
+            folder.add(event.action, effect)
+        else:
+            folder.feed(event, effect)
+        latest = [step.id for step in folder.steps[-3:]]
+        if before not in latest and before in self.notes:  # Folded away; its words wait.
+            self.pending = self.notes.pop(before).text
+        if latest and latest[-1] > before and self.pending.strip():
+            self.notes[latest[-1]], self.pending = Narration(self.pending.strip(), False), ""
+        return None
+
+    def _edit(self, event: Attached | Narrated | Joined | Undone) -> None:
+        match event:
+            case Attached():
+                self._automated.add(event.automated)
+            case Narrated() if event.step is None:
+                self.pending = event.text
+            case Narrated(step=int(step)):
+                earlier, text = self.notes.pop(step, None), event.text.strip()
+                if text:
+                    same = earlier and earlier.text == text
+                    self.notes[step] = earlier if earlier and same else Narration(text, later=True)
+            case Joined():
+                (self._joined.add if event.joined else self._joined.discard)(event.step)
+            case _:
+                for part in self.groups()[-1].parts:
+                    self._folder.steps.pop()
+                    self.notes.pop(part.id, None)
+
+    def _check_join(self, step: int) -> None:
+        if self._plan.start.world.tick:
+            raise Refused("In this task the clock moves with each step, so steps stay apart.")
+        groups = self.groups()
+        at = next((at for at, group in enumerate(groups) if group.parts[0].id == step), None)
+        if not at:
+            raise Refused("There is no step before that one to group it with.")
+        if groups[at - 1].reply:
+            raise Refused("The user replies between those steps, so they stay apart.")
+        try:
+            acts.read_step([*groups[at - 1].actions, *groups[at].actions])
+        except ActionError as error:
+            raise Refused(str(error)) from None

@@ -1,0 +1,103 @@
+"""Runs a finished recording's actions again as an episode, whose frames and grade are kept."""
+
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...actions import Action
+from ...sandbox import AsyncEpisode, Node
+from ...sandbox.live import LivePage
+from ...sandbox.plan import Plan
+from ...sandbox.services import Services
+from ...trajectories import Report, Step, Trajectory
+from .drafts import EVENTS, PERFORMED, Draft
+from .script import Group, Script
+
+RAW = "raw"
+"""The folder in which a recording that ran differently keeps its raw events."""
+STAGING = "take"
+
+
+@dataclass(frozen=True)
+class Take:
+    episode: AsyncEpisode
+    actions: list[list[Action]]
+    report: Report
+    differences: list[str]
+    """How it differs from what the operator saw."""
+    seen: bytes
+    """The operator's last frame."""
+
+    def save(self, draft: Draft, script: Script, staged: Path, place: Path) -> None:
+        """Complete the episode's copy in `staged`, then move it to its place all at once."""
+        bare = Trajectory.load(staged)
+        steps = [
+            step.model_copy(update={"narration": said.text, "narrated_later": said.later})
+            if (said := group.narration)
+            else step
+            for step, group in zip(bare.steps, script.groups(), strict=False)
+        ]
+        who = {"source": script.source, "operator": draft.assignment.operator}
+        bare.model_copy(update={"steps": steps, **who}).write(staged)
+        if self.differences:
+            (raw := staged / RAW).mkdir()
+            for name in (EVENTS, PERFORMED):
+                shutil.copyfile(draft.folder / name, raw / name)
+            (raw / "differences.txt").write_text("\n".join([*self.differences, ""]), "utf-8")
+            (raw / "seen.png").write_bytes(self.seen)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        staged.rename(place)
+
+
+async def run_again(services: Services, plan: Plan, groups: list[Group], live: LivePage) -> Take:
+    # A person may take more steps than an agent is allowed.
+    plan = replace(plan, max_steps=max(plan.max_steps, len(groups)))
+    parted: str | None = None
+    async with await AsyncEpisode.open(services, plan) as episode:
+        for number, group in enumerate(groups):
+            result = await episode.step(group.actions)
+            parted = parted or _step_differs(number, group, episode.last_step)
+            if result.terminated:
+                break
+        report, seen = await episode.finish(), episode.observation
+    differences = [parted] if parted else []
+    if episode.last_step.world != live.digest():
+        differences.append("The world ends in another state than the one you left.")
+    if seen.url != live.tab.settled.url:
+        differences.append(f"It ends on {seen.url}, and you ended on {live.tab.settled.url}.")
+    elif seen.tree:
+        differences += _page_differs(await live.tab.tree(), seen.tree)
+    actions = [group.actions for group in groups]
+    return Take(episode, actions, report, differences, await live.tab.capture())
+
+
+def _step_differs(number: int, group: Group, step: Step) -> str | None:
+    """By what was noted at the time, which holds even if the live page has been rebuilt since."""
+    at = 0
+    for part in group.parts:
+        then, now = part.target, step.targets[at] if at < len(step.targets) else None
+        if then and then.key != (now and now.key):
+            was, found = (repr(t.name or t.key) if t else "nothing" for t in (then, now))
+            return f"Step {number} lands on {found}, and yours landed on {was}."
+        at += len(part.actions)
+    if group.parts[-1].world not in (None, step.world):
+        return f"Step {number} leaves the world in another state than yours did."
+    return None
+
+
+def _page_differs(live: Node, again: Node) -> list[str]:
+    """Not by pixels: the pointer's wanderings leave traces in the live page."""
+    ours, theirs = ({n.key: n for n in tree.walk() if n.key} for tree in (live, again))
+    found = [
+        f"{node.name or key!r} ends with another {what}."
+        for key, node in ours.items()
+        if (twin := theirs.get(key))
+        for what, differs in (
+            ("value", node.value != twin.value),
+            ("state", node.states != twin.states),
+            ("scroll position", node.overflow != twin.overflow),
+        )
+        if differs
+    ]
+    dialogs = [[n.name for n in tree.walk() if n.role == "dialog"] for tree in (live, again)]
+    return found[:5] + ["It ends with another dialog open."] * (dialogs[0] != dialogs[1])

@@ -1,0 +1,116 @@
+"""The script, its logs and the queue, with no browser."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+from tellerbox.actions.grid import Viewport
+from tellerbox.sandbox.live_input import Effect, Keyed, Wrote
+from tellerbox.server.studio.desk import Desk
+from tellerbox.server.studio.events import Acted, Attached, Joined, Narrated, Performed, Undone
+from tellerbox.server.studio.script import Refused, Script
+from tellerbox.tasks.registry import select
+
+TASKS = ["budget/pay-costliest-debt", "budget/withdraw-then-pay"]
+TAB, ANSWER = Keyed(key="tab"), Acted(action={"action": "answer", "text": "Done."})
+
+
+def desk_at(folder):
+    return Desk(folder, select(TASKS), range(1000, 1003), Viewport())
+
+
+@pytest.fixture(scope="module")
+def plan(tmp_path_factory):
+    return desk_at(tmp_path_factory.mktemp("demos")).begin("Robot", TASKS[1], 1000).plan()
+
+
+def after(plan, *events):
+    script = Script(plan)
+    for event in events:
+        script.check(event)
+        script.apply(event, Effect())
+    return script
+
+
+def job(draft):
+    return draft and (draft.assignment.task, draft.assignment.seed)
+
+
+def test_the_source_is_human_only_if_no_program_ever_took_part(plan):
+    person, program = Attached(automated=False), Attached(automated=True)
+    assert after(plan, person, person).source == "human"
+    for events in ([], [Attached()], [person, program], [program, TAB, Undone(), person]):
+        assert after(plan, *events).source == "scripted"
+
+
+def test_narration_is_marked_unless_it_came_before_its_step(plan):
+    said = [Narrated(text="First."), TAB, TAB, Narrated(step=1, text="Second.")]
+    assert [g.narration for g in after(plan, *said).groups()] == [
+        ("First.", False),
+        ("Second.", True),
+    ]
+    assert after(plan, *said, Narrated(step=0, text="First!")).groups()[0].narration.later
+    middle = after(plan, Narrated(text="One."), TAB, Narrated(text="Two."), TAB, Joined(step=1))
+    assert [group.narration for group in middle.groups()] == [("One. Two.", True)]
+
+
+def test_narration_outlives_typing_that_was_erased(plan):
+    script = after(plan, Narrated(text="On."), Wrote(text="x"), Keyed(key="backspace"), TAB)
+    assert [group.narration for group in script.groups()] == [("On.", False)]
+
+
+def test_a_follow_up_keeps_the_task_open_and_its_steps_apart(plan):
+    script = after(plan, ANSWER, TAB)
+    assert (script.ended, script.groups()[0].reply) == (False, plan.task.follow_ups[0])
+    with pytest.raises(Refused, match="The user replies"):
+        after(plan, ANSWER, TAB, Joined(step=1))
+    with pytest.raises(Refused, match="has ended"):
+        after(plan, ANSWER, ANSWER, TAB)
+    assert not after(plan, ANSWER, ANSWER, Undone(), TAB).ended
+
+
+def test_a_group_keeps_within_a_steps_limits_and_is_undone_whole(plan):
+    grouped = [TAB] * 33 + [Joined(step=step) for step in range(2, 33)]
+    assert [len(group.actions) for group in after(plan, *grouped).groups()] == [1, 32]
+    assert len(after(plan, *grouped, Undone()).groups()) == 1
+    with pytest.raises(Refused, match="the limit is 32"):
+        after(plan, *grouped, Joined(step=1))
+
+
+def test_steps_of_a_ticking_world_cannot_be_grouped(plan):
+    start = replace(plan.start, world=replace(plan.start.world, tick=60))
+    with pytest.raises(Refused, match="the clock moves"):
+        after(replace(plan, start=start), TAB, TAB, Joined(step=1))
+
+
+def test_events_received_but_never_performed_and_a_torn_line_lose_nothing(plan, tmp_path):
+    draft = desk_at(tmp_path).begin("Robot", TASKS[1], 1000)
+    draft.log(Performed(upto=draft.receive(Wrote(text="4")), event=Wrote(text="4")))
+    draft.receive(Wrote(text="2"))
+    for name in ("events.jsonl", "performed.jsonl"):
+        with (draft.folder / name).open("ab") as log:
+            log.write(b'{"time": 17')
+    for digit, text in (("7", "42"), ("9", "427")):
+        again = desk_at(tmp_path).draft(draft.id)
+        assert [group.actions[0].text for group in again.restore(plan).groups()] == [text]
+        again.receive(Wrote(text=digit))
+
+
+def test_operators_who_ask_at_once_get_a_job_each_until_there_is_none(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        jobs = list(pool.map(lambda name: job(desk_at(tmp_path).next(name)), "abcdefgh"))
+    every = [(task, seed) for task in TASKS for seed in (1000, 1001, 1002)]
+    assert sorted(filter(None, jobs)) == every
+    assert [job(desk_at(tmp_path).next(name)) for name in "abcdefgh"] == jobs
+
+
+def test_the_queue_resumes_from_the_folder_and_a_discarded_job_goes_to_another(tmp_path):
+    (saved := tmp_path / TASKS[0] / "1000").mkdir(parents=True)
+    (saved / "trajectory.json").touch()
+    desk = desk_at(tmp_path)
+    assert desk.progress() == (1, 6)
+    first = desk.next("a")
+    desk.discard(first)
+    assert job(first) == (TASKS[1], 1000)
+    assert [job(desk.next("a")), job(desk.next("b"))] == [(TASKS[0], 1001), job(first)]
+    assert desk.vacancy(desk.begin("c", TASKS[0], 1000).assignment).name == "1000.2"
