@@ -1,7 +1,7 @@
 """A run's folder: one writer at a time, one set of settings, and results that survive a kill."""
 
 from collections.abc import Generator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -75,10 +75,11 @@ class RunFolder:
 
     def _read_results(self) -> None:
         path = self.path / RESULTS
-        # What follows the last newline is a line that a kill cut short.
-        for line in path.read_bytes().split(b"\n")[:-1] if path.exists() else []:
-            result = Result.model_validate_json(line)
-            self.results[result.folder] = result
+        *lines, last = (path.read_bytes() if path.exists() else b"").split(b"\n")
+        results = [Result.model_validate_json(line) for line in lines if line.strip()]
+        with suppress(ValidationError):  # With no newline after it, a kill may have cut it short.
+            results.append(Result.model_validate_json(last))
+        self.results = {result.folder: result for result in results}
 
     def _write_results(self) -> None:
         draft = self.path / f"{RESULTS}.new"

@@ -81,7 +81,7 @@ def _code(text: str) -> str:
     code = text[first.end() :] if first else text
     # Prose may come first, but not a loop or a condition whose body would be taken for the whole.
     before = text[: first.start()] if first else ""
-    if re.search(r"^\s*(?:(?:for|while|if|with|def|try)\b.*:\s*$|[\w.]+\s*=)", before, re.M):
+    if re.search(r"^[ \t]*(?:(?:for|while|if|with|def|try)\b.*:[ \r]*$|[\w.]+ *=)", before, re.M):
         code = text
     return textwrap.dedent(code).strip()
 

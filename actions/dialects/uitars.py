@@ -28,6 +28,8 @@ _CONTENT = re.compile(
     r"""content\s*=\s*(['"])(.*)\1(?:\s*,\s*confidence=['"]?([\d.]+)['"]?)?""", re.S
 )
 _ARGUMENT = re.compile(r"""\s*(\w+)\s*=\s*(?:'([^']*)'|"([^"]*)"|([(\[][^)\]]*[)\]]))\s*(?:,|$)""")
+_MORE_CODE = re.compile(r"""(?<!\\)['"](?:, *\w+=['"]|\)[;\s]*\w+\()""")
+"""Another argument or call, which must not be typed as part of the text before it."""
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", "'": "'", '"': '"'}
 _NOTCHES, _WAIT = 5, 5
 
@@ -58,6 +60,8 @@ def _call(code: str) -> tuple[str, dict[str, str]]:
         raise ActionError("The reply has no whole call after `Action:`.")
     name, body = call[1], call[2].strip()
     if content := _CONTENT.fullmatch(body):
+        if _MORE_CODE.search(content[2]):
+            raise ActionError(f"{name:.40} takes only content=, and each call needs its own line.")
         text = re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), content[2])
         return name, {"content": text, "confidence": content[3]}
     arguments: dict[str, str] = {}

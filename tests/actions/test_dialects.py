@@ -117,6 +117,8 @@ REFUSED = [
     ("gemini", gemini("key_down", key="Shift"), "released"),
     ("uitars", "Action: click(point='<point>64 4", "no whole call"),
     ("uitars", "Action: click(point=str(1))", "name='value'"),
+    ("uitars", "Action: type(content='a', start_box='(1,2)')", "only content"),
+    ("uitars", "Action: type(content='a'); hotkey(key='enter')", "own line"),
     ("pyautogui", "for _ in range(3):\n    pyautogui.press('tab')", "not run"),
     ("pyautogui", "pyautogui.click(2 * 3, 4)", "plain values"),
     ("pyautogui", "pyautogui.click('pay.png')", "coordinate"),
