@@ -9,6 +9,7 @@ from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel
 from starlette.datastructures import URL
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from ..sandbox import AsyncSandbox
 from ..sandbox.access import HEALTH, Access
@@ -47,7 +48,6 @@ def create_app(
         summary="Episodes in which GUI agents operate finance software.",
         version="1.0",
         redoc_url=None,
-        max_body_size=LARGEST_REQUEST,
     )
 
     def apps_url(api: URL) -> str:
@@ -58,6 +58,7 @@ def create_app(
 
     app.state.apps_url = apps_url
     app.state.episodes = episodes = Episodes(sandbox, settings.max_episodes, settings.idle_seconds)
+    app.add_middleware(RequestBodyLimitMiddleware, LARGEST_REQUEST)  # For bodies sent in chunks.
     app.add_middleware(Guard, access)
     handle_errors(app)
     app.get("/", include_in_schema=False)(_home)

@@ -174,7 +174,8 @@ class TellerboxEnvironment(Environment[TellerboxAction, TellerboxObservation, Te
         return len(self.list_tasks(split))
 
     def get_task(self, split: str, index: int) -> dict[str, Any]:
-        if not 0 <= index < len(listed := self.list_tasks(split)):
+        listed = self.list_tasks(split)
+        if not 0 <= index < len(listed):
             raise ValueError(f"The {split} split has tasks 0 to {len(listed) - 1}, not {index}.")
         return listed[index]
 

@@ -1,0 +1,51 @@
+import json
+import warnings
+from collections import Counter
+from contextlib import closing
+
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env
+from tellerbox.tasks.registry import find_template
+
+ID, TASK = "tellerbox.sandbox:Tellerbox-v0", "budget/pay-costliest-debt"
+DONE = {"action": "terminate", "status": "success"}
+
+
+@pytest.mark.parametrize("mode", [pytest.param("gui", marks=pytest.mark.slow), "tools"])
+def test_gymnasiums_checker_passes_without_a_warning(mode, chromium):
+    with gymnasium.make(ID, task="budget/*", mode=mode) as env, warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        check_env(env.unwrapped)
+
+
+def test_a_solved_task_pays_its_score_and_reports_success():
+    with gymnasium.make(ID, task=TASK, mode="tools") as env:
+        seen, info = env.reset(seed=7)
+        assert info == {"task": TASK, "seed": 7}
+        seen, first, *_ = env.step({"action": "tool", "name": "list_debts"})
+        debt = max(json.loads(seen["result"]), key=lambda debt: float(debt["apr"]))
+        pay = {"debt": debt["id"], "source": "checking", "amount": seen["instruction"].split()[1]}
+        call = {"action": "tool", "name": "make_payment", "arguments": pay}
+        _, last, terminated, truncated, info = env.step([call, DONE])
+        assert (first + last, terminated, truncated, info["success"]) == (1, True, False, True)
+        assert env.reset()[1]["seed"] >= 1000
+
+
+def test_a_mix_sets_the_tiers_and_a_reset_can_name_its_own_task():
+    with gymnasium.make(ID, task="budget/*", mix={"easy": 1, "hard": 2}, mode="tools") as env:
+        tasks = [env.reset(seed=seed)[1]["task"] for seed in range(3)]
+        assert Counter(find_template(task).difficulty for task in tasks) == {"easy": 1, "hard": 2}
+        assert env.reset(options={"task": TASK})[1]["task"] == TASK
+    with pytest.raises(ValueError, match="Did you mean"):
+        gymnasium.make(ID, task="budget/pay-costliest-det")
+
+
+def test_a_vector_of_remote_environments_takes_model_replies(served):
+    options = {"url": served.url, "dialect": "pyautogui", "frame_size": (640, 400), "max_steps": 1}
+    with closing(gymnasium.make_vec(ID, 2, task=TASK, **options)) as envs:
+        envs.reset(seed=7)
+        seen, _, _, truncated, _ = envs.step(("pyautogui.click(38, 116)", "I give up ☹"))
+        assert seen["screenshot"].shape == (2, 400, 640, 3)
+        assert [url == "/budget/" for url in seen["url"]] == [False, True]
+        assert ([bool(error) for error in seen["error"]], truncated.all()) == ([False, True], True)
