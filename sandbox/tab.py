@@ -69,6 +69,8 @@ class Tab:
         self.page, self._cdp, self._viewport = page, cdp, viewport
         self._pointer = 0, 0
         self._held = False
+        self._on_scrollbar = False
+        """Whether the button, if it is held, went down on a scrollbar."""
         self.settled = Settled(fault=None, url="", target=None, editing=False, facts=[])
 
     @classmethod
@@ -121,6 +123,9 @@ class Tab:
         by the page as it was.
         """
         frames = 0 if then_capture else 2
+        if self._held and self._on_scrollbar and isinstance(action, Key | Type | Scroll):
+            # An arrow held at the end of its range would repeat as soon as the pane left that end.
+            await self._let_go(None)
         match action:
             case Click():
                 return await self._click(action, frames)
@@ -164,7 +169,9 @@ class Tab:
         """A scrollbar's track and arrows repeat by the wall clock if held, so they get a click."""
         await (self._let_go(point) if self._held else self._move(point))
         probe = "__sandbox.scrollbarAt({}, {})".format(*self._pointer)
-        if (before := await self._evaluate(probe)) != "null":
+        before = await self._evaluate(probe)
+        self._on_scrollbar = before != "null"
+        if self._on_scrollbar:
             await asyncio.gather(self._button("left", True), self._button("left", False))
             target = await self._settle("pointerdown", frames=2)
             if await self._evaluate(probe) != before:  # A click on the thumb moves nothing.

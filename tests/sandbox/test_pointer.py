@@ -136,6 +136,18 @@ def test_a_scrollbar_pages_once_however_long_it_is_held_and_its_thumb_drags(scre
     assert screen.do("screenshot").observation.screenshot == frame
 
 
+def test_an_arrow_held_at_the_end_of_its_range_does_not_scroll_back_after_a_key(screen):
+    screen.click("nav.transactions")
+    _, top, right, _ = screen["register:pane"].box
+    screen.do("left_click", coordinate=[600, 600])
+    screen.do("left_mouse_down", coordinate=[right - 4, top + 8])
+    screen.press("pagedown")
+    frame = screen.frame
+    time.sleep(0.5)
+    assert screen.do("screenshot").observation.screenshot == frame
+    assert screen["register:pane"].overflow.up > 300
+
+
 def test_selecting_text_past_a_panes_edge_does_not_scroll_it_by_the_wall_clock(screen):
     screen.click("nav.transfers")
     screen.do("left_mouse_down", coordinate=[500, 400])

@@ -13,16 +13,17 @@ TASK = "budget/pay-costliest-debt"
 
 @pytest.mark.slow
 def test_no_request_brings_on_a_server_error(serve, start):
-    server = serve(openenv=True, max_episodes=12)
+    server = serve(openenv=True, max_episodes=6)
     schema = schemathesis.openapi.from_dict(server.http.get("/openapi.json").json())
     operations = [found.ok() for found in schema.get_all_operations()]
     statuses = set()
     for operation in operations:
         modes = [GenerationMode.POSITIVE]
         modes += [GenerationMode.NEGATIVE] if operation.body else []
-        for number, mode in enumerate(modes):
+        for mode in modes:
             # A made-up id or task would only ever meet a 404.
-            episode = start(server, mode=("gui", "tools")[number], max_steps=1000)
+            pixels = operation.path.endswith("/steps") and mode is GenerationMode.POSITIVE
+            episode = start(server, mode="gui" if pixels else "tools", max_steps=1000)
 
             @given(operation.as_strategy(generation_mode=mode), st.booleans())
             @settings(max_examples=20, suppress_health_check=list(HealthCheck))
