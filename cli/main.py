@@ -7,7 +7,20 @@ import typer
 from ..sandbox import SandboxError
 from ..sandbox.browser import NoBrowser
 from ..store import StoreError
-from . import doctor, importing, replay, run, serve, tasks
+from . import (
+    doctor,
+    exchange,
+    importing,
+    next_action,
+    record,
+    replay,
+    report,
+    run,
+    score,
+    serve,
+    tasks,
+    view,
+)
 
 app = typer.Typer(
     help="A sandbox where GUI agents operate finance software.",
@@ -15,9 +28,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _command in (run.run, tasks.tasks, replay.replay, serve.serve, doctor.doctor):
+for _command in (
+    run.run,
+    report.report,
+    tasks.tasks,
+    record.record,
+    view.view,
+    replay.replay,
+    score.score,
+    next_action.split,
+    next_action.predict,
+    next_action.evaluate,
+    exchange.export,
+    serve.serve,
+    doctor.doctor,
+):
     app.command()(_command)
-app.add_typer(importing.app, name="import")
+importing.app.command()(exchange.agentnet)
+app.add_typer(importing.app, name="import", help="Bring in outside worlds and demonstrations.")
 
 
 def main() -> None:

@@ -1,14 +1,19 @@
-"""What the commands share: `--json`, `--workers` and a progress bar on stderr."""
+"""What the commands share: common options, tables, and a progress bar on stderr."""
 
-from collections.abc import Callable, Generator
+import re
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from pydantic_core import to_json
+from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Column, Table
+
+from ..actions.grid import Viewport, checked_viewport
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 TasksFile = Annotated[Path | None, typer.Option(help="A Python file of your own templates.")]
@@ -17,6 +22,32 @@ Workers = Annotated[int, typer.Option(min=1, max=256, help="Episodes open at onc
 
 def print_json(value: object) -> None:
     typer.echo(to_json(value))
+
+
+def print_table(headings: Sequence[str], *sections: Sequence[Sequence[object]]) -> None:
+    """The first column holds names, and the rest figures."""
+
+    def text(cell: object) -> str:
+        return f"{cell:.3f}" if isinstance(cell, float) else "-" if cell is None else str(cell)
+
+    figures = (Column(heading, justify="right") for heading in headings[1:])
+    table = Table(headings[0], *figures, box=box.SIMPLE, pad_edge=False)
+    for rows in sections:
+        for row in rows:
+            table.add_row(*map(text, row))
+        table.add_section()
+    # Wide, so that no name is folded to fit a guess at a pipe's width.
+    Console(width=1000, markup=False, highlight=False, emoji=False).print(table)
+
+
+def counted(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def read_viewport(text: str) -> Viewport:
+    if found := re.fullmatch(r"(\d+)[xX\N{MULTIPLICATION SIGN}](\d+)", text.strip()):
+        return checked_viewport((int(found[1]), int(found[2])))
+    raise ValueError(f"--viewport is a width and a height, as in 1280x800; not {text!r}.")
 
 
 @contextmanager

@@ -1,17 +1,21 @@
 """Runs a trajectory's actions again from its start state, and finds where they first go astray."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
+from typing import Any
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageFilter
 
 from ..actions.grid import checked_viewport
-from ..engines.world import ENGINE_VERSION
+from ..scorer.regrade import task_of, unrunnable
 from ..tasks import Task
 from ..trajectories import Step, Trajectory, TrajectoryError
 from .episode import AsyncEpisode
+from .errors import SandboxError, our_fault
 from .plan import Plan, check_options
 from .sandbox import AsyncSandbox
+
+_MARK = (255, 0, 80)
 
 
 @dataclass(frozen=True)
@@ -19,42 +23,57 @@ class Divergence:
     step: int
     """The index in `steps` of the step whose effect differs."""
     why: str
+    image: Image.Image | None = None
+    """The recorded frame, today's, and where they differ."""
+    drift: bool = False
+    """Only pixels differ, and on another build of Chromium, so it is no failure."""
 
 
 async def replay(sandbox: AsyncSandbox, trajectory: Trajectory) -> Divergence | None:
     """Needs only the folder, so it works whatever has become of the task's template."""
-    if trajectory.engine_version != ENGINE_VERSION:
-        versions = f"version {trajectory.engine_version}, and this is version {ENGINE_VERSION}"
-        return Divergence(0, f"It was recorded on engine {versions}.")
+    if why := unrunnable(trajectory):
+        return Divergence(0, why)
     steps = trajectory.steps
     frames = [*(step.screenshot for step in steps), trajectory.final_screenshot]
-    async with await AsyncEpisode.open(sandbox.services, _plan(trajectory)) as episode:
-        if why := await _frame_differs(sandbox, episode, trajectory, frames[0]):
-            return Divergence(0, f"Before any action: {why}")
+    async with await AsyncEpisode.open(sandbox.services, plan_of(trajectory)) as episode:
+        pixels = await _frame_differs(sandbox, episode, trajectory, 0, frames[0])
+        if pixels:
+            pixels = replace(pixels, why=f"Before any action: {pixels.why}")
         for number, (step, frame) in enumerate(zip(steps, frames[1:], strict=True)):
+            if pixels and not pixels.drift:
+                break
             result = await episode.step(step.actions)
-            why = _step_differs(step, episode.last_step)
-            why = why or await _frame_differs(sandbox, episode, trajectory, frame)
+            why = step_differs(step, episode.last_step)
             if not why and result.terminated and number + 1 < len(steps):
                 why = "The episode ends here, but the recording goes on."
+            if why or not pixels:
+                pixels = await _frame_differs(sandbox, episode, trajectory, number, frame)
             if why:
-                return Divergence(number, why)
-    return None
+                return Divergence(number, why, pixels and pixels.image)
+    return pixels
 
 
-def _plan(trajectory: Trajectory) -> Plan:
-    steps = trajectory.steps
+def plan_of(trajectory: Trajectory, *, graded: bool = False) -> Plan:
+    """Starts where the trajectory did. If it is to be `graded`, it may raise `Ungradable`."""
+    steps, start = trajectory.steps, trajectory.start()
     answers = sum(action.action == "answer" for step in steps for action in step.actions)
     check_options(trajectory.mode, trajectory.skin, None)
     page = (steps[0].url if steps else None) or Plan.page
     if not page.startswith("/"):
         raise TrajectoryError(f"The first step's url, {page!r}, is not a path within the apps.")
+    # The user's words move neither the world nor the page, so ungraded, any follow-up will do.
+    template, task = (
+        None,
+        Task(brief=trajectory.instruction, expect=[], follow_ups=["Go on."] * answers),
+    )
+    if graded:
+        template, task = task_of(trajectory, start.world)
     return Plan(
-        # The user's words move neither the world nor the page, so any follow-up will do.
-        task=Task(brief=trajectory.instruction, expect=[], follow_ups=["Go on."] * answers),
-        start=trajectory.start(),
-        template=None,
+        task=task,
+        start=start,
+        template=template,
         seed=trajectory.seed,
+        stored_world=trajectory.stored_world,
         mode=trajectory.mode,
         skin=trajectory.skin,
         viewport=checked_viewport(trajectory.viewport),
@@ -65,7 +84,7 @@ def _plan(trajectory: Trajectory) -> Plan:
     )
 
 
-def _step_differs(recorded: Step, again: Step) -> str | None:
+def step_differs(recorded: Step, again: Step) -> str | None:
     for then, now in zip(recorded.targets, again.targets, strict=False):
         if (then and then.key) != (now and now.key):
             now, then = (f"{t.role} {t.name or t.key!r}" if t else "nothing" for t in (now, then))
@@ -75,22 +94,44 @@ def _step_differs(recorded: Step, again: Step) -> str | None:
     return None
 
 
+async def ask_page(episode: AsyncEpisode, function: str, argument: object = None) -> Any:
+    """Run a script that only reads. Episodes keep their page private, so that no agent can."""
+    if (tab := episode._tab) is None:  # pyright: ignore[reportPrivateUsage]
+        raise SandboxError("There is no page in tools mode.")
+    with our_fault("sandbox"):
+        return await tab.page.evaluate(function, argument)
+
+
 async def _frame_differs(
-    sandbox: AsyncSandbox, episode: AsyncEpisode, trajectory: Trajectory, frame: str | None
-) -> str | None:
-    now = episode.observation.screenshot
-    if frame is None or now is None or now == (then := trajectory.read(frame)):
+    sandbox: AsyncSandbox,
+    episode: AsyncEpisode,
+    trajectory: Trajectory,
+    step: int,
+    frame: str | None,
+) -> Divergence | None:
+    png = episode.observation.screenshot
+    if frame is None or png is None or png == trajectory.read(frame):
         return None
-    try:
-        images = [Image.open(BytesIO(png), formats=["PNG"]).convert("RGB") for png in (then, now)]
-    except OSError:
-        raise TrajectoryError(f"{frame} is not a PNG image.") from None
-    if images[0].size != images[1].size:
-        return f"The screen is not the size of {frame}."
-    if (box := ImageChops.difference(*images).getbbox()) is None:
+    then, now = trajectory.image(frame), Image.open(BytesIO(png)).convert("RGB")
+    if then.size != now.size:
+        return Divergence(step, f"The screen is not the size of {frame}.")
+    difference = ImageChops.difference(then, now)
+    if (box := difference.getbbox()) is None:
         return None
     why = f"The screen differs from {frame} within the pixels {list(box)}."
     browser = f"Chromium {(await sandbox.services.browser()).version}"
-    if browser != trajectory.browser:
+    if drift := browser != trajectory.browser:
         why += f" It was recorded on {trajectory.browser}, and this is {browser}."
-    return why
+    return Divergence(step, why, _side_by_side(then, now, difference), drift)
+
+
+def _side_by_side(then: Image.Image, now: Image.Image, difference: Image.Image) -> Image.Image:
+    red, green, blue = difference.split()
+    changed = ImageChops.lighter(ImageChops.lighter(red, green), blue)
+    mask = Image.eval(changed, lambda level: 255 if level else 0).filter(ImageFilter.MaxFilter(3))
+    marked = Image.blend(now, Image.new("RGB", now.size, "white"), 0.7)
+    marked.paste(_MARK, mask=mask)
+    sheet = Image.new("RGB", (now.width * 3, now.height))
+    for at, panel in enumerate((then, now, marked)):
+        sheet.paste(panel, (at * now.width, 0))
+    return sheet

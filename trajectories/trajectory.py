@@ -2,9 +2,11 @@
 
 import json
 import zlib
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from PIL import Image
 from pydantic import BaseModel, Field, JsonValue, PrivateAttr, ValidationError
 
 from ..actions import Action
@@ -170,6 +172,12 @@ class Trajectory(BaseModel):
             return path.read_bytes()
         except OSError as error:
             raise TrajectoryError(f"Cannot read {path}: {error.strerror}") from None
+
+    def image(self, frame: str) -> Image.Image:
+        try:
+            return Image.open(BytesIO(self.read(frame)), formats=["PNG"]).convert("RGB")
+        except (OSError, SyntaxError, Image.DecompressionBombError):
+            raise TrajectoryError(f"{self._folder / frame} is not a PNG image.") from None
 
     def start(self) -> Snapshot:
         if not self.has_world:

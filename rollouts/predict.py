@@ -1,0 +1,156 @@
+"""Asks an agent for each example's next step, doing only what the file does not have yet."""
+
+import asyncio
+import inspect
+import json
+from collections.abc import Callable, Generator
+from contextlib import AsyncExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from ..actions import ActionError
+from ..actions.dialects import check_dialect
+from ..actions.vocabulary import read_step
+from ..agents import Reply
+from ..agents.agent import ProviderError
+from ..agents.loading import AgentKind
+from ..agents.models.failures import Misconfigured
+from ..engines import Rng
+from ..sandbox.turn import as_text
+from ..tasks import Task
+from ..trajectories.examples import Prediction, examples_file, read_lines
+from .pool import work_through
+from .prompts import Prompt, Prompted
+
+
+class Predicted(BaseModel):
+    examples: int
+    predicted: int
+    """How many the file now has, those of earlier runs included."""
+    agent_errors: int = 0
+    """Exceptions, refusals and overflows in this run. They are written, and count as wrong."""
+    provider_errors: int = 0
+    """These are not written, and are asked again on the next run."""
+    first_error: str | None = None
+
+
+async def predict(
+    split: Path,
+    kind: AgentKind,
+    agent: str,
+    out: Path,
+    *,
+    screenshots: int,
+    workers: int,
+    progress: Callable[[int, int], None],
+) -> Predicted:
+    """`agent` describes the agent and its settings, which a resumed file must match."""
+    examples = examples_file(split)
+    if kind.tree:
+        raise ValueError("An example has pixels only, so no agent that reads the tree can predict.")
+    ids = {prompt.id for _, prompt in read_lines(examples, Prompt)}
+    async with AsyncExitStack() as stack:
+        if kind.model:
+            await stack.enter_async_context(kind.model)
+        done = stack.enter_context(_resumed(out, agent, ids))
+        result = Predicted(examples=len(ids), predicted=len(done))
+
+        async def do(prompt: Prompt) -> None:
+            try:
+                fields = await _ask(kind, prompt, examples.parent, screenshots)
+            except Misconfigured as error:
+                raise ValueError(str(error)) from None
+            except ProviderError as error:
+                result.provider_errors += 1
+                result.first_error = result.first_error or str(error)
+            else:
+                with out.open("a", encoding="utf-8", newline="\n") as file:
+                    file.write(json.dumps({"id": prompt.id, **fields, "agent": agent}) + "\n")
+                result.predicted += 1
+                result.agent_errors += "error" in fields
+                result.first_error = result.first_error or fields.get("error")
+            progress(result.predicted + result.provider_errors, len(ids))
+
+        progress(len(done), len(ids))
+        missing = (prompt for _, prompt in read_lines(examples, Prompt) if prompt.id not in done)
+        await work_through(missing, do, workers)
+    return result
+
+
+@contextmanager
+def _resumed(out: Path, agent: str, ids: set[str]) -> Generator[set[str]]:
+    out.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(out.with_name(f".{out.name}.lock")).acquire(blocking=False)
+    except Timeout:
+        raise ValueError(f"Another run is writing to {out}.") from None
+    with lock:
+        out.touch()
+        done, whole = set[str](), 0
+        with out.open("r+b") as file:
+            for line in file:
+                if not line.endswith(b"\n") and line.startswith(b'{"id": ') and line[-1:] != b"}":
+                    file.truncate(whole)  # A kill cut it short.
+                    break
+                try:
+                    earlier = Prediction.model_validate_json(line)
+                except ValueError:
+                    raise ValueError(f"{out} holds other things. Choose another --out.") from None
+                if earlier.agent != agent or earlier.id not in ids:
+                    raise ValueError(f"{out} is another agent's or split's. Choose another --out.")
+                done.add(earlier.id)
+                whole += len(line)
+            else:
+                file.seek(max(whole - 1, 0))
+                file.write(b"\n" * (file.read(1) not in (b"", b"\n")))
+        yield done
+
+
+async def _ask(kind: AgentKind, prompt: Prompt, split: Path, screenshots: int) -> dict[str, Any]:
+    try:
+        given = prompt.for_model(split, screenshots) if kind.model else prompt.observation(split)
+    except (LookupError, TypeError, AttributeError):
+        raise ValueError(f"The messages of {prompt.id!r} are not as `split` writes them.") from None
+    try:
+        if isinstance(given, Prompted):
+            reply = await asyncio.to_thread(_act, kind, prompt.id, given)
+            reply = await reply if inspect.isawaitable(reply) else reply
+        else:
+            reply = kind.model and await kind.model.predict(given)
+        reply = reply if isinstance(reply, Reply) else Reply(reply)
+        if reply.dialect:
+            check_dialect(reply.dialect)
+    except ProviderError:
+        raise
+    except (Exception, SystemExit) as error:
+        return {"error": as_text(f"{type(error).__name__}: {error}")[:1000]}
+    fields: dict[str, Any] = {"usage": reply.usage.model_dump()} if reply.usage else {}
+    if reply.dialect:
+        return {"output": _as_json(reply.output), "dialect": reply.dialect, **fields}
+    try:
+        actions = read_step(reply.output)
+    except ActionError as error:
+        return {"error": as_text(str(error)), **fields}
+    return {"actions": [a.model_dump(mode="json", exclude_none=True) for a in actions], **fields}
+
+
+def _act(kind: AgentKind, id: str, observation: Prompted) -> Any:
+    """Built anew for each example, so that it cannot carry a later step back to an earlier one."""
+    task = Task(brief=observation.instruction, expect=[])
+    try:
+        return kind.build(task, Rng("agent", id)).act(observation)
+    except StopIteration as error:  # A future cannot carry one, and would never resolve.
+        raise RuntimeError("act raised StopIteration") from error
+
+
+def _as_json(output: object) -> Any:
+    text = as_text(output)
+    if isinstance(output, str):
+        return text
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text

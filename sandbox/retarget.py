@@ -1,0 +1,67 @@
+"""Carries a demonstration to another viewport or skin, by following its elements."""
+
+from contextlib import aclosing
+from dataclasses import replace
+from pathlib import Path
+
+from ..actions.grid import Viewport
+from ..scorer.regrade import Ungradable, unrunnable
+from ..trajectories import Report, Trajectory
+from ..trajectories.trajectory import MOST_STEPS
+from .episode import AsyncEpisode
+from .replay import Divergence, plan_of
+from .retarget_follower import Follower, Lost
+from .retarget_guide import Guide
+from .sandbox import AsyncSandbox
+
+
+async def retarget(
+    sandbox: AsyncSandbox, trajectory: Trajectory, skin: str, viewport: Viewport, out: Path
+) -> Divergence | None:
+    """Writes the copy to `out` only if it comes out as the original did."""
+    if why := unrunnable(trajectory):
+        return Divergence(0, why)
+    if trajectory.mode != "gui":
+        return Divergence(0, "It was recorded in tools mode, which has no screen.")
+    try:
+        plan = plan_of(trajectory, graded=True)
+    except Ungradable as error:
+        return Divergence(0, str(error))
+    plan = replace(plan, skin=skin, viewport=viewport, max_steps=MOST_STEPS)
+    async with (
+        await AsyncEpisode.open(sandbox.services, plan) as episode,
+        aclosing(Guide(sandbox.services, trajectory)) as guide,
+    ):
+        follower = Follower(episode, guide, trajectory)
+        for number, step in enumerate(trajectory.steps):
+            try:
+                await follower.follow(number, step)
+            except Lost as lost:
+                return Divergence(number, str(lost))
+        # An answer is only repeated, so a copy that never shows its grounds would still pass.
+        for number, step in enumerate(trajectory.steps):
+            if unseen := set(plan.task.evidence).intersection(step.seen) - follower.seen:
+                return Divergence(number, f"The copy never shows {min(unseen)}.")
+        report = await episode.finish()
+        if why := _outcome_differs(trajectory, report, episode, ticks=bool(plan.start.world.tick)):
+            return Divergence(max(len(trajectory.steps) - 1, 0), why)
+        copy = Trajectory.load(await episode.save(out))
+    copy.derived, copy.parent, copy.operator = True, str(trajectory.folder), trajectory.operator
+    copy.max_steps = max(trajectory.max_steps, len(copy.steps))
+    for number in follower.narrated_later:
+        copy.steps[number] = copy.steps[number].model_copy(update={"narrated_later": True})
+    copy.write(out)
+    return None
+
+
+def _outcome_differs(
+    trajectory: Trajectory, report: Report, episode: AsyncEpisode, *, ticks: bool
+) -> str | None:
+    if trajectory.report and trajectory.report.success:
+        faults = [check.detail for check in report.checks if not check.passed]
+        faults += [effect.description for effect in report.side_effects]
+        return None if report.success else f"The copy fails its task. {' '.join(faults[:1])}"
+    # Where the clock moves with each step, another number of steps gives another world.
+    if not ticks and episode.steps and episode.last_step.world != trajectory.steps[-1].world:
+        return "The copy ends in another world than the original."
+    return None

@@ -1,0 +1,112 @@
+import json
+from collections import Counter
+from typing import get_args
+
+import pytest
+from tellerbox.actions.prompt import computer_use_tool
+from tellerbox.agents.habits import Habit
+from tellerbox.engines.world import ENGINE_VERSION
+from tellerbox.rollouts.public_split import Manifest
+from tellerbox.tasks.registry import select
+from tellerbox.trajectories import Trajectory
+from tellerbox.trajectories.split import Split, write_examples
+
+
+def test_the_manifest_has_every_template_at_its_version_on_test_seeds():
+    manifest = Manifest.load()
+    built_in = [t for t in select() if t.write.__module__.startswith("tellerbox.")]
+    listed = {id: entry.version for id, entry in manifest.tasks.items()}
+    assert listed == {template.id: template.version for template in built_in}
+    assert manifest.engine_version == ENGINE_VERSION
+    assert all(0 <= seed < 1000 for entry in manifest.tasks.values() for seed in entry.seeds)
+    assert {h for entry in manifest.tasks.values() for h in entry.habits} == set(get_args(Habit))
+
+
+@pytest.mark.slow
+def test_the_public_split_has_every_kind_of_action(render, lines):
+    with_habits = [id for id, entry in Manifest.load().tasks.items() if entry.habits]
+    split = render(
+        *with_habits,
+        "budget/save-the-gift",
+        "brokerage/price-on-a-day",
+        "budget/count-*",
+        "budget/reconcile-*",
+    )
+    kinds = {a["action"] for line in lines(split / "test.jsonl") for a in line["ground_truth"]}
+    assert kinds == set(
+        computer_use_tool()["function"]["parameters"]["properties"]["action"]["enum"]
+    )
+
+
+def test_an_example_holds_all_before_its_step_and_nothing_after(split, examples):
+    assert len({example["id"] for example in examples}) == len(examples)
+    for example in examples:
+        folder, messages = example["demonstration"], example["messages"]
+        trajectory = Trajectory.load(split / folder)
+        *before, step = trajectory.steps[: example["step"] + 1]
+        assert example["source"] == "scripted"
+        assert example["ground_truth"] == step.model_dump(mode="json")["actions"]
+        assert messages[0]["role"] == "system" and '"computer_use"' in messages[0]["content"]
+        assert messages[-1]["role"] == "user"
+        parts = [part for m in messages if m["role"] == "user" for part in m["content"]]
+        images = [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]
+        assert images == [f"{folder}/{s.screenshot}" for s in (*before, step)]
+        assert (split / images[-1]).is_file()
+        said = [trajectory.instruction, *(s.message for s in before if s.message)]
+        assert [part["text"] for part in parts if part["type"] == "text"] == said
+        turns = [m for m in messages if m["role"] == "assistant"]
+        assert [turn["content"] for turn in turns] == [s.narration or "" for s in before]
+        calls = [call for turn in turns for call in turn["tool_calls"]]
+        assert [json.loads(call["function"]["arguments"]) for call in calls] == [
+            a.model_dump(mode="json", exclude_none=True) for s in before for a in s.actions
+        ]
+        results = [m["tool_call_id"] for m in messages if m["role"] == "tool"]
+        assert results == [call["id"] for call in calls]
+    assert any(len(example["ground_truth"]) > 1 for example in examples)
+    assert any(example["ground_truth"][0]["action"] == "ask_user" for example in examples)
+
+
+def test_only_successes_on_test_seeds_are_taken_and_later_narration_is_kept_out(
+    cli, payment, edited, tmp_path, lines
+):
+    def narrate(trajectory):
+        trajectory["source"] = "model"
+        trajectory["steps"][0].update(narration="Next I will pay.", narrated_later=True)
+
+    edited(payment, "demos/good", narrate)
+    edited(payment, "demos/train", lambda t: t.update(seed=1000))
+    edited(payment, "demos/failed", lambda t: t["report"].update(success=False))
+    edited(payment, "demos/cut-short", lambda t: t.update(report=None))
+    for _ in range(2):  # The second time, it replaces the first.
+        made = cli("split", tmp_path / "demos", "--out", tmp_path / "split", "--json").json
+    assert made["left_out"] == {"on training seeds": 1, "not successful": 2}
+    steps = len(Trajectory.load(payment).steps)
+    assert Counter(e["source"] for e in lines(tmp_path / "split/test.jsonl")) == {"model": steps}
+    assert "Next I will pay" not in (tmp_path / "split/test.jsonl").read_text()
+    assert (
+        "1 on training seeds"
+        in cli("split", tmp_path / "demos/train", "--out", tmp_path / "x").refusal
+    )
+
+
+def test_a_step_that_recurs_is_thinned_evenly(payment, edited, tmp_path, lines):
+    names = [edited(payment, f"demonstrations/{number}").name for number in range(6)]
+    write_examples(tmp_path, names, Split(most_alike=2))
+    steps = len(Trajectory.load(payment).steps)
+    kept = Counter(example["demonstration"] for example in lines(tmp_path / "test.jsonl"))
+    assert kept == {"demonstrations/2": steps, "demonstrations/5": steps}
+
+
+def test_a_split_never_replaces_other_files_or_its_own_sources(cli, split, payment, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    assert "other files" in cli("split", payment, "--out", tmp_path).refusal
+    assert "holds some of" in cli("split", payment, "--out", split).refusal
+    assert (tmp_path / "notes.txt").read_text() == "mine" and (split / "test.jsonl").exists()
+
+
+def test_what_another_demonstration_did_from_the_same_state_is_right(split, examples, evaluate):
+    first, second, *_ = (e for e in examples if e["task"] == "budget/pay-costliest-debt")
+    # Only the demonstration with the habit used the middle button, and only on the first screen.
+    middle = [{**first["ground_truth"][0], "action": "middle_click"}]
+    assert evaluate(split, {first["id"]: middle}).json["accuracy"] == 1 / len(examples)
+    assert evaluate(split, {second["id"]: middle}).json["accuracy"] == 0

@@ -1,0 +1,68 @@
+"""Finds the trajectories under some paths, and gives each a name of its own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from .results import folder_of
+from .trajectory import INDEX, Trajectory, TrajectoryError
+
+FIRST_TRAINING_SEED = 1000
+
+
+def trajectory_folders(paths: Sequence[Path]) -> list[Path]:
+    folders: dict[Path, Path] = {}
+    for path in paths:
+        found = [path] if path.name == INDEX and path.is_file() else sorted(path.rglob(INDEX))
+        if not found:
+            raise TrajectoryError(f"There is no {INDEX} in or under {path}.")
+        folders |= {index.resolve(): index.parent for index in found}
+    # By folder, so that seed `7` comes before its second attempt, `7.2`.
+    return sorted(folders.values())
+
+
+def named(folders: Sequence[Path]) -> Iterator[tuple[str, Trajectory]]:
+    """Names are safe relative paths, as in a run: `budget/rebalance/7`, then `.../7.2`."""
+    taken = Counter[tuple[str, int]]()
+    for folder in folders:
+        trajectory = Trajectory.load(folder)
+        if origin := trajectory.origin:
+            parts = [origin.dataset, origin.id]
+        else:
+            parts = (trajectory.task or "free-form").split("/", 1)
+        task, seed = "/".join(map(safe_name, parts)), trajectory.seed or 0
+        taken[task.lower(), seed] += 1
+        yield folder_of(task, seed, taken[task.lower(), seed]), trajectory
+
+
+def safe_name(text: str) -> str:
+    return re.sub(r"[^\w-]", "_", text, flags=re.ASCII)[:100] or "_"
+
+
+def is_held_out(trajectory: Trajectory) -> bool:
+    """Whether it is test data: on a test seed, or imported."""
+    seed = trajectory.seed
+    return not trajectory.has_world or (seed is not None and seed < FIRST_TRAINING_SEED)
+
+
+def flaw(trajectory: Trajectory) -> str | None:
+    """Why it shows nothing on a screen, if so."""
+    if trajectory.mode != "gui":
+        return "in tools mode"
+    if not any(step.actions for step in trajectory.steps):
+        return "without steps"
+    if not all(step.screenshot for step in trajectory.steps):
+        return "without screenshots"
+    return None
+
+
+def succeeded(trajectory: Trajectory) -> bool:
+    """Nothing grades an import or a task of the operator's own, so there their word is taken."""
+    report = trajectory.report
+    if report and report.graded:
+        return report.success
+    if trajectory.has_world and not report:
+        return False
+    actions = (action for step in trajectory.steps for action in step.actions)
+    return not any(a.action == "terminate" and a.status == "failure" for a in actions)

@@ -1,0 +1,90 @@
+"""The lines of a split and of a file of predictions, read one at a time."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self, TypeVar
+
+from pydantic import BaseModel, Field, JsonValue, ValidationError, model_validator
+
+from ..actions import Action, parse
+from ..actions.dialects import check_dialect
+from ..actions.vocabulary import Point, read_step
+from .conversation import Message
+from .trajectory import Alternative, Source, Target
+
+EXAMPLES, ABOUT, DEMONSTRATIONS = "test.jsonl", "split.json", "demonstrations"
+Line = TypeVar("Line", bound=BaseModel)
+
+
+class Label(BaseModel, frozen=True):
+    """All of an example but its messages. None of it may be shown to the model."""
+
+    id: str
+    source: Source
+    ground_truth: list[Action] = Field(min_length=1)
+    targets: list[Target | None] = []
+    alternatives: list[Alternative] = []
+    published: JsonValue = None
+    pointer: Point | None = None
+    """Where earlier steps left it."""
+    screen: tuple[int, int] = (1280, 800)
+    task: str | None = None
+    derived: bool = False
+    demonstration: str | None = None
+    """Its folder within the split."""
+    step: int = 0
+
+
+class Example(Label, frozen=True):
+    url: str | None = None
+    messages: list[Message]
+
+
+class Prediction(BaseModel, frozen=True, coerce_numbers_to_str=True):
+    id: str
+    actions: JsonValue = None
+    output: JsonValue = None
+    dialect: str | None = None
+    error: JsonValue = None
+    """Why the agent gave neither."""
+    agent: JsonValue = None
+
+    @model_validator(mode="after")
+    def _in_a_known_dialect(self) -> Self:
+        if self.dialect:
+            check_dialect(self.dialect)
+        return self
+
+    def read(self, screen: tuple[int, int]) -> list[Action]:
+        """Raises `ActionError` for what an episode would reject."""
+        if self.actions is None and self.output is not None:
+            return parse(self.output, self.dialect or "qwen", screen)
+        return read_step(self.actions)
+
+
+def examples_file(split: Path) -> Path:
+    path = split if split.is_file() else split / EXAMPLES
+    if not path.is_file():
+        raise ValueError(f"{split} has no {EXAMPLES}. `tellerbox split` makes one.")
+    return path
+
+
+def read_lines(path: Path, kind: type[Line]) -> Iterator[tuple[int, Line]]:
+    """Each line that is not blank, and where in the file it starts."""
+    at = 0
+    with path.open("rb", buffering=1 << 20) as file:
+        for number, line in enumerate(file, 1):
+            try:
+                if not line.isspace():
+                    yield at, read_line(line, kind)
+            except ValidationError as error:
+                fault = error.errors()[0]
+                field = "".join(f"{name}: " for name in fault["loc"][:1])
+                reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+                raise ValueError(f"{path}, line {number}: {field}{reason}.") from None
+            at += len(line)
+
+
+def read_line(line: bytes, kind: type[Line]) -> Line:
+    return kind.model_validate_json(line.removeprefix(codecs.BOM_UTF8))

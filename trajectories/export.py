@@ -1,0 +1,89 @@
+"""Writes trajectories out as fine-tuning conversations, or as animations."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from .animation import write_gif
+from .collection import flaw, is_held_out, named, succeeded, trajectory_folders
+from .conversation import Conversation
+from .examples import DEMONSTRATIONS
+from .split import copy_trajectory
+from .trajectory import Trajectory
+
+MESSAGES = "messages.jsonl"
+Progress = Callable[[int, int], None]
+
+
+class Exported(BaseModel):
+    trajectories: int = 0
+    by_source: Counter[str] = Counter()
+    left_out: Counter[str] = Counter()
+    files: list[Path] = []
+
+
+def export_messages(
+    paths: Sequence[Path], out: Path, progress: Progress, *, test: bool, failed: bool
+) -> Exported:
+    """One conversation a line. Test data and failures go in only if asked for."""
+
+    def unfit(trajectory: Trajectory) -> str | None:
+        if is_held_out(trajectory) and not test:
+            return "held out for testing (see --include-test)"
+        if not (failed or succeeded(trajectory)):
+            return "not successful (see --include-failed)"
+        return flaw(trajectory)
+
+    exported, chosen = _choose(paths, unfit)
+    if any(folder.resolve().is_relative_to(out.resolve()) for folder in chosen.values()):
+        raise ValueError(f"{out} holds some of the trajectories. Choose another --out.")
+    out.mkdir(parents=True, exist_ok=True)
+    if (out / DEMONSTRATIONS).exists():
+        if not (out / MESSAGES).exists():
+            raise ValueError(f"{out / DEMONSTRATIONS} is not an export's. Choose another --out.")
+        shutil.rmtree(out / DEMONSTRATIONS)
+    with (out / MESSAGES).open("w", encoding="utf-8", newline="\n") as file:
+        for done, (name, folder) in enumerate(chosen.items(), 1):
+            trajectory, images = Trajectory.load(folder), f"{DEMONSTRATIONS}/{name}"
+            copy_trajectory(trajectory, out / images)
+            line = {
+                "id": name,
+                **trajectory.model_dump(include={"task", "seed", "source", "derived", "origin"}),
+                "success": succeeded(trajectory),
+                "messages": Conversation(trajectory, images, hindsight=True).whole(),
+            }
+            file.write(f"{json.dumps(line)}\n")
+            progress(done, len(chosen))
+    exported.files = [out / MESSAGES]
+    return exported
+
+
+def export_gifs(paths: Sequence[Path], out: Path, progress: Progress) -> Exported:
+    exported, chosen = _choose(paths, flaw)
+    out.mkdir(parents=True, exist_ok=True)
+    for name, folder in chosen.items():
+        exported.files.append(path := out / f"{name.replace('/', '.')}.gif")
+        write_gif(Trajectory.load(folder), path)
+        progress(len(exported.files), len(chosen))
+    return exported
+
+
+def _choose(
+    paths: Sequence[Path], unfit: Callable[[Trajectory], str | None]
+) -> tuple[Exported, dict[str, Path]]:
+    exported, chosen = Exported(), dict[str, Path]()
+    for name, trajectory in named(trajectory_folders(paths)):
+        if why := unfit(trajectory):
+            exported.left_out[why] += 1
+        else:
+            chosen[name] = trajectory.folder
+            exported.trajectories += 1
+            exported.by_source[trajectory.source] += 1
+    if not chosen:
+        reasons = ", ".join(f"{count} {why}" for why, count in exported.left_out.items())
+        raise ValueError(f"There is nothing to export: {reasons}.")
+    return exported, chosen
