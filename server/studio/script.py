@@ -1,6 +1,6 @@
 """A recording's steps as they stand: the folded input, with the operator's edits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...actions import Action, ActionError
@@ -79,10 +79,18 @@ class Script:
     def steps_with(self, event: Input | Acted) -> int:
         """How many steps there will be once `event` is in, leaving a new hover or scroll aside."""
         if isinstance(event, Acted):
-            return len(self._folder.steps) + 1
+            return len(self._folder.steps) + 1 - len(self._joined)
         ahead = self._folder.copy()
         ahead.feed(event, Effect(scrolled=(0, 0)))
-        return len(ahead.steps)
+        return len(ahead.steps) - len(self._joined)
+
+    def outdates_page(self, event: Event) -> bool:
+        """Whether the live page must be rebuilt from the steps once this edit is in."""
+        if self._plan.start.world.tick:
+            return isinstance(event, Undone | Joined)
+        spoken = acts.AskUser | acts.Answer | acts.Terminate
+        undone = self.groups()[-1].actions if isinstance(event, Undone) else []
+        return not all(isinstance(action, spoken) for action in undone)
 
     def check(self, event: Event) -> None:
         steps = self._folder.steps
@@ -95,8 +103,8 @@ class Script:
             case Narrated() | Joined():
                 if all(step.id != event.step for step in steps):
                     raise Refused("That step has been undone.")
-                if isinstance(event, Joined) and event.joined:
-                    self._check_join(event.step)
+                if isinstance(event, Joined):
+                    self._check_join(event)
             case _ if self.ended:
                 raise Refused("The task has ended. Undo the last step to go on.")
             case _ if len(steps) >= MOST_STEPS:
@@ -135,16 +143,22 @@ class Script:
                     self.notes[step] = earlier if earlier and same else Narration(text, later=True)
             case Joined():
                 (self._joined.add if event.joined else self._joined.discard)(event.step)
+                if self._plan.start.world.tick:  # It now happens at another time.
+                    self._folder.steps[-1] = replace(self._folder.steps[-1], world=None)
             case _:
                 for part in self.groups()[-1].parts:
                     self._folder.steps.pop()
                     self.notes.pop(part.id, None)
+                    self._joined.discard(part.id)
 
-    def _check_join(self, step: int) -> None:
-        if self._plan.start.world.tick:
-            raise Refused("In this task the clock moves with each step, so steps stay apart.")
+    def _check_join(self, event: Joined) -> None:
+        # Any earlier one would move the clock under frames that the operator has acted on.
+        if self._plan.start.world.tick and event.step != self._folder.steps[-1].id:
+            raise Refused("Here the clock moves with each step, so only the last can be regrouped.")
+        if not event.joined:
+            return
         groups = self.groups()
-        at = next((at for at, group in enumerate(groups) if group.parts[0].id == step), None)
+        at = next((at for at, group in enumerate(groups) if group.parts[0].id == event.step), None)
         if not at:
             raise Refused("There is no step before that one to group it with.")
         if groups[at - 1].reply:

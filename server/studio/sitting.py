@@ -6,7 +6,6 @@ from itertools import groupby
 
 from pydantic import ValidationError
 
-from ...actions import vocabulary as acts
 from ...reports.viewer_words import in_words
 from ...sandbox import SandboxError
 from ...sandbox.errors import our_fault
@@ -15,7 +14,7 @@ from ...sandbox.live_input import Effect, Input, Moved, Rested
 from ...sandbox.services import Services
 from .desk import Desk
 from .drafts import Draft
-from .events import MESSAGE, Acted, Drawn, Event, Performed, Saved, Undone
+from .events import MESSAGE, Acted, Drawn, Event, Performed, Saved
 from .folding import Folded
 from .inbox import Inbox
 from .line import Line
@@ -123,12 +122,9 @@ class Sitting:
                 effect = await page.feed(event)
                 if page.tab.copied:
                     await self._line.tell("copied", page.tab.copied)
-        elif isinstance(event, Undone):
-            spoken = acts.AskUser | acts.Answer | acts.Terminate
-            only_words = all(isinstance(action, spoken) for action in script.groups()[-1].actions)
-            if self._plan.start.world.tick or not only_words:
-                await self._line.update("busy", _RETRACING)
-                await self._drop_page()
+        elif script.outdates_page(event):
+            await self._line.update("busy", _RETRACING)
+            await self._drop_page()
         self._draft.log(Performed(upto=number, event=event, effect=effect))
         script.apply(event, effect)
         if not isinstance(event, Moved):

@@ -27,7 +27,7 @@ export function stepList(list, send) {
       part("words").textContent = step.words;
       part("later").hidden = !step.later;
       part("join").textContent = step.joined ? "Ungroup" : "Group ↑";
-      part("join").hidden = !at || Boolean(tick);
+      part("join").hidden = !at || (tick > 0 && at < steps.length - 1);
       part("reply").textContent = step.reply;
       part("reply").hidden = !step.reply;
       if (document.activeElement !== part("note")) part("note").value = step.narration;

@@ -77,10 +77,10 @@ def test_a_group_keeps_within_a_steps_limits_and_is_undone_whole(plan):
         after(plan, *grouped, Joined(step=1))
 
 
-def test_steps_of_a_ticking_world_cannot_be_grouped(plan):
+def test_in_a_ticking_world_only_the_last_step_can_be_grouped(plan):
     start = replace(plan.start, world=replace(plan.start.world, tick=60))
     with pytest.raises(Refused, match="the clock moves"):
-        after(replace(plan, start=start), TAB, TAB, Joined(step=1))
+        after(replace(plan, start=start), TAB, TAB, TAB, Joined(step=1))
 
 
 def test_events_received_but_never_performed_and_a_torn_line_lose_nothing(plan, tmp_path):

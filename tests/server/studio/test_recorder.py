@@ -1,14 +1,17 @@
 import json
+from base64 import b64decode
+from io import BytesIO
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from PIL import Image, ImageChops
 from playwright.sync_api import expect
 from tellerbox.engines import generate
 from tellerbox.engines.snapshot import Snapshot
 
 # On the grid, in the budget app.
 TRANSACTIONS, DEBTS, GOALS, CASH_FLOW = (90, 152), (90, 292), (90, 327), (400, 750)
-SEARCH_END = 290, 180
+SEARCH_END, THUMB = (290, 180), (981, 340)
 CLICKED = {name: f"Click link “{name}”" for name in ("All Transactions", "Debts", "Goals")}
 
 
@@ -87,6 +90,26 @@ def test_no_key_is_lost_or_reordered_at_full_speed_and_both_clipboards_paste(han
     assert [searched] in parse_qs(urlsplit(saved.steps[-1].url).query).values()
 
 
+def test_the_live_view_shows_the_pixels_that_the_recording_holds(hands):
+    hands.begin(instruction="Scroll.")
+    hands.click(TRANSACTIONS)
+    hands.drag(THUMB, (THUMB[0] - 6, THUMB[1] + 150))
+    hands.click((600, 600), times=2)
+    hands.page.keyboard.press("Escape")
+    hands.swipe((600, 600), "down", 4000)
+    hands.click((600, 100))
+    hands.press("Done")
+    expect(hands.page.locator("#review")).to_contain_text("end just as you did")
+    shown = hands.page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+    saved = hands.save()
+    taken = ["left_click", "left_click_drag", "double_click", "key", "scroll", "left_click"]
+    assert kinds(saved)[:-1] == [[kind] for kind in taken]
+    assert 0 < saved.steps[4].actions[0].amount < 2000  # The pane's length, not the swipe's.
+    frames = b64decode(shown.partition(",")[2]), saved.read(saved.final_screenshot)
+    live, recorded = (Image.open(BytesIO(png)).convert("RGB") for png in frames)
+    assert ImageChops.difference(live, recorded).getbbox() is None
+
+
 def test_a_closed_tab_and_a_second_tab_lose_nothing(hands, more_hands):
     first = more_hands()
     first.begin(task="budget/assign-more", seed=7)
@@ -133,14 +156,16 @@ def test_a_ticking_world_shows_the_operator_what_the_recording_holds(hands):
     hands.click(GOALS)
     hands.press("Undo")
     expect(hands.page.locator("#steps li")).to_have_count(4)
-    hands.press("Wait")
-    hands.press("Wait")
+    hands.press("Group ↑")
+    expect(hands.page.locator("#steps .joined")).to_have_count(1)
     hands.ready()
+    hands.press("Wait")
+    hands.press("Wait")
     hands.press("Reload")
     saved = finish(hands)
-    taken = ["left_click", "scroll", "type", "left_click", "wait", "key", "terminate"]
-    assert kinds(saved) == [[kind] for kind in taken]
-    assert len({step.world for step in saved.steps}) == 7
+    taken = ["left_click", "scroll", "type left_click", "wait", "key", "terminate"]
+    assert kinds(saved) == [step.split() for step in taken]
+    assert len({step.world for step in saved.steps}) == 6
 
 
 def test_a_recording_that_runs_differently_says_so_and_keeps_its_raw_events(hands):
