@@ -1,5 +1,6 @@
 """A run's folder: one writer at a time, one set of settings, and results that survive a kill."""
 
+import re
 from collections.abc import Generator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -75,7 +76,7 @@ class RunFolder:
 
     def _read_results(self) -> None:
         path = self.path / RESULTS
-        *lines, last = (path.read_bytes() if path.exists() else b"").split(b"\n")
+        *lines, last = re.split(rb"[\r\n]", path.read_bytes() if path.exists() else b"")
         results = [Result.model_validate_json(line) for line in lines if line.strip()]
         with suppress(ValidationError):  # With no newline after it, a kill may have cut it short.
             results.append(Result.model_validate_json(last))
