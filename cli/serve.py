@@ -21,7 +21,7 @@ def serve(
     openenv: Annotated[bool, typer.Option("--openenv", help="Add OpenEnv's routes.")] = False,
 ) -> None:
     """Serve the apps, the sandbox API and the studio."""
-    from ..server import serving  # FastAPI would slow the start of every other command.
+    from ..server import serving, studio  # FastAPI would slow the start of every other command.
 
     serving.serve(
         _announce,
@@ -31,6 +31,7 @@ def serve(
         only=only,
         public=public,
         openenv=openenv,
+        studio=studio.mount,
     )
 
 
@@ -39,6 +40,7 @@ def _announce(at: "Addresses") -> None:
         typer.echo(f"The apps are at {at.apps}/")
     if at.api:
         typer.echo(f"The API is at {at.api}, and described at /docs")
+        typer.echo(f"The studio is at {at.api}/studio")
     if at.token:
         typer.echo("In a browser, add ?token= and TELLERBOX_TOKEN to the first address you open.")
     typer.echo("Ctrl-C stops the server.")

@@ -1,5 +1,6 @@
 """The bodies of the HTTP API, which its server and its client share."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -79,9 +80,11 @@ class NewStep(_Body):
     """The number of steps before this one. Sent again, it gets the first reply and acts once."""
 
     @model_validator(mode="after")
-    def _has_a_step(self) -> Self:
+    def _is_a_step(self) -> Self:
         if not self.model_fields_set & {"actions", "output"}:
             raise ValueError("give actions, or an output and its dialect")
+        if self.usage and not math.isfinite(self.usage.seconds):
+            raise ValueError("usage.seconds is a finite number")
         return self
 
 

@@ -85,7 +85,7 @@ class Episodes:
                     self._hosted.pop(hosted.id, None)
                     self._kept.pop(hosted.id, None)
                     self._expired[hosted.id] = None
-                    with suppress(SandboxError):  # The store prunes what cannot be deleted now.
+                    with suppress(SandboxError, OSError):  # The store prunes what is left.
                         await hosted.close()
 
     async def _once(

@@ -26,6 +26,9 @@ def database_url(tmp_path_factory):
     url = f"sqlite:///{tmp_path_factory.mktemp('store') / 'tellerbox.db'}"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TELLERBOX_DATABASE_URL", url)
+        patch.setenv("no_proxy", "127.0.0.1,localhost")
+        patch.setenv("GRADIO_ANALYTICS_ENABLED", "False")
+        patch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
         for name in Settings.model_fields.keys() - {"chromium"}:
             patch.delenv(f"TELLERBOX_{name.upper()}", raising=False)
         yield url

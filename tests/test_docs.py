@@ -1,7 +1,9 @@
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from tellerbox.tasks.registry import select
@@ -13,14 +15,45 @@ EXAMPLES = {
     for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.S), 1)
 }
+SERVER = "http://127.0.0.1:7860"
+"""An example that names this address is given the tests' own server."""
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_example_runs(example, tmp_path, chromium):
+@pytest.mark.parametrize("example", [n for n, code in EXAMPLES.items() if "def test_" not in code])
+def test_example_runs(example, tmp_path, chromium, bytecode_cache, request):
+    code = EXAMPLES[example]
+    if SERVER in code:
+        code = code.replace(SERVER, request.getfixturevalue("served").url)
     done = subprocess.run(
-        [sys.executable, "-c", EXAMPLES[example]], cwd=tmp_path, capture_output=True, text=True
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
     )
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_pytest_playwright_example_passes(tmp_path, chromium, bytecode_cache):
+    [example] = [code for code in EXAMPLES.values() if "def test_" in code]
+    (tmp_path / "test_mine.py").write_text(example)
+    (tmp_path / "conftest.py").write_text(
+        "import pytest\n@pytest.fixture(scope='session')\n"
+        f"def browser_type_launch_args(): return dict(executable_path={chromium!r})"
+    )
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "1 passed" in done.stdout, done.stdout
+
+
+@pytest.mark.skipif(not all(map(shutil.which, ["curl", "jq"])), reason="needs curl and jq")
+def test_the_curl_example_runs(served, tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.S)
+    script = "".join(block for block in blocks if "curl" in block).replace(SERVER, served.url)
+    done = subprocess.run(
+        ["bash", "-euo", "pipefail", "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.splitlines() == re.findall(r"# prints (.*)", script)
+    assert (tmp_path / "first.png").read_bytes().startswith(b"\x89PNG")
+    assert "trajectory.json" in ZipFile(tmp_path / "episode.zip").namelist()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -127,6 +127,7 @@ def test_the_oracle_passes_a_task_from_each_app_through_the_three_processes(
 
         visitor = stack.enter_context(httpx2.Client(follow_redirects=True, trust_env=False))
         assert visitor.get(episode.open_url).is_success
+        assert visitor.get(f"http://localhost:{api_port}/studio").is_success
         inside = urlsplit(services["api"]["environment"]["TELLERBOX_APPS_URL"]).netloc
         assert visitor.get(
             f"http://localhost:{apps_port}/health", headers={"Host": inside}

@@ -164,6 +164,7 @@ def test_a_server_that_has_gone_is_an_error_and_never_a_score(serve):
         (b'{"action": "screenshot"}', 422, "action: Extra"),
         (b'{"\\ud800": 1}', 422, ""),
         (b'{"actions": [], "index": -1}', 422, "index"),
+        (b'{"actions": [], "usage": {"seconds": Infinity}}', 422, "finite"),
         (b'{"output": "x", "dialect": "klingon"}', 422, "no dialect"),
         (b" " * 1_000_001, 413, "1 MB"),
         ([b" " * 600_000] * 2, 413, "1 MB"),
