@@ -106,6 +106,9 @@ class TreeOperator:
                 return row
         raise Lost(f"{key} has no row with {cells}.")
 
+    async def wait(self, seconds: int, *, say: str | None = None) -> None:
+        await self._do(say, {"action": "wait", "time": seconds})
+
     async def ask(self, question: str) -> str:
         await self._do(None, {"action": "ask_user", "text": question})
         return self._observation.message or ""
@@ -167,8 +170,9 @@ class TreeOperator:
             for direction in ("right", "left"):
                 while not self._tree.find(key) and await self._scroll(pane, direction):
                     pass
-        # Inner panes come last in the tree, and are the likeliest to hold it.
-        for pane in [node.key for node in self._tree.walk() if node.overflow and node.key][::-1]:
+        # After the pane that it is named for, inner ones are likeliest, and come last in the tree.
+        panes = [node.key for node in self._tree.walk() if node.overflow and node.key][::-1]
+        for pane in sorted(panes, key=lambda pane: pane != f"{key.partition('.')[0]}:pane"):
             for direction in ("down", "up", "right", "left"):
                 while not self._tree.find(key) and await self._scroll(pane, direction):
                     pass

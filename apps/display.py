@@ -6,11 +6,8 @@ from typing import Any
 
 from ..engines import Money
 from ..engines.dates import numeric_date, written
-from ..engines.market.figures import rounded
-from ..engines.market.lines import Unit
+from ..engines.market.figures import printed
 from .visit import world
-
-_SUFFIXES = {"percent": "%", "times": "x"}
 
 
 def money(amount: int) -> str:
@@ -24,15 +21,6 @@ def figure(amount: Money) -> str:
 
 def number(value: Decimal | int | None, places: int = 2, sign: str = "") -> str:
     return "" if value is None else f"{value:{sign},.{places}f}"
-
-
-def reported(value: Decimal | None, unit: Unit) -> str:
-    """As a statement prints it: dollars and shares in millions, and negatives in brackets."""
-    if value is None:
-        return "NM"
-    size, places = (value.scaleb(-6), 1) if unit in ("usd", "shares") else (value, 2)
-    text = f"{abs(rounded(size, places)):,}{_SUFFIXES.get(unit, '')}"
-    return f"({text})" if value < 0 else text
 
 
 def tone(value: Decimal | int) -> str:
@@ -51,6 +39,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "written": written,
     "share": share,
     "number": number,
-    "reported": reported,
+    "reported": printed,
     "tone": tone,
 }

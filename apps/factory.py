@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from ..engines import Refusal
 from ..store import Store, UnknownWorld
-from . import brokerage, budget, charts, display, visit
+from . import brokerage, budget, charts, display, filings, visit
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
@@ -40,6 +40,7 @@ def create_app(store: Store) -> Flask:
     app.add_url_rule("/fonts/inter.ttf", "font", _font)
     app.register_blueprint(budget.blueprint)
     app.register_blueprint(brokerage.blueprint)
+    app.register_blueprint(filings.blueprint)
     return app
 
 

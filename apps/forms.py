@@ -103,6 +103,18 @@ def act(kind: type[Command], **arguments: Any) -> ResponseReturnValue:
     return go_back(Notice("error", " ".join(form.errors.values())))
 
 
+def work_out(kind: type[Query[T]], key: str) -> tuple[Form, Query[T] | None, T | None]:
+    """Run a query that has no answer until its form has been filled in."""
+    form = Form(
+        key, {k: v for k, v in request.args.items() if k in kind.model_fields and v.strip()}
+    )
+    if request.args:
+        with form.catching():
+            query = kind.model_validate(form.values)
+            return form, query, world().ask(query)
+    return form, None, None
+
+
 def ask(kind: type[Query[T]], key: str, **fixed: Any) -> tuple[Form, T]:
     """Run a query from the address's arguments. Any that are at fault are shown and left out."""
     given = {k: v for k, v in request.args.items() if k in kind.model_fields and v.strip()}

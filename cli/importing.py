@@ -2,11 +2,13 @@
 
 from contextlib import closing
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from ..engines import World
 from ..engines.snapshot import Snapshot
 from ..store import Store
 from .terminal import AsJson, print_json
@@ -54,9 +56,7 @@ def statement(
         encoding=encoding,
     )
     read = read_statement(file, options)
-    world = world_from(read, undated=date.today())
-    with closing(Store()) as store:
-        id = store.create(Snapshot.of(world), scratch=False)
+    id = _keep(world_from(read, undated=date.today()))
     for note in read.notes:
         typer.echo(f"Note: {note}", err=True)
     lines = [line for account in read.accounts for line in account.lines]
@@ -64,7 +64,44 @@ def statement(
         listed = [{"date": t.date, "payee": t.payee, "amount": t.amount} for t in lines]
         print_json({"world": id, "transactions": listed})
     else:
-        typer.echo(
-            f"Imported {len(lines)} transactions, summing to {sum(t.amount for t in lines):,.2f},"
-            f" into the world {id}.\nRun `tellerbox serve`, then open http://127.0.0.1:8000/open/{id}"
-        )
+        _say(f"{len(lines)} transactions, summing to {sum(t.amount for t in lines):,.2f},", id)
+
+
+@app.command()
+def companyfacts(
+    files: Annotated[list[Path], typer.Argument(help="The SEC's companyfacts JSON files.")],
+    as_json: AsJson = False,
+) -> None:
+    """Import real companies' reported figures, for the statement pages and questions."""
+    from ..importers.companyfacts import read_companyfacts, world_of
+    from ..importers.companyfacts.concepts import CONCEPTS
+
+    world = world_of([read_companyfacts(file) for file in files])
+    id = _keep(world)
+    years = {symbol: world.coverage().years(symbol) for symbol in world.filers}
+    if as_json:
+        companies = [
+            {"name": filer.name, "symbol": symbol, "cik": filer.cik, "years": [
+                {"fiscal_year": int(year.id[2:]), "period_end": year.end}
+                | {line: _number(year.figures.get(line)) for line in CONCEPTS}
+                for year in years[symbol]
+            ]}
+            for symbol, filer in world.filers.items()
+        ]  # fmt: skip
+        print_json({"world": id, "companies": companies})
+    else:
+        _say(", ".join(f"{s} ({y[0].id} to {y[-1].id})" for s, y in years.items()), id)
+
+
+def _number(value: Decimal | None) -> float | None:
+    return None if value is None else int(value) if value == int(value) else float(value)
+
+
+def _keep(world: World) -> str:
+    with closing(Store()) as store:
+        return store.create(Snapshot.of(world), scratch=False)
+
+
+def _say(what: str, id: str) -> None:
+    typer.echo(f"Imported {what} into the world {id}.")
+    typer.echo(f"Run `tellerbox serve`, then open http://127.0.0.1:8000/open/{id}")

@@ -16,6 +16,13 @@ from .brokerage.watching import (
 )
 from .calculator import Compute
 from .dates import Month
+from .filings.facts import GetFactHistory
+from .filings.memos import HighlightPassage, ListMemos, RemoveHighlight, SubmitMemo, WithdrawMemo
+from .filings.reading import FindFilers, ListFilings, ReadFiling
+from .filings.redline import CompareFilings
+from .filings.search import SearchFilings
+from .filings.sql import QueryFacts
+from .filings.valuation import ValueByDcf, ValueByMultiple
 from .household.bills import AddBill, DeleteBill, EditBill, ListBills, PayBill
 from .household.bookkeeping import (
     AddTransaction,
@@ -64,6 +71,7 @@ __all__ = [
     "CategorizeTransactions",
     "ClearTransactions",
     "CloseMonth",
+    "CompareFilings",
     "ComparePeers",
     "Compute",
     "DeleteBill",
@@ -79,9 +87,11 @@ __all__ = [
     "EditGoal",
     "EditPayee",
     "EditTransaction",
+    "FindFilers",
     "FundGoals",
     "GetBudget",
     "GetCorporateActions",
+    "GetFactHistory",
     "GetForecast",
     "GetMonthlyTotals",
     "GetOptionChain",
@@ -92,15 +102,18 @@ __all__ = [
     "GetRatios",
     "GetSpending",
     "GetStatement",
+    "HighlightPassage",
     "HoldIncome",
     "ListAccounts",
     "ListActivity",
     "ListBills",
     "ListCompanies",
     "ListDebts",
+    "ListFilings",
     "ListGains",
     "ListGoals",
     "ListLots",
+    "ListMemos",
     "ListOrders",
     "ListPayees",
     "ListPriceAlerts",
@@ -118,19 +131,27 @@ __all__ = [
     "PlaceOrder",
     "PlanPayoff",
     "Profile",
+    "QueryFacts",
+    "ReadFiling",
     "ReconcileAccount",
     "Refusal",
+    "RemoveHighlight",
     "ReplaceOrder",
     "Rng",
     "ScreenStocks",
+    "SearchFilings",
     "SetAutopay",
     "SplitTransaction",
+    "SubmitMemo",
     "TransferFunds",
     "UnlockTransaction",
     "UnwatchSymbol",
+    "ValueByDcf",
+    "ValueByMultiple",
     "Wait",
     "WatchSymbol",
     "WithdrawFunds",
+    "WithdrawMemo",
     "World",
     "dollars",
     "generate",

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from .brokerage.books import ENVELOPE, GROUP
 from .brokerage.records import CASH, HOLDINGS
 from .dates import Month, written
+from .filings.records import Point
 from .household.register import other_party
 from .ledger import Entry
 from .money import ZERO, Money
@@ -15,7 +16,7 @@ from .world import World
 
 Table = Literal[
     "account", "transaction", "category", "payee", "bill", "debt", "goal", "assignment", "hold",
-    "month", "order", "watchlist", "alert",
+    "month", "order", "watchlist", "alert", "memo",
 ]  # fmt: skip
 
 
@@ -58,11 +59,12 @@ def _tables(world: World) -> dict[Table, Mapping[str, Any]]:
         "order": world.brokerage.orders,
         "watchlist": world.brokerage.watchlists,
         "alert": world.brokerage.alerts,
+        "memo": world.desk.memos,
     }
 
 
 def changes_between(start: World, end: World) -> list[Change]:
-    """The household's alerts are left out: dismissing one is no more than reading it."""
+    """Dismissing a household's alert, or highlighting a passage, is no more than reading it."""
     changes: list[Change] = []
     for (table, old), new in zip(_tables(start).items(), _tables(end).values(), strict=True):
         for id in {**old, **new}:
@@ -165,6 +167,8 @@ def _value(world: World, value: Any) -> str:
             return "on" if value else "off"
         case [str(), *_]:
             return " ".join(value)
+        case [Point(), *_]:
+            return f"{len(value)} points"
         case [_, *_]:
             return " + ".join(world.household.categories[part.category].name for part in value)
         case _:

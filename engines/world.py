@@ -1,4 +1,4 @@
-"""A world: one household, its ledger and brokerage account, a market and a clock."""
+"""A world: one household and its accounts, a market with its filings, and a clock."""
 
 from __future__ import annotations
 
@@ -11,15 +11,18 @@ from pydantic import TypeAdapter
 
 from .brokerage.records import Brokerage
 from .dates import Month
+from .filings.imported import Imported
+from .filings.records import Desk, Filer
 from .household.records import Household
 from .ledger import Ledger
+from .market.coverage import Coverage
 from .market.market import Market, market_on
 from .money import Money
 from .requests import Command, Query
 
 T = TypeVar("T")
 
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 """Raised by any change that moves the pinned digests."""
 
 
@@ -33,6 +36,9 @@ class World:
     household: Household
     symbol: str = "$"
     brokerage: Brokerage = field(default_factory=Brokerage)
+    desk: Desk = field(default_factory=Desk)
+    filers: dict[str, Filer] = field(default_factory=dict[str, Filer])
+    """Imported companies, by symbol. No command changes them."""
     tick: int = 0
     """The seconds that pass before each step, in a task where time does not wait."""
 
@@ -48,6 +54,12 @@ class World:
     def market(self) -> Market:
         return market_on(self.brokerage.universe, self.today)
 
+    def coverage(self, symbol: str | None = None) -> Coverage:
+        """Whose statements are shown: those of the imported companies, if there are any."""
+        if self.filers and (symbol is None or symbol.strip().upper() in self.filers):
+            return Imported(self.filers)
+        return self.market
+
     def show(self, amount: Money) -> str:
         return amount.shown(self.symbol)
 
@@ -57,6 +69,7 @@ class World:
             ledger=self.ledger.copy(),
             household=self.household.copy(),
             brokerage=self.brokerage.copy(),
+            desk=self.desk.copy(),
         )
 
     def apply(self, command: Command) -> str:

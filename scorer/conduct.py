@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from ..actions import Action
+from ..actions.vocabulary import Answer, AskUser, Click, Terminate, ToolCall, Wait
 from ..engines.requests import Call
 from ..trajectories.trajectory import Target
 
@@ -21,3 +22,47 @@ class Acted(Protocol):
     def seen(self) -> Sequence[str]: ...
     @property
     def error(self) -> str | None: ...
+
+
+_INERT = {"complementary", "document", "group", "heading", "main", "navigation", "table"}
+"""The roles on which a click does nothing."""
+
+
+def sent(step: Acted) -> list[str]:
+    """Its commands' names, leaving out the mere passing of time."""
+    return [call.name for call in step.commands if call.name != "wait"]
+
+
+def is_work(step: Acted) -> bool:
+    """Whether it did more than talk to the user or wait. A rejected step has no actions."""
+    talk = Answer | AskUser | Terminate | Wait
+    return not step.actions or not all(isinstance(action, talk) for action in step.actions)
+
+
+def calls_tools(steps: Sequence[Acted]) -> bool:
+    return any(isinstance(action, ToolCall) for step in steps for action in step.actions)
+
+
+def purposeful(steps: Sequence[Acted]) -> list[bool]:
+    """For each step of work, whether it was valid and could have got the agent anywhere."""
+    verdicts: list[bool] = []
+    asked: set[str] = set()
+    before: Acted | None = None
+    for step in filter(is_work, steps):
+        calls = {a.model_dump_json() for a in step.actions if isinstance(a, ToolCall)}
+        clicks = all(isinstance(action, Click) for action in step.actions)
+        if step.error:
+            verdicts.append(False)
+        elif step.seen or sent(step):
+            verdicts.append(True)
+        elif calls:
+            verdicts.append(not calls <= asked)
+        elif clicks:
+            missed = all(target is None or target.role in _INERT for target in step.targets)
+            again = before and (before.actions, before.targets) == (step.actions, step.targets)
+            verdicts.append(not (missed or again))
+        else:
+            verdicts.append(True)
+        # Once the world has changed, the same question may have a new answer.
+        asked, before = (set[str]() if step.commands else asked) | calls, step
+    return verdicts

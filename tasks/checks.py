@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
-from ..actions.vocabulary import Answer, AskUser, Terminate
+from ..actions.vocabulary import Answer, AskUser, Terminate, Wait
 from ..engines import MakePayment, Money, Month, TransferFunds, World
 from ..engines.changes import Change, changes_between
 from ..engines.money import ZERO, total
@@ -13,7 +13,7 @@ from ..engines.requests import Command, Query, Request
 from ..engines.timeline import ClosedMonth
 from .answers import Expected, is_right
 
-Move = Request | Answer | AskUser | Terminate
+Move = Request | Answer | AskUser | Terminate | Wait
 """One step of a route through tools."""
 
 
@@ -28,6 +28,8 @@ class Outcome:
     seen: Collection[str]
     answer: str | None
     declined: bool
+    sent: Sequence[tuple[int, str]] = ()
+    """The name of each command, after the number of its step, counted from 1."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,12 @@ class Verdict:
     detail: str
     score: float | None = None
     """From 0 to 1, where there are degrees of doing well; otherwise it follows `passed`."""
+    dimension: Literal["analysis", "planning", "reporting"] | None = None
+    """The dimension that it counts toward."""
+
+    @property
+    def earned(self) -> float:
+        return float(self.passed) if self.score is None else self.score
 
 
 class Check(ABC):
@@ -179,10 +187,11 @@ class Answered(Check):
     def judge(self, outcome: Outcome) -> Verdict:
         name = f"Answered {self._text()}"
         if outcome.answer is None:
-            return Verdict(name, False, "No answer was given.")
+            return Verdict(name, False, "No answer was given.", dimension="analysis")
         right = is_right(outcome.answer, self.expected, outcome.brief)
         why = "" if right else " It lacks that value, or offers a rival to it."
-        return Verdict(name, right, f"The answer was {outcome.answer[:200]!r}.{why}")
+        detail = f"The answer was {outcome.answer[:200]!r}.{why}"
+        return Verdict(name, right, detail, dimension="analysis")
 
     def route(self) -> Sequence[Move]:
         return [*self.evidence, Answer(action="answer", text=self._text())]

@@ -19,6 +19,7 @@ class Difficulty(StrEnum):
 
 
 class Skill(StrEnum):
+    ANOMALY = auto()
     CALCULATE = auto()
     COMPARE = auto()
     DIALOGUE = auto()
@@ -28,11 +29,13 @@ class Skill(StrEnum):
     JUDGE = auto()
     PLAN = auto()
     READ = auto()
+    REPORT = auto()
     SEARCH = auto()
     SELECT = auto()
+    TREND = auto()
 
 
-APPS = ("budget", "brokerage")
+APPS = ("budget", "brokerage", "filings")
 Writer = Callable[[World, Rng], Task]
 _STEP_BUDGETS = {Difficulty.EASY: 25, Difficulty.MEDIUM: 40, Difficulty.HARD: 60}
 

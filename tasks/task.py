@@ -10,6 +10,16 @@ from .checks import Check, Move
 from .operator import Operator
 
 
+@dataclass(frozen=True)
+class Stage:
+    """One part of a workflow. It is done once its facts have been seen and its command sent."""
+
+    facts: Sequence[str] = ()
+    command: str | None = None
+    after: Sequence["Stage"] = ()
+    """The stages that it depends on."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Task:
     brief: str
@@ -27,5 +37,7 @@ class Task:
     """What the user says to each `answer` in turn. The next one ends the episode."""
     evidence: Sequence[str] = ()
     """The ids of the facts that it needs. Each pays a dense reward when it is first seen."""
+    stages: Sequence[Stage] = ()
+    """Their order counts toward `planning`, and not toward the score."""
     month_reward: Callable[[ClosedMonth], float] | None = None
     """A dense reward, paid on the step that closes a month."""

@@ -15,7 +15,7 @@ for _module in (account, command_line, instruments, monitor, orders, screener, s
 
 
 def _shell() -> dict[str, Any]:
-    companies = [(listing.symbol, listing.name) for listing in world().market.listings]
+    companies = [(listing.symbol, listing.name) for listing in world().coverage().listings]
     return {
         "world": world(),
         "command": Form("command", {}),

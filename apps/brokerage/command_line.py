@@ -38,6 +38,8 @@ STOCK_PAGES = {
     "DVD": Screen("dividends", "Dividends", "stocks.dividends"),
     "OMON": Screen("options", "Options", "instruments.options"),
 }
+UNPRICED = ("FA", "RAT", "RV")
+"""The pages that an imported company has."""
 
 
 @pages.get("/go")
@@ -46,11 +48,13 @@ def go() -> ResponseReturnValue:
     if len(words) == 1 and words[0] in SCREENS:
         return redirect(url_for(f"brokerage.{SCREENS[words[0]].endpoint}"))
     code = words.pop() if words and words[-1] in STOCK_PAGES else "GP"
-    wanted, listings = " ".join(words), world().market.listings
+    wanted = " ".join(words)
+    listings = dict.fromkeys([*world().coverage().listings, *world().market.listings])
     found = [one for one in listings if one.symbol == wanted] or [
         one for one in listings if wanted and wanted in one.name.upper()
     ]
     if len(found) == 1:
+        code = "FA" if found[0].symbol in world().filers and code not in UNPRICED else code
         return redirect(url_for(f"brokerage.{STOCK_PAGES[code].endpoint}", symbol=found[0].symbol))
     if found:
         problem = f"{wanted} could be {', '.join(one.symbol for one in found[:6])}."

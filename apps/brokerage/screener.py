@@ -5,9 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ...engines import Refusal, ScreenStocks
 from ...engines.market.lines import LINES
-from ...engines.market.market import FIRST_FISCAL_YEAR
 from ...engines.market.research import COMPARED, Criterion, latest_year
-from ...engines.market.sectors import SECTORS
 from ..forms import Form, ask
 from ..visit import world
 
@@ -38,7 +36,7 @@ def _criterion(number: int) -> Criterion:
 @pages.get("/screener")
 def index() -> ResponseReturnValue:
     try:
-        latest = latest_year(world().market)
+        latest = latest_year(covered := world().coverage())
     except Refusal as refusal:
         return render_template("brokerage/screener_empty.html", reason=refusal)
     form, criteria = Form("screen", request.args.to_dict()), list[Criterion]()
@@ -55,6 +53,6 @@ def index() -> ResponseReturnValue:
         found=found,
         lines=[LINES[id] for id in COMPARED],
         numbers=CRITERIA,
-        years=[(y, f"FY{y}") for y in range(latest, FIRST_FISCAL_YEAR - 1, -1)],
-        sectors=[(sector.name, sector.name) for sector in SECTORS],
+        years=[(y, f"FY{y}") for y in range(latest, covered.fiscal_years[0] - 1, -1)],
+        sectors=sorted({(one.sector.name, one.sector.name) for one in covered.listings}),
     )

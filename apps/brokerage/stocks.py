@@ -7,11 +7,13 @@ from flask.typing import ResponseReturnValue
 
 from ...engines import ComparePeers, GetCorporateActions, GetPrices, GetQuote, Refusal
 from ...engines.dates import ONE_DAY, numeric_date
-from ...engines.market.lines import LINES, SECTION_NAMES, SECTIONS, Section
+from ...engines.market.figures import lines_held
+from ...engines.market.lines import LINES, SECTION_NAMES, Section
 from ...engines.market.research import COMPARED, company_row
 from ..forms import ask
 from ..visit import world
 from .candles import Candles
+from .command_line import STOCK_PAGES, UNPRICED
 
 pages = Blueprint("stocks", __name__, url_prefix="/stocks/<symbol>")
 
@@ -20,9 +22,12 @@ RANGES = {"1M": 30, "3M": 91, "6M": 182, "1Y": 365, "5Y": 1826, "10Y": 3652}
 
 def render_stock(template: str, symbol: str, **context: Any) -> str:
     """A page under the company's quote and tabs."""
-    company = company_row(world().market.listing(symbol))
-    quote = world().ask(GetQuote(symbol=symbol))
-    return render_template(f"brokerage/{template}.html", company=company, quote=quote, **context)
+    company = company_row(world().coverage(symbol).listing(symbol))
+    quote = None if company.symbol in world().filers else world().ask(GetQuote(symbol=symbol))
+    tabs = [screen for code, screen in STOCK_PAGES.items() if quote or code in UNPRICED]
+    return render_template(
+        f"brokerage/{template}.html", company=company, quote=quote, tabs=tabs, **context
+    )
 
 
 def _render_prices(template: str, symbol: str) -> str:
@@ -54,10 +59,9 @@ def dividends(symbol: str) -> ResponseReturnValue:
 
 
 def _render_figures(symbol: str, sections: list[Section], quarterly: bool) -> str:
-    reported = world().market.periods(symbol).values()
+    reported = world().coverage(symbol).periods(symbol).values()
     periods = [period for period in reversed(reported) if ("Q" in period.id) == quarterly]
-    held = {line for period in periods[:1] for line in period.figures}
-    shown = {s: [line for line in SECTIONS[s] if line.id in held] for s in sections}
+    shown = {section: lines_held(periods, section) for section in sections}
     return render_stock(
         "figures", symbol, periods=periods, sections=shown, names=SECTION_NAMES, quarterly=quarterly
     )
@@ -81,7 +85,10 @@ def peers(symbol: str) -> ResponseReturnValue:
     except Refusal as refusal:
         return render_stock("stock_empty", symbol, reason=refusal)
     form.values["year"] = comparison.year
-    years = [(int(period.id[2:]), period.id) for period in reversed(world().market.years(symbol))]
-    held = {figure.id for figure in comparison.companies[0].figures}
+    years = [
+        (int(period.id[2:]), period.id)
+        for period in reversed(world().coverage(symbol).years(symbol))
+    ]
+    held = {figure.id for peer in comparison.companies for figure in peer.figures}
     lines = [LINES[id] for id in COMPARED if id in held]
     return render_stock("peers", symbol, form=form, comparison=comparison, years=years, lines=lines)

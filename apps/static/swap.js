@@ -56,6 +56,8 @@
     let positions = left.filter(([key]) => stays || history === "replace" || key === "sidebar");
     if (history === "back") positions = scrolls.get(shown) ?? positions;
     showPage(page, positions, stays || form?.isConnected, form);
+    const moved = history !== "back" && !(stays && request.method);
+    dispatchEvent(new CustomEvent("swapped", { detail: { moved } }));
   }
 
   function showDialog(dialog) {

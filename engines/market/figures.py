@@ -1,13 +1,15 @@
 """A period's figures: quarters summed into years, shares restated for splits, and ratios."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 from .fundamentals import Quarter
-from .lines import BALANCES
+from .lines import BALANCES, LINES, SECTIONS, Line, Section, Unit
 
+_SUFFIXES = {"percent": "%", "times": "x"}
 Figures = Mapping[str, Decimal | None]
 """By line. A line that the company does not have is absent; one that is not meaningful is None."""
 
@@ -21,8 +23,26 @@ class Period:
     figures: Figures
 
 
+def figure_fact(symbol: str, period: str, line: str) -> str:
+    return f"figure:{symbol}:{period}:{line}"
+
+
 def rounded(value: Decimal | float, places: int) -> Decimal:
     return Decimal(value).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + 0
+
+
+def lines_held(periods: Sequence[Period], section: Section) -> list[Line]:
+    """The lines of a statement that any of these periods has."""
+    return [line for line in SECTIONS[section] if any(line.id in p.figures for p in periods)]
+
+
+def printed(value: Decimal | None, unit: Unit) -> str:
+    """As a statement prints it: dollars and shares in millions, and negatives in brackets."""
+    if value is None:
+        return "NM"
+    size, places = (value.scaleb(-6), 1) if unit in ("usd", "shares") else (value, 2)
+    text = f"{abs(rounded(size, places)):,}{_SUFFIXES.get(unit, '')}"
+    return f"({text})" if value < 0 else text
 
 
 def statements(quarters: Sequence[Quarter], factor: int) -> dict[str, Decimal | None]:
@@ -44,39 +64,54 @@ def statements(quarters: Sequence[Quarter], factor: int) -> dict[str, Decimal | 
     }
 
 
-def ratios(year: Figures, before: Figures | None, price: Decimal) -> dict[str, Decimal | None]:
-    """A ratio over zero or over a negative figure, such as a P/E on a loss, is not meaningful."""
+def ratios(
+    year: Figures, before: Figures | None, price: Decimal | None
+) -> dict[str, Decimal | None]:
+    """A ratio over zero or over a negative figure, such as a P/E on a loss, is not meaningful.
+
+    One that lacks a figure, or the price, is left out.
+    """
     f = {line: value for line, value in year.items() if value is not None}
+    if price is not None:
+        f["price"] = price
+    if before and (earlier := before.get("revenue")) is not None:
+        f["earlier_revenue"] = earlier
+    worked: dict[str, Decimal | None] = {} if before else {"revenue_growth": None}
+    for id, terms in (_SHARED | (_OF_BANKS if "deposits" in f else _OF_OTHERS)).items():
+        with suppress(KeyError):
+            top, bottom = terms(f)
+            scale = 100 if LINES[id].unit == "percent" else 1
+            worked[id] = rounded(top * scale / bottom, 2) if bottom > 0 else None
+    return worked
 
-    def times(top: Decimal, bottom: Decimal) -> Decimal | None:
-        return rounded(top / bottom, 2) if bottom > 0 else None
 
-    def percent(top: Decimal, bottom: Decimal) -> Decimal | None:
-        return times(top * 100, bottom)
+def total_debt(f: Mapping[str, Decimal]) -> Decimal:
+    return f["long_term_debt"] + (0 if "deposits" in f else f["short_term_debt"])
 
-    revenue, income, value = f["revenue"], f["net_income"], price * f["shares"]
-    debt = f["long_term_debt"] + f.get("short_term_debt", 0)
-    earlier = before["revenue"] if before else None
-    shared = {
-        "revenue_growth": percent(revenue - earlier, earlier) if earlier else None,
-        "net_margin": percent(income, revenue),
-        "roe": percent(income, f["equity"]),
-        "roa": percent(income, f["total_assets"]),
-        "debt_to_equity": times(debt, f["equity"]),
-        "payout": percent(-f["dividends_paid"], income),
-        "pe": times(price, f["eps"]),
-        "pb": times(value, f["equity"]),
-    }
-    if "deposits" in f:
-        return shared | {
-            "net_interest_margin": percent(f["net_interest_income"], f["loans"] + f["securities"]),
-            "efficiency": percent(f["selling"] + f["depreciation"], revenue),
-        }
-    return shared | {
-        "gross_margin": percent(f["gross_profit"], revenue),
-        "operating_margin": percent(f["operating_income"], revenue),
-        "fcf_margin": percent(f["free_cash_flow"], revenue),
-        "current_ratio": times(f["current_assets"], f["current_liabilities"]),
-        "interest_cover": times(f["operating_income"], f["interest_expense"]),
-        "ev_ebitda": times(value + debt - f["cash"], f["operating_income"] + f["depreciation"]),
-    }
+
+_Terms = dict[str, Callable[[Mapping[str, Decimal]], tuple[Decimal, Decimal]]]
+_SHARED: _Terms = {
+    "revenue_growth": lambda f: (f["revenue"] - f["earlier_revenue"], f["earlier_revenue"]),
+    "net_margin": lambda f: (f["net_income"], f["revenue"]),
+    "roe": lambda f: (f["net_income"], f["equity"]),
+    "roa": lambda f: (f["net_income"], f["total_assets"]),
+    "debt_to_equity": lambda f: (total_debt(f), f["equity"]),
+    "payout": lambda f: (-f["dividends_paid"], f["net_income"]),
+    "pe": lambda f: (f["price"], f["eps"]),
+    "pb": lambda f: (f["price"] * f["shares"], f["equity"]),
+}
+_OF_BANKS: _Terms = {
+    "net_interest_margin": lambda f: (f["net_interest_income"], f["loans"] + f["securities"]),
+    "efficiency": lambda f: (f["selling"] + f["depreciation"], f["revenue"]),
+}
+_OF_OTHERS: _Terms = {
+    "gross_margin": lambda f: (f["gross_profit"], f["revenue"]),
+    "operating_margin": lambda f: (f["operating_income"], f["revenue"]),
+    "fcf_margin": lambda f: (f["free_cash_flow"], f["revenue"]),
+    "current_ratio": lambda f: (f["current_assets"], f["current_liabilities"]),
+    "interest_cover": lambda f: (f["operating_income"], f["interest_expense"]),
+    "ev_ebitda": lambda f: (
+        f["price"] * f["shares"] + total_debt(f) - f["cash"],
+        f["operating_income"] + f["depreciation"],
+    ),
+}

@@ -5,19 +5,22 @@ Cash is never drawn: it is what the cash flow statement leaves, and so the sheet
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from ..dates import ONE_DAY, Month
 from ..rng import Rng
 from .calendar import FIRST_YEAR, LAST_YEAR, on_or_after
+from .findings import Finding, lost_margin, one_off_gain, slow_collection
 from .roster import Listing
 from .sectors import Range
 
 TAX_RATE = 0.21
 DEPRECIATION_RATE = 0.028
 """Of property and equipment, each quarter."""
+INTEREST_ON_CASH = 0.003
+"""Each quarter."""
 MILLION = 100_000_000
 """Dollars, in cents."""
 
@@ -60,9 +63,11 @@ def draw_cycle(universe: int, sector: str) -> dict[Month, float]:
     return cycle
 
 
-def simulate(universe: int, listing: Listing, cycle: Mapping[Month, float]) -> list[Quarter]:
+def simulate(
+    universe: int, listing: Listing, cycle: Mapping[Month, float], findings: Sequence[Finding]
+) -> list[Quarter]:
     rng = Rng("fundamentals", universe, listing.symbol)
-    firm = _Bank(listing, rng) if listing.is_bank else _Business(listing, rng)
+    firm = _Bank(listing, rng) if listing.is_bank else _Business(listing, rng, findings)
     first = Month(f"{FIRST_YEAR}-{listing.year_end:02}").plus(-9)
     ends = [first.plus(3 * number) for number in range(4 * (LAST_YEAR - FIRST_YEAR + 1))]
     return [
@@ -108,7 +113,7 @@ class _Firm(ABC):
         """For a quarter at trend."""
 
     @abstractmethod
-    def operate(self, end: Month, gap: float) -> dict[str, int]:
+    def operate(self, year: int, number: int, end: Month, gap: float) -> dict[str, int]:
         """Move the operating balances on, and return the lines down to the income before tax."""
 
     @abstractmethod
@@ -119,18 +124,19 @@ class _Firm(ABC):
         self.growth += 0.2 * (self.trend - self.growth) + 0.016 * wobble(self.rng)
         self.trend += 0.012 * (0.04 - self.trend)  # Nothing grows fast for ever.
         self.size *= 1 + self.growth / 4
-        q = self.operate(end, gap)
+        q = self.operate(year, number, end, gap)
         q["tax"] = int(max(q["pretax_income"], 0) * TAX_RATE)
         q["net_income"] = q["pretax_income"] - q["tax"]
-        non_cash = q["depreciation"] + q.get("provision", 0)
+        non_cash = q["depreciation"] + q.get("provision", 0) + q.get("disposal_gain", 0)
         q["operating_cash_flow"] = q["net_income"] + non_cash + q.get("working_capital", 0)
-        q["investing_cash_flow"] = q["capex"] + q.get("net_lending", 0)
+        q["investing_cash_flow"] = q["capex"] + q.get("disposals", 0) + q.get("net_lending", 0)
         dividend, split = self.dividend, self.split
         self._finance(q)
         self.shares, self.factor = self.shares * split, self.factor * split
         bought = int(-q["buybacks"] / (self.worth / self.shares))
         weighted, self.shares = self.shares - bought // 2, self.shares - bought
-        self._look_ahead(q["net_income"], number, split)
+        lasting = q["net_income"] + int(q.get("disposal_gain", 0) * (1 - TAX_RATE))
+        self._look_ahead(lasting, number, split)
         reported = on_or_after(end.last + ONE_DAY * (self.lag + self.rng.integer(0, 3)))
         return Quarter(
             year, number, end.last, reported, q | self._sheet(), weighted, dividend, split,
@@ -193,8 +199,9 @@ class _Firm(ABC):
 
 
 class _Business(_Firm):
-    def __init__(self, listing: Listing, rng: Rng) -> None:
+    def __init__(self, listing: Listing, rng: Rng, findings: Sequence[Finding]) -> None:
         super().__init__(listing, rng)
+        self.findings = findings
         sector, share = self.sector, self.share
         self.gross, self.research = share(sector.gross_margin), share(sector.research)
         self.plant, self.leverage = share(sector.plant), share(sector.debt)
@@ -223,14 +230,15 @@ class _Business(_Firm):
         year = 4 * self.size
         return year * self.liquidity, year * self.leverage, year * (0.14 + 0.6 * self.leverage)
 
-    def operate(self, end: Month, gap: float) -> dict[str, int]:
+    def operate(self, year: int, number: int, end: Month, gap: float) -> dict[str, int]:
         rng, sheet, swing = self.rng, self.sheet, gap * self.sector.cyclicality / 100
         peak = self.sector.december_quarter / 100
         season = 1 + (peak if int(end[5:]) in (12, 1, 2) else -peak / 3)
         revenue = int(self.size * season * (1 + swing + 0.012 * wobble(rng)))
         self.drift = 0.9 * self.drift + 0.016 * self.gross * wobble(rng)
         q = self.invest(4 * self.size * self.plant) | {"revenue": revenue}
-        q["cost_of_revenue"] = int(revenue * (1 - self.gross - self.drift - 0.12 * swing))
+        gross = self.gross + self.drift - self.margin * lost_margin(self.findings, year)
+        q["cost_of_revenue"] = int(revenue * (1 - gross - 0.12 * swing))
         q["gross_profit"] = revenue - q["cost_of_revenue"]
         # Overheads follow the trend more than the quarter's sales, so a slump can bring a loss.
         q["selling"] = int(
@@ -241,10 +249,16 @@ class _Business(_Firm):
         costs = q["selling"] + q.get("research", 0) + q["depreciation"]
         q["operating_income"] = q["gross_profit"] - costs
         q["interest_expense"] = int(self.debt * self.rate / 4)
-        q["pretax_income"] = q["operating_income"] - q["interest_expense"]
+        gain = int(4 * self.usual_earnings() * one_off_gain(self.findings, year, number))
+        sold = min(gain // 2, sheet["ppe"] // 10)
+        sheet["ppe"] -= sold
+        q["disposal_gain"], q["disposals"] = -gain, sold + gain
+        q["other_income"] = int(sheet["cash"] * INTEREST_ON_CASH) + gain
+        q["pretax_income"] = q["operating_income"] - q["interest_expense"] + q["other_income"]
         tied_up = sheet["receivables"] + sheet["inventory"] - sheet["payables"]
         sales, cost = 4 * revenue, 4 * q["cost_of_revenue"] / season
-        sheet["receivables"] = int(sales * self.credit * (1 + 0.025 * wobble(rng)))
+        credit = self.credit * slow_collection(self.findings, year, number)
+        sheet["receivables"] = int(sales * credit * (1 + 0.025 * wobble(rng)))
         sheet["inventory"] = int(cost * self.stock * (1 - 0.5 * swing + 0.025 * wobble(rng)))
         sheet["payables"] = int(cost * self.unpaid * (1 + 0.025 * wobble(rng)))
         q["working_capital"] = (
@@ -275,7 +289,7 @@ class _Bank(_Firm):
         loans = self.sheet["loans"]
         return 0.09 * loans, (1.24 - self.funded) * loans, 0.125 * loans
 
-    def operate(self, end: Month, gap: float) -> dict[str, int]:
+    def operate(self, year: int, number: int, end: Month, gap: float) -> dict[str, int]:
         rng, sheet = self.rng, self.sheet
         self.rates = 0.85 * self.rates + 0.012 * gap + 0.0007 * wobble(rng)
         q, lent = self.invest(0.015 * sheet["loans"]), sheet["loans"] + sheet["securities"]

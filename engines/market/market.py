@@ -11,12 +11,13 @@ from functools import lru_cache
 from ..dates import ONE_DAY
 from ..requests import Refusal
 from . import calendar
+from .coverage import Coverage
 from .figures import Period, ratios, statements
 from .prices import Dividend, Split
 from .roster import Listing
 from .universe import Company, universe
 
-FIRST_FISCAL_YEAR = 2017
+FIRST_FISCAL_YEAR, LAST_FULL_YEAR = 2017, 2025
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ def _dollars(cents: float) -> Decimal:
     return Decimal(max(round(cents), 1)).scaleb(-2)
 
 
-class Market:
+class Market(Coverage):
     """Past prices and per-share figures are restated for the splits up to today."""
 
     def __init__(self, seed: int, today: date) -> None:
@@ -110,12 +111,17 @@ class Market:
         return (Decimal(dividend.cents * dividend.factor) / factor).scaleb(-2)
 
     def periods(self, symbol: str) -> dict[str, Period]:
-        """Every quarter and year reported so far, oldest first. Only years have ratios."""
-        company = self._company(symbol)
-        return _periods(company, self.today)
+        return _periods(self._company(symbol), self.today)
 
-    def years(self, symbol: str) -> list[Period]:
-        return [period for id, period in self.periods(symbol).items() if "Q" not in id]
+    def first_reported(self, symbol: str) -> dict[str, Period]:
+        """As `periods`, but before any amendment."""
+        company = self._company(symbol)
+        every = _restated(company, company.factor(self.today), True)
+        return {period.id: period for _, period in every if period.reported <= self.today}
+
+    @property
+    def fiscal_years(self) -> range:
+        return range(FIRST_FISCAL_YEAR, LAST_FULL_YEAR + 1)
 
     def treasury_yield(self, years: float) -> float:
         short, long = self._universe.rates[max(self._finished - (not self.is_open), 0)]
@@ -133,15 +139,18 @@ def _bar(company: Company, index: int, factor: int) -> Bar:
 @lru_cache(maxsize=256)
 def _periods(company: Company, today: date) -> dict[str, Period]:
     known = sum(quarter.reported <= today for quarter in company.quarters)
-    every = _restated(company, company.factor(today))
+    error = company.misstatement
+    every = _restated(company, company.factor(today), bool(error and today < error.amended))
     return {period.id: period for needs, period in every if needs <= known}
 
 
 @lru_cache(maxsize=256)
-def _restated(company: Company, factor: int) -> list[tuple[int, Period]]:
+def _restated(company: Company, factor: int, misstated: bool) -> list[tuple[int, Period]]:
     """Each period, with how many quarters must be out for it to be."""
-    periods, before = list[tuple[int, Period]](), None
-    for count, quarter in enumerate(company.quarters, 1):
+    periods, before, quarters = list[tuple[int, Period]](), None, company.quarters
+    if misstated and company.misstatement:
+        quarters = [company.misstatement.as_first_reported(quarter) for quarter in quarters]
+    for count, quarter in enumerate(quarters, 1):
         if quarter.year < FIRST_FISCAL_YEAR:
             continue
         id, dates = f"FY{quarter.year}", (quarter.end, quarter.reported)
@@ -149,7 +158,7 @@ def _restated(company: Company, factor: int) -> list[tuple[int, Period]]:
             (count, Period(f"{id}Q{quarter.number}", *dates, statements([quarter], factor)))
         )
         if quarter.number == 4:
-            year = statements(company.quarters[count - 4 : count], factor)
+            year = statements(quarters[count - 4 : count], factor)
             price = _bar(company, calendar.count_before(quarter.end + ONE_DAY) - 1, factor).close
             periods.append((count, Period(id, *dates, year | ratios(year, before, price))))
             before = year

@@ -11,11 +11,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from ..dates import MONTH_NAMES
 from ..requests import Query, Refusal
 from ..world import World
-from .figures import Period, rounded
+from .coverage import Coverage
+from .figures import Period, figure_fact, rounded
 from .lines import LINES, SECTIONS, Section, Unit
-from .market import Market
 from .roster import Listing
-from .sectors import SECTORS
 
 COMPARED = ("revenue", "net_income", *(line.id for line in SECTIONS["ratios"]))
 
@@ -27,10 +26,6 @@ def _known_line(id: str) -> str:
 
 
 Metric = Annotated[str, AfterValidator(_known_line)]
-
-
-def figure_fact(symbol: str, period: str, line: str) -> str:
-    return f"figure:{symbol}:{period}:{line}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +65,7 @@ class ListCompanies(Query[list[CompanyRow]]):
     """The listed companies. A fiscal year is named for the calendar year in which it ends."""
 
     def read(self, world: World) -> list[CompanyRow]:
-        return [company_row(listing) for listing in world.market.listings]
+        return [company_row(listing) for listing in world.coverage().listings]
 
 
 @dataclass(frozen=True)
@@ -82,8 +77,8 @@ class Statement:
     figures: list[Figure]
 
 
-def _statement(market: Market, symbol: str, id: str, section: Section) -> Statement:
-    symbol, periods = market.listing(symbol).symbol, market.periods(symbol)
+def _statement(covered: Coverage, symbol: str, id: str, section: Section) -> Statement:
+    symbol, periods = covered.listing(symbol).symbol, covered.periods(symbol)
     if id not in periods:
         span = f"{next(iter(periods))} to {next(reversed(periods))}" if periods else "nothing yet"
         raise Refusal(f"{symbol} has reported {span}, and not {id}.", field="year")
@@ -104,7 +99,7 @@ class GetStatement(Query[Statement]):
 
     def read(self, world: World) -> Statement:
         period = f"FY{self.year}Q{self.quarter}" if self.quarter else f"FY{self.year}"
-        return _statement(world.market, self.symbol, period, self.statement)
+        return _statement(world.coverage(self.symbol), self.symbol, period, self.statement)
 
 
 class GetRatios(Query[Statement]):
@@ -117,7 +112,7 @@ class GetRatios(Query[Statement]):
     year: int
 
     def read(self, world: World) -> Statement:
-        return _statement(world.market, self.symbol, f"FY{self.year}", "ratios")
+        return _statement(world.coverage(self.symbol), self.symbol, f"FY{self.year}", "ratios")
 
 
 @dataclass(frozen=True)
@@ -138,18 +133,18 @@ class Comparison:
     medians: list[Figure]
 
 
-def latest_year(market: Market) -> int:
+def latest_year(covered: Coverage) -> int:
     """The last fiscal year that every company has reported."""
-    years = [market.years(listing.symbol) for listing in market.listings]
+    years = [covered.years(listing.symbol) for listing in covered.listings]
     if not all(years):
         raise Refusal("No fiscal year has been reported in full yet.", field="year")
     return min(int(reported[-1].id[2:]) for reported in years)
 
 
 def _compare(
-    market: Market, listings: list[Listing], year: int, lines: tuple[str, ...]
+    covered: Coverage, listings: list[Listing], year: int, lines: tuple[str, ...]
 ) -> list[Compared]:
-    reported = [(one, market.periods(one.symbol).get(f"FY{year}")) for one in listings]
+    reported = [(one, covered.periods(one.symbol).get(f"FY{year}")) for one in listings]
     if not any(period for _, period in reported):
         raise Refusal(f"There are no results for fiscal {year}.", field="year")
     return [
@@ -169,10 +164,10 @@ class ComparePeers(Query[Comparison]):
     """One ratio or statement line; revenue, net income and all ratios if left out."""
 
     def read(self, world: World) -> Comparison:
-        market, lines = world.market, (self.metric,) if self.metric else COMPARED
-        sector, year = market.listing(self.symbol).sector, self.year or latest_year(market)
+        covered, lines = world.coverage(self.symbol), (self.metric,) if self.metric else COMPARED
+        sector, year = covered.listing(self.symbol).sector, self.year or latest_year(covered)
         peers = _compare(
-            market, [one for one in market.listings if one.sector is sector], year, lines
+            covered, [one for one in covered.listings if one.sector is sector], year, lines
         )
         medians = [
             Figure(
@@ -209,15 +204,16 @@ class ScreenStocks(Query[Comparison]):
     descending: bool = True
 
     def read(self, world: World) -> Comparison:
-        market, sectors = world.market, [sector.name for sector in SECTORS]
+        covered = world.coverage()
+        sectors = sorted({one.sector.name for one in covered.listings})
         if self.sector and self.sector.title() not in sectors:
             raise Refusal(f"The sectors are {', '.join(sectors)}.", field="sector")
         listings = [
-            x for x in market.listings if not self.sector or x.sector.name == self.sector.title()
+            x for x in covered.listings if not self.sector or x.sector.name == self.sector.title()
         ]
         asked = [*COMPARED, *(c.metric for c in self.criteria), *filter(None, [self.sort])]
-        year = self.year or latest_year(market)
-        found = _compare(market, listings, year, tuple(dict.fromkeys(asked)))
+        year = self.year or latest_year(covered)
+        found = _compare(covered, listings, year, tuple(dict.fromkeys(asked)))
         for criterion in self.criteria:
             sign = 1 if criterion.test == "above" else -1
             found = [

@@ -1,6 +1,6 @@
 """A universe: everything that will ever happen in one market. Each part is built on first use.
 
-Only `Market`, which stops at a date, hands any of it out.
+Only `Market` and the filings' `Library`, which stop at a date, hand any of it out.
 """
 
 from datetime import date
@@ -9,7 +9,9 @@ from functools import cached_property, lru_cache
 from ..dates import Month
 from ..rng import Rng
 from .calendar import sessions
+from .findings import Finding, Kind, deal_findings
 from .fundamentals import Quarter, draw_cycle, simulate, wobble
+from .misstatement import Misstatement
 from .prices import Dividend, RawBar, Split, corporate_actions, draw_bars, draw_mood
 from .roster import Listing, draw_roster
 
@@ -18,8 +20,8 @@ WORLDS_IN_A_UNIVERSE = 50
 
 
 class Company:
-    def __init__(self, universe: "Universe", listing: Listing) -> None:
-        self._universe, self.listing = universe, listing
+    def __init__(self, universe: "Universe", listing: Listing, findings: list[Finding]) -> None:
+        self._universe, self.listing, self.findings = universe, listing, findings
         rng = Rng("trading", universe.seed, listing.symbol)
         self.volatility = rng.integer(21, 30) / 100 + listing.sector.cyclicality / 2500
         self.depth = rng.integer(50, 300) * 1000
@@ -27,8 +29,16 @@ class Company:
 
     @cached_property
     def quarters(self) -> list[Quarter]:
-        universe = self._universe
-        return simulate(universe.seed, self.listing, universe.cycles[self.listing.sector.name])
+        cycle = self._universe.cycles[self.listing.sector.name]
+        return simulate(self._universe.seed, self.listing, cycle, self.findings)
+
+    def finding(self, kind: Kind) -> Finding | None:
+        return next((finding for finding in self.findings if finding.kind == kind), None)
+
+    @cached_property
+    def misstatement(self) -> Misstatement | None:
+        finding = self.finding("restatement")
+        return finding and Misstatement.of(finding, self.quarters)
 
     @cached_property
     def actions(self) -> tuple[list[Dividend], list[Split]]:
@@ -58,7 +68,9 @@ class Company:
 class Universe:
     def __init__(self, seed: int) -> None:
         self.seed = seed
-        self.companies = {listing.symbol: Company(self, listing) for listing in draw_roster(seed)}
+        roster = draw_roster(seed)
+        findings = deal_findings(seed, roster)
+        self.companies = {one.symbol: Company(self, one, findings[one.symbol]) for one in roster}
         self._moods: dict[str | None, list[float]] = {}
 
     @cached_property

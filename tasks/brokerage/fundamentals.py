@@ -4,22 +4,13 @@ from decimal import Decimal
 
 from ...engines import Rng
 from ...engines.dates import MONTH_NAMES
+from ...engines.market.coverage import Coverage
 from ...engines.market.lines import LINES, SECTIONS
 from ...engines.market.market import Market
+from ..drawing import IllPosed, label, named, over, require
 from ..operator import Operator
 from ..registry import Difficulty, Skill
-from .research import (
-    FIRST_YEAR,
-    LAST_YEAR,
-    IllPosed,
-    Need,
-    Question,
-    derived,
-    label,
-    named,
-    over,
-    research,
-)
+from .research import LAST_YEAR, Need, Question, derived, on_statements, research
 
 FLOWS = (
     "revenue",
@@ -43,9 +34,9 @@ COSTS = ("research", "selling", "cost_of_revenue", "depreciation", "provision", 
 RATIOS = tuple(line.id for line in SECTIONS["ratios"])
 
 
-def _span(rng: Rng, least: int, most: int) -> range:
-    length = rng.integer(least, most)
-    first = rng.integer(FIRST_YEAR, LAST_YEAR - length + 1)
+def _span(market: Coverage, rng: Rng, least: int, most: int) -> range:
+    length, years = rng.integer(least, most), market.fiscal_years
+    first = rng.integer(years[0], years[-1] - length + 1)
     return range(first, first + length)
 
 
@@ -53,11 +44,11 @@ def _itself(value: Decimal) -> Decimal:
     return value
 
 
-@research(Difficulty.EASY, Skill.READ)
-def annual_figure(market: Market, rng: Rng) -> Question:
+@on_statements(Difficulty.EASY, Skill.READ)
+def annual_figure(market: Coverage, rng: Rng) -> Question:
     company, year, line = (
         rng.choice(market.listings),
-        _span(rng, 1, 1)[0],
+        _span(market, rng, 1, 1)[0],
         rng.choice(FLOWS + STOCKS + COSTS),
     )
     when = "at the end of" if line in STOCKS else "for"
@@ -83,9 +74,13 @@ def quarterly_eps(market: Market, rng: Rng) -> Question:
     return derived(market, asks, [need], _itself, "money")
 
 
-@research(Difficulty.EASY, Skill.READ)
-def listed_ratio(market: Market, rng: Rng) -> Question:
-    company, year, line = rng.choice(market.listings), _span(rng, 1, 1)[0], rng.choice(RATIOS)
+@on_statements(Difficulty.EASY, Skill.READ)
+def listed_ratio(market: Coverage, rng: Rng) -> Question:
+    company, year, line = (
+        rng.choice(market.listings),
+        _span(market, rng, 1, 1)[0],
+        rng.choice(RATIOS),
+    )
     asks = (
         f"What does the terminal give as the {label(line)} of {named(company, rng)} for fiscal"
         f" {year}?"
@@ -94,9 +89,13 @@ def listed_ratio(market: Market, rng: Rng) -> Question:
     return derived(market, asks, [Need(company.symbol, year, line)], _itself, unit)
 
 
-@research(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE)
-def growth_between_years(market: Market, rng: Rng) -> Question:
-    company, years, line = rng.choice(market.listings), _span(rng, 3, 7), rng.choice(FLOWS + STOCKS)
+@on_statements(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE)
+def growth_between_years(market: Coverage, rng: Rng) -> Question:
+    company, years, line = (
+        rng.choice(market.listings),
+        _span(market, rng, 3, 7),
+        rng.choice(FLOWS + STOCKS),
+    )
     asks = (
         f"By what percent did {label(line)} at {named(company, rng)} change from fiscal {years[0]}"
         f" to fiscal {years[-1]}? A fall is negative."
@@ -109,9 +108,9 @@ def growth_between_years(market: Market, rng: Rng) -> Question:
     return derived(market, asks, needs, growth, "percent")
 
 
-@research(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE)
-def working_capital_days(market: Market, rng: Rng) -> Question:
-    company, year = rng.choice(market.listings), _span(rng, 1, 1)[0]
+@on_statements(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE)
+def working_capital_days(market: Coverage, rng: Rng) -> Question:
+    company, year = rng.choice(market.listings), _span(market, rng, 1, 1)[0]
     balance, flow = rng.choice(
         (
             ("receivables", "revenue"),
@@ -131,9 +130,9 @@ def working_capital_days(market: Market, rng: Rng) -> Question:
     return derived(market, asks, needs, days, "plain", tolerance="0.2")
 
 
-@research(Difficulty.MEDIUM, Skill.READ, Skill.COMPARE)
-def ratio_range(market: Market, rng: Rng) -> Question:
-    company, years = rng.choice(market.listings), _span(rng, 4, 7)
+@on_statements(Difficulty.MEDIUM, Skill.READ, Skill.COMPARE)
+def ratio_range(market: Coverage, rng: Rng) -> Question:
+    company, years = rng.choice(market.listings), _span(market, rng, 4, 7)
     line = rng.choice([id for id in RATIOS if LINES[id].unit == "percent" and id != "payout"])
     asks = (
         f"From fiscal {years[0]} through fiscal {years[-1]}, how many percentage points lay"
@@ -148,14 +147,14 @@ def ratio_range(market: Market, rng: Rng) -> Question:
     )
 
 
-@research(Difficulty.HARD, Skill.READ, Skill.CALCULATE)
-def calendar_year_total(market: Market, rng: Rng) -> Question:
-    company = rng.choice([one for one in market.listings if one.year_end != 12])
-    year, line = rng.integer(2020, LAST_YEAR), rng.choice(FLOWS)
+@on_statements(Difficulty.HARD, Skill.READ, Skill.CALCULATE)
+def calendar_year_total(market: Coverage, rng: Rng) -> Question:
+    company, last = rng.choice(market.listings), market.fiscal_years[-1]
+    year, line = rng.integer(last - 5, last), rng.choice(FLOWS)
     quarters = [
         p.id for p in market.periods(company.symbol).values() if "Q" in p.id and p.end.year == year
     ]
-    if len(quarters) < 4:
+    if len(quarters) != 4 or company.year_end == 12:
         raise IllPosed
     asks = (
         f"The fiscal year of {named(company, rng)} is not the calendar year. What was its"
@@ -169,9 +168,9 @@ def calendar_year_total(market: Market, rng: Rng) -> Question:
     return derived(market, asks, needs, added, "millions")
 
 
-@research(Difficulty.HARD, Skill.READ, Skill.CALCULATE)
-def cash_returned(market: Market, rng: Rng) -> Question:
-    company, years = rng.choice(market.listings), _span(rng, 3, 4)
+@on_statements(Difficulty.HARD, Skill.READ, Skill.CALCULATE)
+def cash_returned(market: Coverage, rng: Rng) -> Question:
+    company, years = rng.choice(market.listings), _span(market, rng, 3, 4)
     base = rng.choice(("free_cash_flow", "operating_cash_flow"))
     asks = (
         f"Over fiscal {years[0]} through {years[-1]} together, what percent of its {label(base)}"
@@ -190,9 +189,10 @@ def cash_returned(market: Market, rng: Rng) -> Question:
     return derived(market, asks, needs, share, "percent")
 
 
-@research(Difficulty.HARD, Skill.READ, Skill.CALCULATE, Skill.COMPARE)
-def growth_rate_gap(market: Market, rng: Rng) -> Question:
-    pair, years = rng.sample(market.listings, 2), _span(rng, 4, 8)
+@on_statements(Difficulty.HARD, Skill.READ, Skill.CALCULATE, Skill.COMPARE)
+def growth_rate_gap(market: Coverage, rng: Rng) -> Question:
+    pair, years = rng.sample(market.listings, 2), _span(market, rng, 4, 8)
+    require(len(pair) == 2)
     line = rng.choice(
         ("revenue", "gross_profit", "total_assets", "net_income", "operating_cash_flow")
     )
@@ -216,7 +216,7 @@ def growth_rate_gap(market: Market, rng: Rng) -> Question:
 
 @research(Difficulty.HARD, Skill.SEARCH, Skill.READ, Skill.CALCULATE)
 def sector_margin(market: Market, rng: Rng) -> Question:
-    sector, year = rng.choice(market.listings).sector, _span(rng, 1, 1)[0]
+    sector, year = rng.choice(market.listings).sector, _span(market, rng, 1, 1)[0]
     line = rng.choice(("net_income", "operating_income", "research", "selling", "gross_profit"))
     peers = [one.symbol for one in market.listings if one.sector is sector]
     asks = (

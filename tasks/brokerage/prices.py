@@ -12,10 +12,11 @@ from ...engines.market.market import Bar, Market
 from ...engines.market.options import Contract, Right, expiries, strikes
 from ...engines.market.quotes import bond_value, quote
 from ..answers import Near
+from ..drawing import IllPosed, named, near
 from ..operator import Operator, day, number
 from ..registry import Difficulty, Skill
 from .desk import go
-from .research import FIRST_YEAR, LAST_YEAR, IllPosed, Question, named, near, research
+from .research import FIRST_YEAR, LAST_YEAR, Question, research
 
 
 def _bar(market: Market, symbol: str, on: date) -> Bar:

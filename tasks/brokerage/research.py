@@ -4,29 +4,23 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import wraps
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...engines import GetRatios, GetStatement, Rng, World
-from ...engines.market.figures import rounded
+from ...engines.market.coverage import Coverage
+from ...engines.market.figures import figure_fact, rounded
 from ...engines.market.lines import LINES, SECTIONS
 from ...engines.market.market import Market
-from ...engines.market.research import figure_fact
-from ...engines.market.roster import Listing
 from ...engines.requests import Query
 from ..answers import Expected, Near
 from ..checks import Answered
+from ..drawing import IllPosed, Unit, label, near, well_posed
 from ..operator import Operator, number
 from ..registry import Difficulty, Skill, Template, template
 from ..task import Task
 from .desk import INVESTOR, go
 
 FIRST_YEAR, LAST_YEAR = 2017, 2025
-MOST_DRAWS = 400
-Unit = Literal["millions", "money", "percent", "plain"]
-
-
-class IllPosed(Exception):
-    """The draw has a tie, an undefined ratio or a missing line, and another is needed."""
 
 
 @dataclass(frozen=True)
@@ -39,71 +33,48 @@ class Question:
     """Finds the answer on screen."""
 
 
+C = TypeVar("C", bound=Coverage)
 Asker = Callable[[Market, Rng], Question]
 QUESTIONS: dict[str, Asker] = {}
 """By template id, so that they can be counted without building a world for each."""
 
 
 def research(difficulty: Difficulty, *skills: Skill) -> Callable[[Asker], Template]:
-    def register(draw: Asker) -> Template:
-        def well_posed(market: Market, rng: Rng) -> Question:
-            for _ in range(MOST_DRAWS):
-                try:
-                    return draw(market, rng)
-                except IllPosed:
-                    continue
-            raise AssertionError(f"{draw.__name__} found no question in universe {market.seed}.")
-
-        @wraps(draw)
-        def write(world: World, rng: Rng) -> Task:
-            question = well_posed(world.market, rng)
-
-            async def solve(ui: Operator) -> None:
-                await ui.answer(await question.work_out(ui))
-
-            check = Answered(question.expected, evidence=question.queries)
-            return Task(brief=question.brief, expect=[check], solve=solve, evidence=question.facts)
-
-        made = template(difficulty, skills=skills, app="brokerage", profile=INVESTOR)(write)
-        QUESTIONS[made.id] = well_posed
-        return made
-
-    return register
+    return lambda draw: _register(draw, lambda world: world.market, difficulty, skills, False)
 
 
-def named(company: Listing, rng: Rng) -> str:
-    return rng.choice(
-        (company.name, company.name, company.symbol, f"{company.name} ({company.symbol})")
-    )
+def on_statements(
+    difficulty: Difficulty, *skills: Skill
+) -> Callable[[Callable[[Coverage, Rng], Question]], Template]:
+    """A question that needs no prices, and so can be asked of imported companies too."""
+    return lambda draw: _register(draw, World.coverage, difficulty, skills, True)
 
 
-def label(line: str) -> str:
-    """A line's name inside a sentence."""
-    text = LINES[line].label.removesuffix(", net")
-    return text if text[:3].isupper() else text[0].lower() + text[1:]
+def _register(
+    draw: Callable[[C, Rng], Question],
+    source: Callable[[World], C],
+    difficulty: Difficulty,
+    skills: Iterable[Skill],
+    any_world: bool,
+) -> Template:
+    def ask(covered: Any, rng: Rng) -> Question:
+        return well_posed(lambda: draw(covered, rng), draw.__name__)
 
+    @wraps(draw)
+    def write(world: World, rng: Rng) -> Task:
+        question = ask(source(world), rng)
 
-def spellings(market: Market) -> dict[str, str]:
-    ways = {one.symbol: (one.symbol, one.name, one.name.split()[0]) for one in market.listings}
-    return {way: symbol for symbol, written in ways.items() for way in written}
+        async def solve(ui: Operator) -> None:
+            await ui.answer(await question.work_out(ui))
 
+        check = Answered(question.expected, evidence=question.queries)
+        return Task(brief=question.brief, expect=[check], solve=solve, evidence=question.facts)
 
-def near(value: Decimal, unit: Unit, tolerance: str | None = None) -> tuple[Near, str]:
-    """What is expected, and the sentence of the brief that says how to give it."""
-    if unit == "millions":
-        if abs(value) < 40:
-            raise IllPosed  # One decimal on screen would not be enough.
-        how = "Answer in millions of dollars, or name the unit; within 0.5% is right."
-        return Near(value, abs(value) / 200, unit), how
-    reach = Decimal(tolerance or {"money": "0.01", "percent": "0.1", "plain": "0.02"}[unit])
-    if abs(value) < 4 * reach:
-        raise IllPosed  # "About zero" must never be right.
-    how = {
-        "money": "in dollars, within ${}",
-        "percent": "in percent, within {} points",
-        "plain": "with the number, within {}",
-    }
-    return Near(value, reach, unit), f"Answer {how[unit].format(reach)}."
+    made = template(
+        difficulty, skills=skills, app="brokerage", profile=INVESTOR, any_world=any_world
+    )(write)
+    QUESTIONS[made.id] = ask
+    return made
 
 
 class Need(NamedTuple):
@@ -124,7 +95,7 @@ class Need(NamedTuple):
             name for name, lines in SECTIONS.items() if any(x.id == self.line for x in lines)
         )
 
-    def value(self, market: Market) -> Decimal:
+    def value(self, market: Coverage) -> Decimal:
         """In millions, where the screen shows it so."""
         period = market.periods(self.symbol).get(self.period)
         if period is None or (value := period.figures.get(self.line)) is None:
@@ -154,7 +125,7 @@ async def read_figures(ui: Operator, needs: Iterable[Need]) -> list[Decimal]:
 
 
 def derived(
-    market: Market,
+    market: Coverage,
     asks: str,
     needs: Sequence[Need],
     formula: Callable[..., Decimal],
@@ -183,9 +154,3 @@ def derived(
     facts = [figure_fact(need.symbol, need.period, need.line) for need in needs]
     queries = list(dict.fromkeys(need.query() for need in needs))
     return Question(f"{asks} {how}", expected, facts, queries, work_out)
-
-
-def over(top: Decimal, bottom: Decimal) -> Decimal:
-    if bottom <= 0:
-        raise IllPosed
-    return top / bottom

@@ -4,24 +4,16 @@ from decimal import Decimal
 from statistics import median
 
 from ...engines import ComparePeers, Rng, ScreenStocks
+from ...engines.market.figures import figure_fact
 from ...engines.market.lines import LINES
 from ...engines.market.market import Market
-from ...engines.market.research import Criterion, figure_fact
+from ...engines.market.research import Criterion
 from ..answers import AllOf, Near, OneOf
+from ..drawing import IllPosed, label, named, near, spellings
 from ..operator import Operator, number
 from ..registry import Difficulty, Skill
 from .desk import go
-from .research import (
-    FIRST_YEAR,
-    LAST_YEAR,
-    IllPosed,
-    Question,
-    label,
-    named,
-    near,
-    research,
-    spellings,
-)
+from .research import FIRST_YEAR, LAST_YEAR, Question, research
 from .screening import cut_between, screen
 
 RETURNS = (

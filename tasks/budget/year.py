@@ -81,7 +81,9 @@ class Year(Check):
         score = max(0.0, quality * len(closed) / MONTHS + OVERDRAFT * overdrafts)
         passed = len(closed) == MONTHS and score >= self.pass_mark
         detail = f"{reason} Months closed: {len(closed)}; with an overdraft: {overdrafts}."
-        return Verdict(f"{self.name} (pass mark {self.pass_mark})", passed, detail, score)
+        return Verdict(
+            f"{self.name} (pass mark {self.pass_mark})", passed, detail, score, "planning"
+        )
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         last = self.start.month.plus(MONTHS - 1)

@@ -17,15 +17,15 @@ from tellerbox.engines.snapshot import Snapshot
 from tellerbox.engines.world import ENGINE_VERSION, digest_of
 
 PINNED = {
-    1: {
+    2: {
         0: "d2eaae51d40de2fbaedbe289779d57a3",
         7: "e57b0c222fc44b50060263d2077e6f71",
         1000: "95d7a7e7faf159ee87ea29a74845c931",
     }
 }
-PINNED_INVESTOR = {1: "ff3f10f0223077e3d3c81a4495b8cf80"}
+PINNED_INVESTOR = {2: "3f9b8bd4ca51ad5a3d820df90184c0d7"}
 PINNED_UNIVERSE = {
-    1: {"figures": "366336d85c3a08e8657663f484b539ca", "prices": "d07ac2299aa6025c5d49501b2593b019"}
+    2: {"figures": "03605f5bbfdf3a940491ae68de622b05", "prices": "1922bd96c7d7195d8751f9b470956ca6"}
 }
 
 

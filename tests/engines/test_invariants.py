@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 from tellerbox.engines import GetBudget, GetMonthlyTotals, Profile, Refusal, World, generate
+from tellerbox.engines.filings.library import Library
 from tellerbox.engines.requests import Call, Command, Request
 from tellerbox.engines.timeline import Timeline
 from tellerbox.engines.tools import read_as_json
@@ -74,7 +75,23 @@ def draw_call(rng, world, name):
     ends = household.categories if name == "move_budget" else ledger.accounts
     signed = name in ("add_transaction", "edit_transaction", "allocate_budget")
     amount = f"{rng.choice(['', '-']) if signed else ''}{rng.choice([1, 20, 150, 4000])}.25"
+    filing = one(f.id for f in Library(world).filings(world.market.listings[0].symbol)[:6])
+    passage = "nowhere"
+    if name in ("highlight_passage", "submit_memo") and filing != "nowhere":
+        passage = one(Library(world).document(filing).passages)
     values = {
+        "filing": filing,
+        "passage": passage,
+        "highlight": one(world.desk.highlights),
+        "points": [{"topic": "revenue", "value": amount, "sources": [passage]}],
+        "rating": rng.choice(["buy", "hold", "sell"]),
+        "confidence": rng.random(),
+        "period": f"FY{rng.randint(2016, 2027)}",
+        "line": rng.choice(["revenue", "pe", "deposits"]),
+        "basis": rng.choice(["net_income", "ebitda"]),
+        **dict.fromkeys(["text", "thesis"], rng.choice(NAMES)),
+        **dict.fromkeys(["cash_flow", "figure", "multiple", "net_debt", "shares"], amount),
+        **{rate: rng.randint(0, 12) for rate in ("growth", "discount_rate", "terminal_growth")},
         "account": one(ledger.accounts),
         "alert": one(brokerage.alerts if "price" in name else household.alerts),
         "bill": one(household.bills),
@@ -84,7 +101,7 @@ def draw_call(rng, world, name):
         "into": one(household.payees),
         "payee": one(household.payees),
         "source": one(ends),
-        "target": amount if name.endswith("_goal") else one(ends),
+        "target": amount if name.endswith(("_goal", "_memo")) else one(ends),
         "transaction": row,
         "transactions": [row, one(ledger.entries)][: rng.randint(1, 2)],
         "parts": [
@@ -116,6 +133,8 @@ def draw_call(rng, world, name):
         **dict.fromkeys(["adjust", "carry", "cleared"], rng.random() < 0.5),
         **dict.fromkeys(["month", "start", "end"], world.month.plus(-rng.randint(0, 2))),
     }
+    if name == "highlight_passage":
+        values["start"] = 0
     resting = {"type": "limit", "limit": "1.25", "duration": "gtc"}
     arguments = {
         field: rng.choice(JUNK) if rng.random() < 0.05 else values[field]
@@ -167,7 +186,8 @@ def test_any_stream_conserves_money_and_a_refusal_changes_nothing(start, seed):
         )
         assert_the_books_balance(world)
         assert name not in SENDING or world.ledger.net_worth() == worth
-    for name in QUERIES:
+    # These two build an index for each new date, and have property tests of their own.
+    for name in sorted(set(QUERIES) - {"query_facts", "search_filings"}):
         with suppress(Refusal, ValidationError):
             read_as_json(world, Request.from_call(draw_call(rng, world, name)))
     assert world.ledger.net_worth() - first.ledger.net_worth() == earned(world) - earned(first)
@@ -178,6 +198,7 @@ def test_any_stream_conserves_money_and_a_refusal_changes_nothing(start, seed):
 def test_the_streams_carry_out_every_command_and_a_good_share_of_all():
     rng, world, done = random.Random(0), generate(0), Counter()
     tries = dict.fromkeys(COMMANDS, 40) | {"close_month": 2, "next_trading_day": 5}
+    tries["move_budget"] = 120  # Few pairs of envelopes have the money for it.
     for name in rng.sample(list(tries), counts=tries.values(), k=sum(tries.values())):
         with suppress(Refusal, ValidationError):
             world.apply(Command.from_call(draw_call(rng, world, name)))

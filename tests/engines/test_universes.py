@@ -19,17 +19,17 @@ SUMS = {
     "net_interest_income": "interest_income -funding_cost",
     "operating_income": "gross_profit -research -selling -depreciation",
     "pretax_income": "revenue -cost_of_revenue -provision -research -selling -depreciation"
-    " -interest_expense",
+    " -interest_expense other_income",
     "net_income": "pretax_income -tax",
-    "operating_cash_flow": "net_income depreciation provision working_capital",
-    "investing_cash_flow": "capex net_lending",
+    "operating_cash_flow": "net_income depreciation provision disposal_gain working_capital",
+    "investing_cash_flow": "capex disposals net_lending",
     "financing_cash_flow": "deposit_flow debt_flow dividends_paid buybacks",
     "net_cash_flow": "operating_cash_flow investing_cash_flow financing_cash_flow",
 }
 ROLLS = {
     "cash": "net_cash_flow",
     "retained_earnings": "net_income dividends_paid buybacks",
-    "ppe": "-capex -depreciation",
+    "ppe": "-capex -depreciation -disposals -disposal_gain",
     "short_term_debt long_term_debt": "debt_flow",
     "deposits": "deposit_flow",
     "loans securities": "-net_lending -provision",

@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 import pytest
 from tellerbox.actions.vocabulary import Answer, Terminate, ToolCall
+from tellerbox.actions.vocabulary import Wait as Pause
 from tellerbox.engines import Refusal, Wait, World
 from tellerbox.engines.requests import Command, Query, Request
 from tellerbox.engines.tools import facts_in, read_as_json
@@ -42,6 +43,8 @@ class Case:
                     turn.commands.append(move.call())
                 elif isinstance(move, Query):
                     turn.seen = grader.see(facts_in(read_as_json(grader.timeline.world, move)))
+                elif isinstance(move, Pause):
+                    grader.timeline.apply(Wait(seconds=move.time))
                 elif isinstance(move, Answer | Terminate):
                     grader.hear(move)
             except Refusal as refusal:

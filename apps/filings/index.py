@@ -1,0 +1,59 @@
+"""Finding things: the announcements feed, company look-up, a company's filings, and search."""
+
+import re
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ...engines import FindFilers, GetQuote, ListFilings, SearchFilings
+from ...engines.filings.reading import filer_row
+from ...engines.filings.search import MARKS, first_day
+from ..forms import ask, work_out
+from ..visit import world
+
+pages = Blueprint("index", __name__)
+
+
+def render_company(template: str, company: str, **context: Any) -> str:
+    """A page under the company's particulars and tabs."""
+    filer = filer_row(world(), company)
+    traded = filer.symbol not in world().filers and filer.symbol
+    quote = world().ask(GetQuote(symbol=traded)) if traded else None
+    return render_template(f"filings/{template}.html", filer=filer, quote=quote, **context)
+
+
+@pages.get("/")
+def feed() -> ResponseReturnValue:
+    form, found = ask(ListFilings, "filter")
+    return render_template("filings/feed.html", form=form, found=found)
+
+
+@pages.get("/companies")
+def companies() -> ResponseReturnValue:
+    form, found = ask(FindFilers, "companies")
+    typed = request.args.get("text", "").strip().upper()
+    named = [one for one in found if typed in (one.symbol, str(one.cik), one.name.upper())]
+    if len(named) == 1:
+        return redirect(url_for(".company", company=named[0].symbol or named[0].cik))
+    return render_template("filings/companies.html", form=form, found=found)
+
+
+@pages.get("/companies/<company>")
+def company(company: str) -> ResponseReturnValue:
+    if (symbol := filer_row(world(), company).symbol) in world().filers:
+        return redirect(url_for("filings.figures.facts", symbol=symbol))
+    form, found = ask(ListFilings, "filter", company=company)
+    return render_company("company", company, form=form, found=found)
+
+
+@pages.get("/search")
+def search() -> ResponseReturnValue:
+    form, _, found = work_out(SearchFilings, "search")
+    return render_template(
+        "filings/search.html",
+        form=form,
+        found=found,
+        since=first_day(world().today),
+        split=re.compile(f"[{MARKS}]").split,
+    )

@@ -1,0 +1,103 @@
+"""The memo editor, the memos on file, and the highlights that they cite."""
+
+import re
+from typing import Any
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import ValidationError
+
+from ...engines import ListMemos, Refusal, RemoveHighlight, SubmitMemo, WithdrawMemo
+from ...engines.filings.memos import MOST_POINTS, Claim, highlight_of
+from ...engines.filings.records import TOPICS, Memo
+from ...engines.requests import complaints, find
+from ..forms import EITHER, Form, Values, act, ask_first, posted
+from ..visit import Notice, commit, go_back, world
+
+pages = Blueprint("memos", __name__)
+
+ROWS = range(1, MOST_POINTS + 1)
+
+
+@pages.get("/memos")
+def index() -> ResponseReturnValue:
+    work = world().ask(ListMemos())
+    sources = {
+        citation: highlight_of(world(), "", citation)
+        for memo in work.memos
+        for point in memo.points
+        for citation in point.citations
+    }
+    return render_template("filings/memos.html", work=work, topics=TOPICS, sources=sources)
+
+
+def _claims(form: Form) -> list[Claim]:
+    """Rows are closed up, so that a fault in the nth point is shown on the nth row."""
+    names, claims = tuple(Claim.model_fields), list[Claim]()
+    rows = [[form.values.pop(f"{name}{n}", "").strip() for name in names] for n in ROWS]
+    for number, row in enumerate(filter(any, rows), 1):
+        form.values |= {f"{name}{number}": typed for name, typed in zip(names, row, strict=True)}
+        given: dict[str, Any] = {k: v for k, v in zip(names, row, strict=True) if v}
+        if "sources" in given:
+            given["sources"] = re.findall(r"[^\s,;]+", given["sources"])
+        try:
+            claims.append(Claim.model_validate(given))
+        except ValidationError as error:
+            form.errors |= {f"{name}{number}": why for name, why in complaints(error).items()}
+    return claims
+
+
+def _command(form: Form) -> SubmitMemo:
+    claims = _claims(form)
+    if not (claims or form.errors):
+        form.errors["topic1"] = "Make at least one point."
+    given = {k: v for k, v in form.values.items() if k in SubmitMemo.model_fields and v.strip()}
+    if typed := given.get("confidence"):
+        if not (found := re.fullmatch(r"\s*(100|\d\d?)\s*%?\s*", typed, re.ASCII)):
+            raise Refusal("Enter a whole percent, from 0 to 100.", field="confidence")
+        given["confidence"] = int(found[1]) / 100
+    return SubmitMemo.model_validate({**given, "points": claims})
+
+
+def _fields(memo: Memo) -> Values:
+    ids = {citation: id for id, citation in world().desk.highlights.items()}
+    fields: Values = {
+        name: getattr(memo, name) for name in ("symbol", "rating", "target", "thesis")
+    }
+    for n, point in enumerate(memo.points, 1):
+        cited = ", ".join(ids.get(citation, citation.passage) for citation in point.citations)
+        fields |= {f"topic{n}": point.topic, f"value{n}": point.value, f"sources{n}": cited}
+    return fields | {"confidence": round(memo.confidence * 100)}
+
+
+@pages.route("/memos/write", methods=EITHER)
+def write() -> ResponseReturnValue:
+    revised = world().desk.memos.get(request.args.get("symbol", ""))
+    form = Form("memo", _fields(revised) if revised else {})
+    if request.method == "POST":
+        form.values = posted()
+        with form.catching():
+            command = _command(form)
+            if not form.errors:
+                return go_back(Notice("done", commit(command)), url_for(".index"))
+        form.errors.pop("points", None)  # Each row shows its own.
+    page = render_template(
+        "filings/write.html",
+        form=form,
+        rows=ROWS,
+        topics=list(TOPICS.items()),
+        highlights=world().ask(ListMemos()).highlights,
+        companies=[(one.symbol, one.name) for one in world().market.listings],
+    )
+    return page, 422 if form.errors else 200
+
+
+@pages.route("/memos/<symbol>/withdraw", methods=EITHER)
+def withdraw(symbol: str) -> ResponseReturnValue:
+    text = f"Your memo on {find(world().desk.memos, symbol, 'memo').symbol} will be deleted."
+    return ask_first(WithdrawMemo(symbol=symbol), "withdraw", "Withdraw memo?", text, "Withdraw")
+
+
+@pages.post("/highlights/<id>/remove")
+def remove_highlight(id: str) -> ResponseReturnValue:
+    return act(RemoveHighlight, highlight=id)

@@ -1,0 +1,98 @@
+"""Reported figures one by one, each with the filing that gave it and those that it replaced."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from ..market.figures import Period, figure_fact
+from ..market.lines import LINES, SECTIONS
+from ..market.research import Metric
+from ..requests import Query, Refusal
+from ..world import World
+from .books import FIRST
+from .library import Library
+from .records import Reported
+
+RATIOS = {line.id for line in SECTIONS["ratios"]}
+
+
+def reported(world: World, symbol: str, only: str | None = None) -> Iterator[Reported]:
+    """A company's facts, or `only` one period's. Of two for a figure, the later is in force."""
+    symbol = world.coverage(symbol).listing(symbol).symbol
+    if filer := world.filers.get(symbol):
+        yield from (fact for fact in filer.facts if only in (None, fact.period))
+        return
+    # Oldest first, so a report takes the place of the release that came before it.
+    filings = Library(world).filings(symbol)[::-1]
+    sources = {f.period: f for f in filings if f.topic in ("results", "report")}
+    amendments = {f.period: f for f in filings if f.topic == "restated"}
+    for period in world.market.periods(symbol).values():
+        year = period.id.removesuffix("Q4")
+        source = sources.get(year) or sources.get(f"{year}Q4")
+        if not source or only not in (None, period.id):
+            continue
+        versions = [(source, period)]
+        if amendment := amendments.get(year):
+            first = world.market.first_reported(symbol)[period.id]
+            versions = [(source, first), (amendment, _changes(first, period))]
+        for filing, version in versions:
+            for line, value in version.figures.items():
+                if value is not None and line not in RATIOS:
+                    yield Reported(
+                        period.id, period.end, line, value, line, filing.form, filing.id,
+                        filing.filed,
+                    )  # fmt: skip
+
+
+def _changes(first: Period, now: Period) -> Period:
+    changed = {line: value for line, value in now.figures.items() if first.figures[line] != value}
+    return Period(now.id, now.end, now.reported, changed)
+
+
+def fact_id(symbol: str, fact: Reported, *, latest: bool) -> str:
+    return figure_fact(symbol, fact.period, fact.line) + ("" if latest else FIRST)
+
+
+@dataclass(frozen=True)
+class Version:
+    fact: str
+    value: Decimal
+    concept: str
+    form: str
+    accession: str
+    filed: date
+
+
+@dataclass(frozen=True)
+class FactHistory:
+    symbol: str
+    period: str
+    ended: date
+    line: str
+    versions: list[Version]
+    """The first filed comes first, and the last is in force."""
+
+
+class GetFactHistory(Query[FactHistory]):
+    """Each value that a company has reported for one figure, with the filing that gave it."""
+
+    symbol: str
+    period: str
+    """Such as FY2024, or FY2024Q3."""
+    line: Metric
+
+    def read(self, world: World) -> FactHistory:
+        symbol, period = self.symbol.strip().upper(), self.period.replace(" ", "").upper()
+        facts = [fact for fact in reported(world, symbol, period) if fact.line == self.line]
+        if not facts:
+            what = f"{LINES[self.line].label} for {period[:20]}"
+            raise Refusal(f"No filing of {symbol} reports {what}.", field="period")
+        versions = [
+            Version(
+                fact_id(symbol, f, latest=f is facts[-1]), f.value, f.concept, f.form, f.accession,
+                f.filed,
+            )
+            for f in facts
+        ]  # fmt: skip
+        return FactHistory(symbol, period, facts[0].end, self.line, versions)

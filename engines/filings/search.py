@@ -1,0 +1,120 @@
+"""Ranked full-text search of paragraphs, on SQLite's FTS5."""
+
+import re
+import sqlite3
+import threading
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+
+from pydantic import Field
+
+from ..dates import TypedDate
+from ..requests import Query, Refusal
+from ..world import World
+from .archive import archive
+from .documents import Document, Filing, Paragraph
+from .library import Library
+from .reading import FilingRow, Form, filing_row
+
+YEARS_BACK = 3
+PAGE = 20
+MARKS = (
+    "\N{LEFT-POINTING DOUBLE ANGLE QUOTATION MARK}\N{RIGHT-POINTING DOUBLE ANGLE QUOTATION MARK}"
+)
+_SEARCH = """
+    SELECT rowid FROM paragraphs WHERE paragraphs MATCH ? ORDER BY bm25(paragraphs), rowid DESC
+"""
+_SNIPPET = """
+    SELECT snippet(paragraphs, 0, ?, ?, '…', 48) FROM paragraphs
+    WHERE paragraphs MATCH ? AND rowid = ?
+"""
+
+
+class _Index:
+    """It holds whole calendar years, so that a ranking never depends on what was asked before."""
+
+    def __init__(self, universe: int, year: int) -> None:
+        self.places: list[tuple[Filing, str, str]] = []
+        """For each row: its filing, its passage's id and its section's title."""
+        self.lock, rows = threading.Lock(), list[tuple[int, str, str]]()
+        for filing in archive(universe).everything:
+            if year - YEARS_BACK <= filing.filed.year <= year:
+                document = Document(filing)
+                for section in document.sections:
+                    for number, block in enumerate(section.blocks, 1):
+                        if isinstance(block, Paragraph):
+                            about = f"{filing.company} {filing.symbol or ''} {block.heading}"
+                            rows.append((len(rows), block.text, about))
+                            id = document.paragraph_id(section, number)
+                            self.places.append((filing, id, section.title))
+        self.sql = sqlite3.connect(":memory:", check_same_thread=False)
+        self.sql.execute("CREATE VIRTUAL TABLE paragraphs USING fts5(text, about, tokenize=porter)")
+        self.sql.executemany("INSERT INTO paragraphs(rowid, text, about) VALUES (?, ?, ?)", rows)
+
+
+_index = lru_cache(maxsize=4)(_Index)
+
+
+def first_day(today: date) -> date:
+    """The earliest that search reaches."""
+    return date(today.year - YEARS_BACK, 1, 1)
+
+
+@dataclass(frozen=True)
+class Hit:
+    fact: str
+    """The paragraph's id, by which it is cited."""
+    filing: FilingRow
+    section: str
+    snippet: str
+
+
+@dataclass(frozen=True)
+class Hits:
+    total: int
+    page: int
+    pages: int
+    hits: list[Hit]
+
+
+class SearchFilings(Query[Hits]):
+    """Search the paragraphs of filings and news, best match first, 20 to a page.
+
+    Every word must appear, in any of its forms; put a phrase in double quotes. It covers this
+    year and the three before, but not tables, nor today's timed bulletins.
+    """
+
+    text: str = Field(min_length=1, max_length=200)
+    company: str | None = None
+    """A symbol or a CIK."""
+    form: Form | None = None
+    start: TypedDate | None = None
+    end: TypedDate | None = None
+    page: int = Field(default=1, ge=1)
+
+    def read(self, world: World) -> Hits:
+        # Only letters and digits reach FTS5, each run quoted, so no text can act as its syntax.
+        terms = [re.findall(r"[^\W_]+", term) for term in re.findall(r'"[^"]*"|\S+', self.text)]
+        if not (match := " ".join(f'"{" ".join(words)}"' for words in terms if words)):
+            raise Refusal("Type at least one word or number.", field="text")
+        cik = Library(world).filer(self.company).cik if self.company else None
+        first, last = self.start or date.min, min(self.end or date.max, world.today)
+        index = _index(world.brokerage.universe, world.today.year)
+        with index.lock:
+            ranked: list[int] = [row for (row,) in index.sql.execute(_SEARCH, [match])]
+            found = [
+                row
+                for row in ranked
+                for filing in [index.places[row][0]]
+                if first <= filing.filed <= last
+                and cik in (None, filing.cik)
+                and self.form in (None, filing.form.removesuffix("/A"))
+            ]
+            pages = max(-(-len(found) // PAGE), 1)
+            page, hits = min(self.page, pages), list[Hit]()
+            for row in found[(page - 1) * PAGE : page * PAGE]:
+                (snippet,) = index.sql.execute(_SNIPPET, [*MARKS, match, row]).fetchone()
+                filing, id, section = index.places[row]
+                hits.append(Hit(id, filing_row(filing), section, snippet))
+        return Hits(len(found), page, pages, hits)

@@ -1,0 +1,293 @@
+"""Questions whose answer is worked out from several passages."""
+
+from decimal import Decimal
+
+from ...engines import ComparePeers, Rng, ValueByDcf, World
+from ...engines.filings.events import pay_vote
+from ...engines.filings.insiders import dealing_fact, dealings
+from ...engines.filings.notes import leverage, maturities
+from ...engines.market.figures import figure_fact
+from ...engines.market.fundamentals import TAX_RATE
+from ..answers import Near
+from ..drawing import near, over, require
+from ..operator import Operator, day, number
+from ..registry import Difficulty, Skill
+from ..task import Task
+from . import viewer
+from .shelf import Source, Subject, analyst, question
+
+AFTER_TAX = 1 - Decimal(str(TAX_RATE))
+NET_DEBT = ("short_term_debt", "long_term_debt", "cash")
+
+
+def net_debt(subject: Subject, year: int) -> Decimal:
+    short, long, cash = (subject.amount(year, line) for line in NET_DEBT)
+    return short + long - cash
+
+
+async def read_net_debt(ui: Operator) -> Decimal:
+    cash, debt = viewer.amounts(await viewer.read_on(ui, "cash and equivalents of"))
+    return debt - cash
+
+
+async def read_per_share(ui: Operator) -> tuple[Decimal, Decimal]:
+    """Earnings per share, and shares in millions."""
+    text = await viewer.read_on(ui, "per share came to")
+    return viewer.amounts(text)[0], viewer.after(", on", text)
+
+
+async def _read_ebitda(ui: Operator, year: int) -> Decimal:
+    await ui.click("contents.income", say="EBITDA comes from the income statement.")
+    cells = [f"doc.income.{line}:FY{year}" for line in ("depreciation", "operating_income")]
+    return sum([number(await ui.read(cell)) for cell in cells], Decimal(0))
+
+
+def _ebitda(subject: Subject, year: int) -> tuple[Decimal, list[Source]]:
+    lines = ("operating_income", "depreciation")
+    value = sum((subject.amount(year, line) for line in lines), Decimal(0))
+    return value, [subject.figure(year, line) for line in lines]
+
+
+@analyst(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE, Skill.ANOMALY)
+def underlying_profit(world: World, rng: Rng) -> Task:
+    subject, year = Subject.with_finding(world, rng, "gain")
+    value = subject.amount(year, "net_income") + subject.amount(year, "disposal_gain") * AFTER_TAX
+    expected, how = near(value, "millions")
+
+    async def work_out(ui: Operator) -> Near:
+        await viewer.open_report(ui, subject.symbol, year)
+        gain, tax = viewer.amounts(await viewer.read_on(ui, "includes a gain"))
+        await ui.click("contents.income")
+        income = number(await ui.read(f"doc.income.net_income:FY{year}"))
+        return Near(income - gain + tax, expected.tolerance, "millions")
+
+    brief = (
+        f"What would the fiscal {year} net income of {subject.named(rng)} have been without the"
+        f" gain that will not recur, and the tax on it? {how}"
+    )
+    sources = [subject.figure(year, "net_income"), subject.figure(year, "disposal_gain")]
+    return question(brief, expected, [*sources, subject.disclosure(year, "gain")], work_out)
+
+
+@analyst(Difficulty.HARD, Skill.READ, Skill.CALCULATE)
+def covenant_headroom(world: World, rng: Rng) -> Task:
+    subject = Subject.draw(world, rng)
+    year = subject.some_year(rng)
+    ratio, (ebitda, sources) = leverage(subject.books(year), year), _ebitda(subject, year)
+    limit = subject.registrant.covenant(year, ratio or Decimal(0))
+    require(ratio and ratio < limit)
+    debt = net_debt(subject, year) + subject.amount(year, "cash")
+    expected, how = near(limit * ebitda - debt, "millions")
+    require(expected.value > 250)
+
+    async def work_out(ui: Operator) -> Near:
+        await viewer.open_report(ui, subject.symbol, year)
+        owed = viewer.amounts(await viewer.read_on(ui, "total debt of"))[0]
+        most = viewer.after("total debt at", str(await viewer.find(ui, "times EBITDA")))
+        return Near(most * await _read_ebitda(ui, year) - owed, expected.tolerance, "millions")
+
+    brief = (
+        f"At the end of fiscal {year}, how much more debt could {subject.named(rng)} have carried"
+        f" before it reached the limit in its credit agreement? {how}"
+    )
+    sources += [subject.disclosure(year, "limit"), subject.figure(year, "long_term_debt")]
+    return question(brief, expected, sources, work_out)
+
+
+@analyst(Difficulty.HARD, Skill.READ, Skill.CALCULATE)
+def leverage_with_leases(world: World, rng: Rng) -> Task:
+    subject = Subject.draw(world, rng)
+    year = subject.some_year(rng)
+    (ebitda, sources), leases = _ebitda(subject, year), subject.registrant.leases(year).scaleb(-6)
+    require(ebitda > 50)
+    expected, how = near((net_debt(subject, year) + leases) / ebitda, "plain")
+
+    async def work_out(ui: Operator) -> Near:
+        await viewer.open_report(ui, subject.symbol, year)
+        owed = await read_net_debt(ui)
+        owed += viewer.amounts(await viewer.read_on(ui, "operating leases total"))[0]
+        return Near(owed / await _read_ebitda(ui, year), expected.tolerance, "plain")
+
+    brief = (
+        f"Count the operating lease commitments of {subject.named(rng)} as debt, and take off its"
+        f" cash. How many times its fiscal {year} EBITDA (operating income before depreciation) is"
+        f" that, at that year's end? {how}"
+    )
+    sources += [subject.disclosure(year, "leases"), subject.figure(year, "cash")]
+    return question(brief, expected, sources, work_out)
+
+
+@analyst(Difficulty.MEDIUM, Skill.READ, Skill.CALCULATE)
+def debt_falling_due(world: World, rng: Rng) -> Task:
+    subject = Subject.draw(world, rng)
+    year, span = subject.some_year(rng), rng.integer(2, 4)
+    due = maturities(subject.books(year), year)
+    require(sum(due) > 300_000_000)
+    expected, how = near(sum(due[:span], Decimal(0)) / sum(due) * 100, "percent")
+
+    async def work_out(ui: Operator) -> Near:
+        await viewer.open_report(ui, subject.symbol, year)
+        await ui.click("contents.debt")
+        *years, whole = [number(row["due"]) for row in await ui.read_table("doc.due")]
+        return Near(sum(years[:span], Decimal(0)) / whole * 100, expected.tolerance, "percent")
+
+    brief = (
+        f"Of the debt that {subject.named(rng)} had at the end of fiscal {year}, what percent was"
+        f" to be repaid by the end of fiscal {year + span}? {how}"
+    )
+    sources = [subject.disclosure(year, "due", n + 1) for n in range(span)]
+    return question(brief, expected, sources, work_out)
+
+
+@analyst(Difficulty.MEDIUM, Skill.SEARCH, Skill.CALCULATE)
+def support_for_pay(world: World, rng: Rng) -> Task:
+    subject = Subject.draw(world, rng)
+    year, registrant = subject.some_year(rng), subject.registrant
+    began = registrant.quarters[year - 1, 4].end
+    meeting = [f for f in subject.filings if f.topic == "5.07" and f.filed > began][-1]
+    require(
+        sum(f.topic == "5.07" and f.filed.year == meeting.filed.year for f in subject.filings) == 1
+    )
+    votes = pay_vote(registrant, year)
+    expected, how = near(Decimal(votes["for"]) * 100 / (votes["for"] + votes["against"]), "percent")
+
+    async def work_out(ui: Operator) -> Near:
+        await viewer.open_company(ui, subject.symbol)
+        await viewer.choose_item(ui, "5.07")
+        rows = await ui.read_table("filings")
+        held = next(row for row in rows if day(row["filed"]).year == meeting.filed.year)
+        await ui.click(held.control("open"))
+        yes, no = [number(await ui.read(f"doc.votes.pay:{way}")) for way in ("for", "against")]
+        return Near(yes * 100 / (yes + no), expected.tolerance, "percent")
+
+    brief = (
+        f"At the annual meeting that {subject.named(rng)} held in {meeting.filed.year}, what"
+        f" percent of the votes on executive pay were in favor? Leave abstentions out. {how}"
+    )
+    facts = [registrant.fact(f"FY{year}", "vote", "pay", way) for way in ("for", "against")]
+    return question(brief, expected, [subject.source(meeting, fact) for fact in facts], work_out)
+
+
+@analyst(Difficulty.HARD, Skill.SEARCH, Skill.CALCULATE, Skill.JUDGE)
+def insider_selling(world: World, rng: Rng) -> Task:
+    """One form was amended, and some dealings are no sales."""
+    subject, year = Subject.draw(world, rng), rng.integer(2021, 2025)
+    registrant = subject.registrant
+    made = [d for fiscal in (year - 1, year, year + 1) for d in dealings(registrant, fiscal)]
+    forms = [f for f in subject.filings if f.form in ("4", "4/A") and f.filed.year == year]
+    made = [dealing for dealing in made if dealing.day.year == year]
+    sales = [dealing for dealing in made if dealing.code == "S"]
+    require(len(forms) == len(made) + sum(d.mistyped for d in made))
+    require(all(15 < d.day.timetuple().tm_yday < 350 for d in made))
+    require(1 < len(sales) < len(made) and any(sale.mistyped for sale in sales))
+    require(registrant.company.factor(made[0].day) == registrant.company.factor(made[-1].day))
+
+    async def work_out(ui: Operator) -> Decimal:
+        await viewer.open_company(ui, subject.symbol)
+        await ui.choose("filter.form", "Form 4")
+        await ui.fill("filter.start", f"01/01/{year}")
+        await ui.fill("filter.end", f"12/31/{year}\n")
+        sold: dict[str, Decimal] = {}
+        for row in await ui.read_table("filings"):  # Newest first, so an amendment wins.
+            await ui.click(row.control("open"))
+            (dealt,) = await ui.read_table("doc.dealing")
+            sold.setdefault(dealt["date"], number(dealt["shares"]) * (dealt["code"] == "S"))
+            await ui.press("alt", "left")
+        return sum(sold.values(), Decimal(0))
+
+    def source(fact: str) -> Source:
+        return next(found for form in forms for found in subject.sources(form, fact))
+
+    brief = (
+        f"How many shares in all did the officers and directors of {subject.named(rng)} sell on the"
+        f" open market in calendar {year}?"
+    )
+    sources = [source(dealing_fact(registrant, dealing)) for dealing in made]
+    return question(brief, sum(sale.shares for sale in sales), sources, work_out)
+
+
+def draw_dcf(subject: Subject, year: int, rng: Rng) -> tuple[ValueByDcf, str]:
+    """The valuation, and the sentences that ask for it."""
+    query = ValueByDcf(
+        cash_flow=subject.amount(year, "free_cash_flow"),
+        growth=Decimal(rng.integer(2, 14)),
+        discount_rate=Decimal(rng.integer(14, 22)) / 2,
+        terminal_growth=Decimal(rng.integer(3, 6)) / 2,
+        net_debt=net_debt(subject, year),
+        shares=subject.per_share(year, "shares"),
+    )
+    require(query.cash_flow > 100 and query.shares > 25 and abs(query.net_debt) > 50)
+    value = query.read(subject.world)
+    require(value.equity_value > value.enterprise_value / 3 and value.per_share > 8)
+    return query, (
+        f"Grow its fiscal {year} free cash flow by {query.growth}% a year for five years and by"
+        f" {query.terminal_growth}% after that, and discount year-end flows at"
+        f" {query.discount_rate}%. Use that year's closing net debt (total debt less cash) and"
+        " weighted average shares."
+    )
+
+
+async def read_cash_flow(ui: Operator) -> Decimal:
+    return viewer.amounts(await viewer.read_on(ui, "Free cash flow, or"))[0]
+
+
+async def work_dcf(
+    ui: Operator, asked: ValueByDcf, flow: Decimal, debt: Decimal, shares: Decimal
+) -> Decimal:
+    """Of `asked`, only the rates that the brief gives are used."""
+    rates = {name: getattr(asked, name) for name in ("growth", "discount_rate", "terminal_growth")}
+    return await viewer.value_share(
+        ui, "dcf", cash_flow=flow, **rates, net_debt=debt, shares=shares
+    )
+
+
+@analyst(Difficulty.HARD, Skill.READ, Skill.CALCULATE, Skill.FORM)
+def discounted_value(world: World, rng: Rng) -> Task:
+    subject = Subject.draw(world, rng)
+    year = subject.last_year - rng.integer(0, 1)
+    query, terms = draw_dcf(subject, year, rng)
+    value = query.read(world).per_share
+
+    async def work_out(ui: Operator) -> str:
+        await viewer.open_report(ui, subject.symbol, year)
+        (_, shares), flow = await read_per_share(ui), await read_cash_flow(ui)
+        return f"${await work_dcf(ui, query, flow, await read_net_debt(ui), shares)}"
+
+    brief = (
+        f"What is a share of {subject.named(rng)} worth by discounted cash flow? {terms} Answer in"
+        " dollars, within 1%."
+    )
+    sources = [subject.figure(year, line) for line in ("free_cash_flow", "shares", *NET_DEBT)]
+    return question(brief, Near(value, value / 100, "money"), sources, work_out, queries=[query])
+
+
+@analyst(Difficulty.HARD, Skill.COMPARE, Skill.CALCULATE, Skill.FORM)
+def value_at_peer_multiple(world: World, rng: Rng) -> Task:
+    subject, year = Subject.draw(world, rng), rng.integer(2022, 2024)
+    peers = ComparePeers(symbol=subject.symbol, year=year, metric="ev_ebitda")
+    medians = peers.read(world).medians
+    require(medians and len(Subject.every(world, subject.sector)) > 2)
+    multiple, (ebitda, sources) = medians[0].value or Decimal(0), _ebitda(subject, year)
+    shares = subject.per_share(year, "shares")
+    value = over(multiple * ebitda - net_debt(subject, year), shares)
+    require(value > 10 and shares > 25 and ebitda > 100)
+
+    async def work_out(ui: Operator) -> str:
+        median = (await viewer.peers(ui, subject.sector, "ev_ebitda"))[""][f"FY{year}"]
+        await viewer.open_report(ui, subject.symbol, year)
+        (_, count), debt = await read_per_share(ui), await read_net_debt(ui)
+        worth = await viewer.value_share(
+            ui, "multiple", basis="EBITDA", figure=await _read_ebitda(ui, year),
+            multiple=number(median), net_debt=debt, shares=count,
+        )  # fmt: skip
+        return f"${worth}"
+
+    brief = (
+        f"Value a share of {subject.named(rng)} at its sector's median EV/EBITDA for fiscal {year},"
+        " on that year's EBITDA (operating income before depreciation), closing net debt and"
+        " weighted average shares. Answer in dollars, within 1%."
+    )
+    sources += [subject.figure(year, line) for line in ("shares", *NET_DEBT)]
+    facts = [figure_fact(subject.sector, f"FY{year}", "ev_ebitda")]
+    expected = Near(value, value / 100, "money")
+    return question(brief, expected, sources, work_out, facts=facts, queries=[peers])

@@ -1,0 +1,160 @@
+"""The frame of a workflow: stages of research, then a memo before a deadline."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from ...engines import Rng, SubmitMemo, ValueByDcf, ValueByMultiple
+from ...engines.filings.memos import RATING_BAND, Claim, rating_for
+from ...engines.filings.records import TOPICS, Topic
+from ...engines.filings.valuation import WORKED
+from ...engines.market.figures import rounded
+from ..answers import Near
+from ..checks import Move
+from ..drawing import require
+from ..operator import Operator, number
+from ..registry import Difficulty, Skill, Template, Writer
+from ..task import Stage, Task
+from . import viewer
+from .memo import Concludes, Needed, OnTime, PointRight, TargetNear, WellCited, WellFormed
+from .shelf import Source, Subject, analyst, reading
+
+DEADLINE, MAX_STEPS = 75, 95
+Points = dict[Topic, tuple[str, str]]
+
+
+class Draft(NamedTuple):
+    """What a solution has found on screen."""
+
+    symbol: str
+    target: Decimal
+    points: Points
+    """Each one's value, and the highlights that it cites."""
+
+
+class Step(NamedTuple):
+    """A stage of research: the facts that it reaches, and its route through tools."""
+
+    facts: Sequence[str]
+    moves: Sequence[Move]
+
+    @staticmethod
+    def of(*sources: Source) -> "Step":
+        return Step([source.fact for source in sources], reading(sources))
+
+
+def workflow(*skills: Skill) -> Callable[[Writer], Template]:
+    return analyst(Difficulty.HARD, Skill.PLAN, Skill.REPORT, *skills, max_steps=MAX_STEPS)
+
+
+def in_millions(
+    topic: Topic, value: Decimal, *sources: Source, instead: Sequence[str] = ()
+) -> Needed:
+    require(abs(value) > 40)
+    return Needed(topic, Near(value, abs(value) / 200, "millions"), sources, instead)
+
+
+def per_share(topic: Topic, value: Decimal, *sources: Source, also: Sequence[str] = ()) -> Needed:
+    require(value > 1)
+    reach = max(value / 200, Decimal("0.01"))
+    return Needed(topic, Near(value, reach, "money"), sources, also=also)
+
+
+def multiple_for(
+    subject: Subject, base: Decimal, rng: Rng, *, plus: Decimal = Decimal(0)
+) -> Decimal:
+    """One that makes each rating as likely as another, when a share is `base` times it, `plus`."""
+    upside = rng.choice((rng.integer(16, 45), rng.integer(-5, 5), rng.integer(-40, -16)))
+    wanted = subject.world.market.last(subject.symbol) * (100 + upside) / 100
+    require(base > 0)
+    multiple = rounded((wanted - plus) / base, 1)
+    require(Decimal("0.5") <= multiple <= 45)
+    return multiple
+
+
+def _thesis(symbol: str, target: Decimal, price: Decimal) -> str:
+    return (
+        f"The figures below put the value of {symbol} at ${target:,.2f} a share, against a last"
+        f" price of ${price:,.2f}. By the house rule, we rate it"
+        f" {rating_for(target, price).title()}."
+    )
+
+
+def memo_task(
+    subject: Subject,
+    *,
+    asks: str,
+    points_asked: str,
+    points: Sequence[Needed],
+    target: Decimal,
+    research: Callable[[Operator], Awaitable[Draft]],
+    stages: Sequence[Step],
+    valuation: ValueByDcf | ValueByMultiple | None = None,
+    by: datetime | None = None,
+) -> Task:
+    """Each stage depends on the one before it, and the memo on them all."""
+    symbol, price = subject.symbol, subject.world.market.last(subject.symbol)
+    # A target within the tolerance must never change the rating.
+    require(abs(abs(target / price - 1) - RATING_BAND) > Decimal("0.025"))
+    chain: list[Stage] = []
+    for stage in stages:
+        chain.append(Stage(stage.facts, after=chain[-1:]))
+    # The worksheet is only an aid, but it cannot be used before its inputs are known.
+    worked = [Stage([WORKED], after=chain[-1:])] if valuation else []
+
+    def route() -> list[Move]:
+        claims = [
+            Claim(
+                topic=p.topic,
+                value=str(p.expected),
+                sources=list({s.passage.id: 0 for s in p.sources}),
+            )
+            for p in points
+        ]
+        memo = SubmitMemo(
+            symbol=symbol, rating=rating_for(target, price), target=rounded(target, 2),
+            confidence=0.95, thesis=_thesis(symbol, target, price), points=claims,
+        )  # fmt: skip
+        moves = dict.fromkeys(move for stage in stages for move in stage.moves)
+        return [*moves, *filter(None, [valuation]), memo]
+
+    async def solve(ui: Operator) -> None:
+        await _file(ui, await research(ui))
+
+    brief = (
+        f"{asks} Then file a memo on the company within {DEADLINE} steps"
+        f"{f' and by {by:%H:%M}' if by else ''}, rated by the house rule, with a short thesis and"
+        f" your confidence. Make these points and no others, each citing only what shows it:"
+        f" {points_asked}. The target is right within 1%, and other figures within 0.5%."
+    )
+    return Task(
+        brief=brief,
+        expect=[
+            *(PointRight(symbol, point) for point in points),
+            TargetNear(symbol, target),
+            WellFormed(symbol, [point.topic for point in points]),
+            WellCited(symbol, points),
+            Concludes(symbol),
+            OnTime(symbol, DEADLINE, by),
+        ],
+        solve=solve,
+        route=route,
+        evidence=[fact for stage in stages for fact in stage.facts],
+        stages=[*chain, *worked, Stage(command="submit_memo", after=chain)],
+    )
+
+
+async def _file(ui: Operator, draft: Draft) -> None:
+    await viewer.open_company(ui, draft.symbol, say="The rating depends on the last price.")
+    price = number(await ui.read("quote.last"))
+    await ui.click("nav.write", say="Now the memo.")
+    await ui.fill("memo.symbol", draft.symbol)
+    await ui.fill(
+        "memo.target", f"{draft.target:.2f}\t95\t{_thesis(draft.symbol, draft.target, price)}"
+    )
+    await ui.choose("memo.rating", rating_for(draft.target, price).title())
+    for row, (topic, (value, cited)) in enumerate(draft.points.items(), 1):
+        await ui.choose(f"memo.topic{row}", TOPICS[topic])
+        await ui.fill(f"memo.value{row}", f"{value}\t{cited}")
+    await ui.click("memo.submit")
