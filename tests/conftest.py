@@ -20,6 +20,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val):
+    """Parallel workers must agree on each test's id, and gzipped bytes hold the time."""
+    return f"{len(val)} bytes" if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def database_url(tmp_path_factory):
     """Keeps the tests, and the commands that they start, out of the user's own database."""

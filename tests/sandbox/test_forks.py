@@ -51,7 +51,13 @@ def test_a_fork_looks_and_behaves_as_its_parent_does(screen, screens, arrive):
     assert len(frames) >= 3
 
 
-def test_what_a_fork_does_leaves_its_parent_and_its_sibling_as_they_were(screen, screens, store):
+@pytest.mark.parametrize("where", ["box", "remote_box"])
+def test_what_a_fork_does_leaves_its_parent_and_sibling_as_they_were(
+    screens, store, where, request
+):
+    screen = screens(
+        request.getfixturevalue(where).episode("budget/pay-costliest-debt", 7, tree=True)
+    )
     screen.click("nav.debts", "debts.student-loan.pay")
     screen.type("12")
     screen.press("ctrl+a", "ctrl+c")

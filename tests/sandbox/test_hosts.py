@@ -30,7 +30,9 @@ def test_a_second_sandbox_works_inside_a_running_loop_on_another_thread(screen, 
     assert run_in_a_thread(notebook_cell()) == screen.frame
 
 
-def test_async_episodes_step_side_by_side(screen):
+@pytest.mark.parametrize("remote", [False, True])
+def test_async_episodes_step_side_by_side(screen, remote, request):
+    url = request.getfixturevalue("served").url if remote else None
     links = [screen[f"nav.{page}"].center for page in ("goals", "bills")]
 
     async def follow(box, link):
@@ -39,7 +41,7 @@ def test_async_episodes_step_side_by_side(screen):
             return result.observation.url, (await episode.finish()).steps
 
     async def both():
-        async with AsyncSandbox() as box:
+        async with AsyncSandbox(url=url) as box:
             return await asyncio.gather(*(follow(box, link) for link in links))
 
     assert run_in_a_thread(both()) == [("/budget/goals", 1), ("/budget/bills", 1)]
