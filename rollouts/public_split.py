@@ -11,8 +11,9 @@ from ..agents.operator import Lost
 from ..agents.oracle import Oracle
 from ..engines.world import ENGINE_VERSION
 from ..sandbox import AsyncSandbox, SandboxError
-from ..tasks.registry import select
+from ..tasks.registry import find_template, select
 from ..trajectories import Trajectory, TrajectoryError
+from ..trajectories.collection import succeeded
 from ..trajectories.examples import ABOUT, DEMONSTRATIONS
 from ..trajectories.results import folder_of
 from ..trajectories.split import Split, claim_split, write_examples
@@ -61,7 +62,7 @@ async def render(
         if before.public_version != split.public_version:
             raise ValueError(f"{out} holds another split. Choose another --out.")
     claim_split(out, split)
-    missing = [job for job in jobs if not _is_rendered(out / DEMONSTRATIONS / job.name)]
+    missing = [job for job in jobs if not _is_rendered(out / DEMONSTRATIONS / job.name, job.task)]
     done = len(jobs) - len(missing)
     async with AsyncSandbox() as sandbox:
 
@@ -89,12 +90,13 @@ def _jobs(manifest: Manifest, globs: Sequence[str]) -> list[_Job]:
     return jobs
 
 
-def _is_rendered(folder: Path) -> bool:
+def _is_rendered(folder: Path, task: str) -> bool:
     try:
-        report = Trajectory.load(folder).report
+        found = Trajectory.load(folder)
     except TrajectoryError:
         return False
-    return report is not None and report.success
+    current = ENGINE_VERSION, find_template(task).version
+    return succeeded(found) and (found.engine_version, found.task_version) == current
 
 
 async def _demonstrate(

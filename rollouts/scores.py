@@ -12,10 +12,8 @@ from ..scorer.path import closest
 from ..scorer.regrade import Ungradable, regrade
 from ..trajectories import Report, Trajectory
 from ..trajectories.collection import succeeded, trajectory_folders
-from ..trajectories.examples import read_line
-from ..trajectories.results import Result
 from ..trajectories.trajectory import INDEX, Source
-from .folder import RESULTS
+from .folder import SETTINGS, RunFolder
 
 
 class Scored(BaseModel):
@@ -139,17 +137,12 @@ def _check_whole(trajectory: Trajectory, errors: Callable[[Path], dict[str, str]
 
 def _errors(run: Path) -> dict[str, str] | None:
     """By the episode's folder; None if this is no run."""
-    if not (run / RESULTS).is_file():
+    if not (run / SETTINGS).is_file():
         return None
-    # What follows the last newline is a line that a kill cut short.
-    lines = (run / RESULTS).read_bytes().split(b"\n")[:-1]
-    try:
-        latest = {r.folder: r for r in (read_line(line, Result) for line in lines)}
-    except ValueError:
-        raise ValueError(f"{run / RESULTS} is damaged.") from None
+    (found := RunFolder(run)).read()
     return {
         folder: f"It ended in a {result.error_kind} error, which is not the agent's."
-        for folder, result in latest.items()
+        for folder, result in found.results.items()
         if result.status == "error"
     }
 

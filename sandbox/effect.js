@@ -12,7 +12,7 @@
     open: all("dialog[open], select:open, [aria-expanded=true], details[open]").map(name),
     shown: all("[role=tooltip], [role=alert], .readout").map((e) => e.textContent),
     // Tab selects a field's text where a click does not, so only text outside fields counts.
-    selection: active.matches("input, textarea") ? "" : getSelection().toString().trim(),
+    selection: [active.matches("input, textarea") ? "" : getSelection(), ...(CSS.highlights.get("selected") ?? [])].join("").trim(),
     scroll: Object.fromEntries(all("[data-pane]").map((e) => [name(e), [e.scrollLeft, e.scrollTop]])),
   };
 }

@@ -71,7 +71,7 @@
     return twins.find((e) => root().contains(e)) ?? inner().find(is((t) => t.key === key));
   }
 
-  function caretAt(e, offset) {
+  function caretsAt(e, offset) {
     const texts = document.createTreeWalker(e, NodeFilter.SHOW_TEXT);
     const rects = []; // Of the characters before and after.
     for (let start = 0; texts.nextNode(); start += texts.currentNode.length) {
@@ -85,8 +85,8 @@
       }
     }
     const [before, after] = rects;
-    if (after) return [after.left + 1, after.top + after.height / 2];
-    return before && [before.right - 1, before.top + before.height / 2];
+    const within = (rect, shares) => (rect ? shares.map((x) => [rect.left + x * rect.width, rect.top + rect.height / 2]) : []);
+    return [...within(after, [0.2, 0.45]), ...within(before, [0.8, 0.55])];
   }
 
   function placeOf(anchor) {
@@ -96,11 +96,11 @@
     const e = inner?.checkVisibility() ? inner : held; // Another skin may be built otherwise.
     const { left, top, width, height } = frameOf(e);
     const at = ([x, y]) => [left + x * width, top + y * height];
-    const caret = anchor.offset !== null && e === inner && caretAt(e, anchor.offset);
+    const carets = anchor.offset !== null && e === inner ? caretsAt(e, anchor.offset) : [];
+    if (carets.length) return { e, held, pixels: carets };
     // Where the place on the element does not matter, any part that is not covered will do.
     const others = [0.5, 0.25, 0.75].flatMap((y) => [0.5, 0.1, 0.9, 0.02, 0.98].map((x) => at([x, y])));
-    const exact = caret || anchor.scale || anchor.fact;
-    return { e, held, pixels: [caret || at(anchor.share), ...(exact ? [] : others)] };
+    return { e, held, pixels: [at(anchor.share), ...(anchor.scale || anchor.fact ? [] : others)] };
   }
 
   // --- Scrolling

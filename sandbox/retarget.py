@@ -1,14 +1,17 @@
 """Carries a demonstration to another viewport or skin, by following its elements."""
 
+from collections.abc import Iterable
 from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
 
 from ..actions.grid import Viewport
+from ..scorer import Grader
 from ..scorer.regrade import Ungradable, unrunnable
 from ..trajectories import Report, Trajectory
 from ..trajectories.trajectory import MOST_STEPS
 from .episode import AsyncEpisode
+from .plan import Plan
 from .replay import Divergence, plan_of
 from .retarget_follower import Follower, Lost
 from .retarget_guide import Guide
@@ -32,16 +35,16 @@ async def retarget(
         await AsyncEpisode.open(sandbox.services, plan) as episode,
         aclosing(Guide(sandbox.services, trajectory)) as guide,
     ):
-        follower = Follower(episode, guide, trajectory)
+        follower, grounds = Follower(episode, guide, trajectory), _grounds(plan, trajectory, ())
         for number, step in enumerate(trajectory.steps):
             try:
-                await follower.follow(number, step)
+                await follower.follow(number, step, grounds[number])
             except Lost as lost:
                 return Divergence(number, str(lost))
         # An answer is only repeated, so a copy that never shows its grounds would still pass.
-        for number, step in enumerate(trajectory.steps):
-            if unseen := set(plan.task.evidence).intersection(step.seen) - follower.seen:
-                return Divergence(number, f"The copy never shows {min(unseen)}.")
+        for number, unseen in enumerate(_grounds(plan, trajectory, follower.seen)):
+            if unseen:
+                return Divergence(number, f"The copy never shows {unseen[0]}.")
         report = await episode.finish()
         if why := _outcome_differs(trajectory, report, episode, ticks=bool(plan.start.world.tick)):
             return Divergence(max(len(trajectory.steps) - 1, 0), why)
@@ -52,6 +55,17 @@ async def retarget(
         copy.steps[number] = copy.steps[number].model_copy(update={"narrated_later": True})
     copy.write(out)
     return None
+
+
+def _grounds(plan: Plan, trajectory: Trajectory, known: Iterable[str]) -> list[list[str]]:
+    """For each step, the facts that it showed and that add evidence to those `known`."""
+    grader = Grader(plan.task, plan.start.world)
+    grader.see(known)
+    grader.reward()
+    return [
+        [fact for fact in step.seen if grader.see([fact]) and grader.reward() > 0]
+        for step in trajectory.steps
+    ]
 
 
 def _outcome_differs(

@@ -31,9 +31,10 @@ class Follower:
         self.seen: set[str] = set()
         self._ended = False
 
-    async def follow(self, number: int, step: Step) -> None:
+    async def follow(self, number: int, step: Step, grounds: list[str]) -> None:
+        """`grounds` are the facts that the task needs, of those that the step showed."""
         if number == 0:
-            await self._look_at(step.seen)  # They include those of the first screen.
+            await self._look_at(grounds)  # They include those of the first screen.
         self._unsaid = step
         for index, action in enumerate(step.actions):
             at, target = At(number, index), next(iter(step.targets[index:]), None)
@@ -46,7 +47,7 @@ class Follower:
             self._then = getattr(action, "coordinate", None) or self._then
         await self._flush()
         self._unsaid = None
-        await self._look_at(step.seen)
+        await self._look_at(grounds)
 
     async def _point(
         self,
@@ -159,7 +160,7 @@ class Follower:
 
     async def _look_at(self, facts: list[str]) -> None:
         """On a smaller screen, the evidence that the operator saw may take a scroll to see."""
-        for fact in (fact for fact in facts if fact in self._episode.plan.task.evidence):
+        for fact in facts:
             for _ in range(MOST_SCROLLS):
                 if fact in self.seen or self._ended or self._pressed:
                     break

@@ -75,7 +75,9 @@ def import_agentnet(
     if images and not images.is_dir():
         raise ValueError(f"There is no folder {images}.")
     if path.is_dir():
-        found = sorted(file for file in path.rglob("*.json*") if file.suffix in (".json", ".jsonl"))
+        found = sorted(
+            file for file in path.rglob("*") if file.suffix.lower() in (".json", ".jsonl")
+        )
         found = [file for file in found if file.is_file() and file.name != INDEX]
         files = [file for file in found if _looks_like_tasks(file)]
         imported.ignored = [str(file) for file in found if file not in files]

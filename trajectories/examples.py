@@ -1,7 +1,9 @@
 """The lines of a split and of a file of predictions, read one at a time."""
 
 import codecs
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -34,6 +36,9 @@ class Label(BaseModel, frozen=True):
     demonstration: str | None = None
     """Its folder within the split."""
     step: int = 0
+
+
+_LABEL_FIELDS = len(Label.model_fields)
 
 
 class Example(Label, frozen=True):
@@ -87,4 +92,20 @@ def read_lines(path: Path, kind: type[Line]) -> Iterator[tuple[int, Line]]:
 
 
 def read_line(line: bytes, kind: type[Line]) -> Line:
-    return kind.model_validate_json(line.removeprefix(codecs.BOM_UTF8))
+    line = line.removeprefix(codecs.BOM_UTF8)
+    # Messages are nine tenths of a split, and are written last, so a label is whole without them.
+    if kind is Label and (at := line.find(b'"messages":')) > 0:
+        with suppress(ValidationError):
+            label = kind.model_validate_json(line[:at].rstrip(b", ") + b"}")
+            if len(label.model_fields_set) == _LABEL_FIELDS:
+                return label
+    try:
+        return kind.model_validate_json(line)
+    except ValidationError as error:
+        # Half a surrogate pair in one model's reply makes that reply wrong, not the whole file.
+        if kind is Prediction and error.errors()[0]["type"] == "json_invalid":
+            with suppress(ValueError, LookupError, TypeError, RecursionError):
+                return kind.model_validate(
+                    {"id": json.loads(line)["id"], "error": error.errors()[0]["msg"]}
+                )
+        raise

@@ -53,19 +53,20 @@ def test_clicks_on_the_neighbouring_control_score_nothing(box, split, payment, e
 def test_missing_unparsable_and_extra_predictions_are_wrong(
     split, examples, evaluate, tmp_path, lines
 ):
-    a, b, c, d, *rest = examples
+    a, b, c, d, e, *rest = examples
     predictions = [
         {"id": a["id"], "actions": a["ground_truth"]},
         {"id": b["id"], "actions": b["ground_truth"] * 2},
         {"id": c["id"], "output": "I am not sure.<tool_call>{", "dialect": "qwen"},
         {"id": d["id"], "actions": [{"action": "left_click", "coordinate": [5, 1001]}]},
+        {"id": e["id"], "output": "Half an emoji: \ud83d"},
     ]
     found = evaluate(split, predictions, "--details", tmp_path / "details.jsonl").json
     assert (found["accuracy"], found["first_action_accuracy"]) == (
         1 / len(examples),
         2 / len(examples),
     )
-    assert (found["missing"], found["unparsable"]) == (len(rest), 2)
+    assert (found["missing"], found["unparsable"]) == (len(rest), 3)
     details = lines(tmp_path / "details.jsonl")
     assert [line["score"] for line in details[:2]] == [1, 0] and "1001" in details[3]["error"]
 
