@@ -8,6 +8,7 @@ from ..dates import ONE_DAY
 from ..market.calendar import on_or_after
 from ..market.figures import printed
 from .books import IN_MILLIONS, TITLES, Books
+from .commentary import judgments, overview, segment_results
 from .discussion import discuss
 from .documents import Filing, Row, Section, Table, paragraph
 from .grammar import Said, Voice, listed
@@ -49,6 +50,12 @@ def _report(registrant: Registrant, year: int, filed: date) -> list[Section]:
         sites=registrant.rng("sites").integer(6, 40) + (year - 2017) // 2,
         holders=f"{registrant.rng('holders', year).integer(900, 9000):,}",
     )
+    discussion = [
+        *overview(books, say, year),
+        *discuss(books, period),
+        *segment_results(books, say, year),
+        *judgments(books, say, year),
+    ]
     brief, changed = partial(_brief, say), registrant.has("auditor", year)
     return [
         _business(books, say, year),
@@ -80,7 +87,7 @@ def _report(registrant: Registrant, year: int, filed: date) -> list[Section]:
             "Dividends and repurchases are at the discretion of the board.",
         ),
         brief("6", "Reserved", "This item is reserved."),
-        Section("7", "Item 7. Management's Discussion and Analysis", discuss(books, period)),
+        Section("7", "Item 7. Management's Discussion and Analysis", discussion),
         brief(
             "7A", "Market Risk",
             "Changes in interest rates affect what we earn on cash and pay on debt.",

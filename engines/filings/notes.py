@@ -22,6 +22,9 @@ def notes(books: Books, year: int) -> list[Section]:
         "other-income": ("Other Income", _other_income),
         "debt": ("Debt", _debt),
         "commitments": ("Commitments and Contingencies", _commitments),
+        "taxes": ("Income Taxes", _taxes),
+        "equity": ("Shareholders' Equity", _equity),
+        "quarters": ("Quarterly Results", _quarters),
     }
     if registrant.listing.is_bank:
         del writers["customers"], writers["other-income"]
@@ -235,3 +238,38 @@ def _commitments(books: Books, say: Voice, year: int) -> Blocks:
             heading="Litigation",
         ),
     ]  # fmt: skip
+
+
+def _taxes(books: Books, say: Voice, year: int) -> Blocks:
+    period = f"FY{year}"
+    return [
+        paragraph(
+            say("The charge for income tax was {tax}.", tax=books.said(period, "tax")),
+            say("We record no credit for a quarter's loss, since we may be unable to use it."),
+            say(
+                "Our returns from fiscal {oldest} on [remain open to|may still be subject to]"
+                " examination.",
+                oldest=year - 3,
+            ),
+        )
+    ]
+
+
+def _equity(books: Books, say: Voice, year: int) -> Blocks:
+    lines = ("net_income", "dividends_paid", "buybacks", "retained_earnings")
+    return [
+        paragraph(
+            say("We have one class of common stock, with one vote a share."),
+            say("Shares that we repurchase are retired, and charged to retained earnings."),
+            say("Figures per share are adjusted for the splits up to the date of this report."),
+        ),
+        books.table("equity", [f"FY{year}", f"FY{year - 1}"], lines),
+    ]
+
+
+def _quarters(books: Books, say: Voice, year: int) -> Blocks:
+    quarters = [f"FY{year}Q{number}" for number in (1, 2, 3, 4)]
+    return [
+        paragraph(say("These figures are unaudited. Those per share need not sum to the year's.")),
+        books.table("quarters", quarters, ("revenue", "pretax_income", "net_income", "eps")),
+    ]

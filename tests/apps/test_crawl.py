@@ -16,12 +16,18 @@ from tellerbox.engines import (
     AddWatchlist,
     EditPayee,
     GetOptionChain,
+    HighlightPassage,
+    ListFilings,
     ListTreasuries,
     PlaceOrder,
     Profile,
+    SubmitMemo,
     dollars,
     generate,
 )
+from tellerbox.engines.filings.library import Library
+from tellerbox.engines.filings.records import Filer, Reported
+from tellerbox.importers.companyfacts import world_of
 from tellerbox.importers.household import world_from
 from tellerbox.importers.statements import Line, Statement, StatementAccount
 
@@ -150,6 +156,8 @@ class Crawler:
         while self._waiting:
             url = self._waiting.popleft()
             response = self.send("GET", url)
+            if response.status_code == 302:
+                response = self.send("GET", response.location)
             assert response.status_code == 200, url
             self._read(response.text)
 
@@ -202,6 +210,73 @@ def test_the_terminal_works_at_the_edges_of_the_markets_years(visit, day):
     crawler.browse("/brokerage/")
     crawler.send_junk()
     assert crawler.send("GET", "/brokerage/").status_code == 200
+
+
+def analyzing():
+    """It has a highlight, and a memo that cites it."""
+    world = generate(7, Profile(invests=True))
+    filing = world.ask(ListFilings(form="10-K")).filings[0]
+    point = {"topic": "revenue", "value": HOSTILE, "sources": ["H1"]}
+    return world.after(
+        HighlightPassage(passage=next(iter(Library(world).document(filing.id).passages))),
+        SubmitMemo(
+            symbol=filing.symbol,
+            rating="buy",
+            target=1,
+            confidence=1,
+            thesis=HOSTILE,
+            points=[point],
+        ),
+    )
+
+
+def of_filers():
+    facts = [
+        Reported(
+            f"FY{year}",
+            date(year, 12, 31),
+            line,
+            Decimal(5),
+            HOSTILE,
+            "10-K",
+            HOSTILE,
+            date(2026, 2, 2),
+        )
+        for year, line in ((2024, "revenue"), (2025, "net_income"), (2025, "total_assets"))
+    ]
+    return world_of(
+        [Filer("ONE", HOSTILE, 1, tuple(facts)), Filer("TWO", "Two", 2, tuple(facts[:1]))]
+    )
+
+
+@pytest.mark.parametrize("depth", [2, pytest.param(8, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("make", [analyzing, of_filers, TERMINAL_WORLDS["before the market"]])
+def test_no_viewer_link_is_dead_and_no_input_fails(visit, store, make, depth):
+    client, id = visit(make())
+    crawler = Crawler(client, depth)
+    crawler.browse("/filings/")
+    if make is analyzing:
+        report = store.world(id).ask(ListFilings(form="10-K", end="2026-01-01")).filings[0]
+        crawler.browse(f"/filings/read/{report.id}")
+        crawler.browse(f"/filings/companies/{report.symbol}/facts")
+        assert crawler.hostile_pages
+        assert crawler.unreached("filings.") == set()
+    assert store.journal(id) == []
+    crawler.send_junk()
+
+
+def test_the_terminal_shows_imported_companies_and_what_they_lack(visit):
+    crawler = Crawler(visit(of_filers())[0], 3)
+    assert crawler.send("GET", "/brokerage/go", {"line": "two"}).location.endswith(
+        "/TWO/financials"
+    )
+    page = BeautifulSoup(
+        crawler.send("GET", "/brokerage/stocks/ONE/financials").text, "html.parser"
+    )
+    cells = page.select('[data-key="figures.income.revenue"] td')
+    assert [cell.text for cell in cells] == ["Revenue", "n/a", "0.0"]
+    for start in ("/brokerage/stocks/ONE/financials", "/brokerage/screener"):
+        crawler.browse(start)
 
 
 @pytest.mark.parametrize("page", ["", "/peers", "/options", "/financials", "/dividends"])

@@ -43,7 +43,7 @@ class App:
         for name, text in fields.items():
             self[f"{form}.{name}"].fill(text)
 
-    def choose(self, form, **fields):
+    def choose(self, form, /, **fields):
         for name, value in fields.items():
             self[f"{form}.{name}"].select_option(value)
             self.settle()
@@ -110,3 +110,10 @@ def stock(terminal):
     """A company of which the account holds several lots."""
     brokerage = terminal.start.brokerage
     return max(brokerage.symbols(), key=lambda symbol: len(brokerage.lots_of(symbol)))
+
+
+@pytest.fixture
+def viewer(page, box, store):
+    with opened("filings/head-count", page, box, store) as app:
+        app.click("apps.filings")
+        yield app

@@ -1,8 +1,9 @@
 from datetime import timedelta
 
 from playwright.sync_api import expect
-from tellerbox.apps.display import numeric_date, reported
+from tellerbox.apps.display import numeric_date
 from tellerbox.engines import GetCorporateActions, GetPrices
+from tellerbox.engines.market.figures import printed
 
 
 def point_at(app, index, count):
@@ -60,7 +61,7 @@ def test_statements_come_by_year_and_quarter_and_scroll_under_pinned_headings(te
     terminal.go(f"{stock} FA")
     year = terminal.world.market.years(stock)[-1]
     cell = terminal.page.locator(f'[data-fact="figure:{stock}:{year.id}:revenue"]')
-    expect(cell).to_have_text(reported(year.figures["revenue"], "usd"))
+    expect(cell).to_have_text(printed(year.figures["revenue"], "usd"))
     terminal.click("periods.quarters")
     expect(terminal["figures"].locator(f'th[data-column="{year.id}Q4"]')).to_be_visible()
     pane = terminal["figures:pane"]
@@ -85,7 +86,7 @@ def test_a_bank_has_no_gross_margin_and_is_compared_with_banks(terminal):
     terminal.choose("peers", year="2020")
     for bank in banks:
         revenue = market.periods(bank)["FY2020"].figures["revenue"]
-        assert terminal.column("peers", bank)[0] == reported(revenue, "usd")
+        assert terminal.column("peers", bank)[0] == printed(revenue, "usd")
     terminal.click(f"peer.{banks[1]}.open")
     expect(terminal["title"]).to_contain_text(banks[1])
 
