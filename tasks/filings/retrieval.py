@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from ...engines import HighlightPassage, Rng, World
-from ...engines.dates import ONE_DAY, written
+from ...engines.dates import ONE_DAY, numeric_date, written
 from ...engines.filings.events import SYSTEMS
 from ...engines.filings.grammar import millions
 from ..answers import OneOf
@@ -99,19 +99,24 @@ def figure_in_force(world: World, rng: Rng) -> Task:
 
 @analyst(Difficulty.MEDIUM, Skill.SEARCH, Skill.READ, Skill.JUDGE)
 def guidance_in_force(world: World, rng: Rng) -> Task:
-    """The newest figure in the news is a rumor."""
+    """The newest figure in the news on that day is a rumor."""
     subject = Subject.draw(world, rng)
-    release, rumor = subject.latest("results"), subject.latest("rumor")
-    require(release.filed < rumor.filed < subject.latest("denial:guidance").filed)
+    require(denials := [f for f in subject.filings if f.topic == "denial:guidance"][:4])
+    asked = rng.choice(denials).filed + ONE_DAY * rng.integer(1, 12)
+    require(asked <= world.today)
+    release = next(f for f in subject.filings if f.topic == "results" and f.filed <= asked)
     expected, how = near(release.figure.scaleb(-6), "millions")
 
     async def work_out(ui: Operator) -> Decimal:
-        await viewer.open_release(ui, subject.symbol)
+        await viewer.open_company(ui, subject.symbol)
+        await viewer.choose_item(ui, "2.02")
+        await ui.fill("filter.end", f"{numeric_date(asked)}\n")
+        await ui.click((await ui.find_row("filings")).control("open"))
         return sum(viewer.amounts(await viewer.read_on(ui, "revenue of")), Decimal(0)) / 2
 
     brief = (
-        f"What revenue is {subject.named(rng)} guiding to for the full year, as of today? Give the"
-        f" midpoint alone. {how}"
+        f"As of {written(asked)}, what revenue was {subject.named(rng)} guiding to for the full"
+        f" year? Give the midpoint alone. {how}"
     )
     source = subject.source(release, subject.registrant.fact(release.period, "guidance"))
     return question(brief, expected, [source], work_out)

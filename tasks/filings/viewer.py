@@ -42,13 +42,10 @@ async def open_report(ui: Operator, symbol: str, year: int | None = None) -> tup
     return year, False
 
 
-async def open_release(ui: Operator, symbol: str, period: str | None = None) -> Row:
-    """Open the latest announcement of results, or that of a period."""
+async def open_release(ui: Operator, symbol: str, period: str) -> None:
     await open_company(ui, symbol)
     await choose_item(ui, "2.02")
-    row = await ui.find_row("filings", **({"period": period} if period else {}))
-    await ui.click(row.control("open"))
-    return row
+    await ui.click((await ui.find_row("filings", period=period)).control("open"))
 
 
 async def find(ui: Operator, words: str) -> str | None:

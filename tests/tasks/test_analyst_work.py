@@ -130,7 +130,8 @@ def test_a_right_figure_cited_from_a_superseded_filing_fails(case_of):
 @pytest.mark.parametrize("seed", range(4))
 def test_an_answer_from_a_rumor_fails(case_of, seed):
     case = case_of("filings/guidance-in-force", seed)
-    rumor = next(f for f in filings_of(case) if f.topic == "rumor")
+    release = Library(case.world).document(case.route[1].filing).filing
+    rumor = [f for f in filings_of(case) if f.topic == "rumor" and f.filed > release.filed][-1]
     assert not answering(case, f"${amounts(read(case, rumor))[0]} million").success
     case = case_of("filings/jobs-really-cut", seed)
     rumor = next(f for f in filings_of(case) if f.topic == "layoffs")
