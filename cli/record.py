@@ -11,8 +11,8 @@ import typer
 
 from ..sandbox.access import with_token
 from ..tasks.registry import load_templates, select
-from .run import _seeds, _viewport  # pyright: ignore[reportPrivateUsage]
-from .terminal import TasksFile
+from .run import _seeds  # pyright: ignore[reportPrivateUsage]
+from .terminal import TasksFile, read_viewport
 
 if TYPE_CHECKING:
     from ..server.serving import Addresses
@@ -46,7 +46,7 @@ def record(
         globs=[template.id for template in select(globs or ())],
         seeds=_seeds(seeds),
         operator=operator,
-        viewport=_viewport(viewport),
+        viewport=read_viewport(viewport),
         runs=runs,
     )
     out.mkdir(parents=True, exist_ok=True)

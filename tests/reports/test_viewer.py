@@ -69,8 +69,9 @@ def test_a_moved_run_opens_from_disk_and_steps_by_keyboard(run, page, tmp_path):
     expect(page.get_by_label("failed")).to_have_count(1)
 
 
-def test_a_rollout_opens_at_its_first_divergence_and_is_aligned_after_it(run, page, tmp_path):
-    page.goto(write_pages(run, [run / "rollout"], [run / "demo"], tmp_path).as_uri())
+def test_a_rollout_opens_at_its_first_divergence_and_is_aligned_after_it(run, page, tellerbox):
+    done = tellerbox("view", run / "rollout", "--against", run / "demo", "--out", "pages")
+    page.goto(done.stdout.strip())
     sides = page.locator("main article:visible")
     expect(page.locator(".split:visible")).to_have_count(1)
     expect(sides).to_contain_text(["Step 1", "The demonstration has no such step"])

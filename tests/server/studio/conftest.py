@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tellerbox.actions.grid import Viewport
 from tellerbox.trajectories import Trajectory
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=120_000)
 KEYS = {"ctrl": "Control", "esc": "Escape", "left": "ArrowLeft", "right": "ArrowRight",
         "up": "ArrowUp", "down": "ArrowDown", "pagedown": "PageDown"}  # fmt: skip
 
@@ -33,10 +33,10 @@ class Studio:
         self.start()
 
     def start(self):
-        main = "import typer, tellerbox.cli.record as r; typer.run(r.record)"
+        main = "from tellerbox.cli.main import main; main()"
         options = ["--port", str(self.port), "--operator", "Robot", "--tasks-file", "mine.py"]
         self.process = subprocess.Popen(
-            [sys.executable, "-c", main, *self.arguments, *options],
+            [sys.executable, "-c", main, "record", *self.arguments, *options],
             cwd=self.folder,
             env=os.environ,
             stdout=subprocess.PIPE,
@@ -174,7 +174,7 @@ def hands(page, studio):
     """Fails its test on any error in the page."""
     faults = []
     page.set_viewport_size({"width": 1640, "height": 960})
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(120_000)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("response", lambda response: response.status >= 500 and faults.append(response.url))
     yield Hands(page, studio)

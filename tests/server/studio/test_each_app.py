@@ -18,6 +18,7 @@ SEED = 1000
 TASKS = [
     ("budget/add-urgent-goal", ["nav.transactions"]),
     pytest.param("brokerage/price-on-a-day", ["nav.screener"], marks=pytest.mark.slow),
+    pytest.param("filings/highlight-legal-exposure", ["nav.companies"], marks=pytest.mark.slow),
 ]
 
 

@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
+from tellerbox.cli.main import app
 from tellerbox.engines import generate
 from tellerbox.engines.snapshot import Snapshot
 
@@ -243,13 +244,9 @@ def test_an_overlong_paste_is_refused_and_the_recording_goes_on(hands):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["budget/nothing"], ["--seeds", "9-1"], ["--host", "0.0.0.0"]]
+    "arguments", [["budget/nothing"], ["--seeds", "9-1"], ["--viewport", "wide"]]
 )
 def test_bad_arguments_are_refused_before_anything_is_served(arguments, tmp_path, monkeypatch):
-    from tellerbox.cli.record import record
-    from typer import Typer
-
     monkeypatch.chdir(tmp_path)
-    (app := Typer()).command()(record)
     with pytest.raises(ValueError, match=arguments[-1]):
-        app(arguments, standalone_mode=False)
+        app(["record", *arguments], standalone_mode=False)
