@@ -10,6 +10,8 @@ from .household.clock import Wait
 from .requests import Query, Request
 from .world import World
 
+_NESTING = frozenset({dict, list})
+
 
 class Tool(BaseModel, frozen=True):
     name: str
@@ -45,9 +47,11 @@ def facts_in(result: JsonValue) -> list[str]:
     nested: list[Any] = [[result]]
     for held in nested:  # It grows as it is read, which is quicker than recursion.
         if type(held) is dict:
-            record = cast(dict[str, Any], held)
+            record = cast("dict[str, Any]", held)
             if "fact" in record:
                 facts.append(record["fact"])
             held = record.values()
-        nested += [item for item in held if type(item) is dict or type(item) is list]
+        for item in held:
+            if type(item) in _NESTING:
+                nested.append(item)
     return facts

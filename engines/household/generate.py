@@ -1,4 +1,4 @@
-"""Draws a household from a seed, and gives it a past by running the simulator for a year."""
+"""Draws a household from a seed, and gives it a past by running the simulator."""
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -35,8 +35,6 @@ from .records import (
     new_id,
 )
 
-MONTHS_OF_HISTORY = 12
-
 
 @dataclass(frozen=True)
 class Profile:
@@ -50,6 +48,8 @@ class Profile:
     """By how many percent income exceeds the monthly plan; otherwise from 2 to 6."""
     manual_bills: bool = True
     """Whether some bills are paid by hand."""
+    months: int = 12
+    """How long its past is. Living through that is most of the cost of a reset."""
     invests: bool = False
     """Whether it has a portfolio. Today is then a trading day."""
 
@@ -68,7 +68,7 @@ def start_date(seed: int, profile: Profile) -> date:
 @lru_cache(maxsize=32)
 def _generate(seed: int, profile: Profile) -> World:
     today = start_date(seed, profile)
-    founding = _Founding(seed, profile, Month.of(today).plus(-MONTHS_OF_HISTORY))
+    founding = _Founding(seed, profile, Month.of(today).plus(-profile.months))
     founding.add_bills()
     founding.add_habits()
     founding.add_reserves()

@@ -128,6 +128,7 @@ class Market(Coverage):
         return long + (short - long) / (1 + years / 3)
 
 
+@lru_cache(maxsize=20_000)
 def _bar(company: Company, index: int, factor: int) -> Bar:
     raw = company.bars[index]
     day = calendar.sessions()[index]

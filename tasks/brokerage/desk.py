@@ -13,7 +13,7 @@ from ...engines.money import Money
 from ..operator import Operator
 from ..registry import Difficulty, Skill, Template, Writer, template
 
-INVESTOR = Profile(invests=True)
+INVESTOR = Profile(invests=True, months=6)
 
 
 def on_desk(difficulty: Difficulty, *skills: Skill) -> Callable[[Writer], Template]:
