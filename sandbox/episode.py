@@ -277,7 +277,7 @@ class AsyncEpisode:
                 else:
                     if self._shared:
                         self._catch_up(turn)
-                    result = read_as_json(self._grader.timeline.world, cast(Query[Any], request))
+                    result = read_as_json(self._grader.timeline.world, cast("Query[Any]", request))
                     turn.results.append(result)
                     turn.seen.extend(facts_in(result))
             case _:

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, select
+from sqlalchemy import ColumnElement, bindparam, delete, exists, select
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine.interfaces import DBAPICursor
 from sqlalchemy.exc import IntegrityError
 
 from ..engines import World
@@ -22,7 +23,7 @@ from .tables import commands, episodes, starts, steps, worlds
 SCRATCH_SECONDS = 7 * 24 * 3600
 """How long a scratch world that nobody deleted is kept."""
 
-_ADD_STEP = steps.insert()
+_ADD_STEP = str(steps.insert().compile(dialect=sqlite.dialect()))
 _JOURNAL = (
     select(commands.c.call)
     .where(commands.c.world == bindparam("world"), commands.c.sequence >= bindparam("since"))
@@ -109,19 +110,19 @@ class Store:
         return [Command.from_call(Call.model_validate_json(call)) for call in calls]
 
     def add_step(self, episode: str, number: int, record: str) -> None:
-        row = {"episode": episode, "number": number, "record": record}
         if self._engine.name == "sqlite":
             with self._step_lock:
-                self._step_connection.execute(_ADD_STEP, row)
+                self._step_cursor.execute(_ADD_STEP, (episode, number, record))
         else:  # A server may drop a connection, and only the pool notices in time.
             with self._engine.begin() as connection:
-                connection.execute(_ADD_STEP, row)
+                row = {"episode": episode, "number": number, "record": record}
+                connection.execute(steps.insert(), row)
 
     @cached_property
-    def _step_connection(self) -> Connection:
-        """Kept open, since taking one from the pool slows every query step."""
+    def _step_cursor(self) -> DBAPICursor:
+        """The driver's own, kept open: the pool and the compiler are a third of a query step."""
         connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
-        return self._held.enter_context(connection)
+        return self._held.enter_context(connection).connection.cursor()
 
     def steps(self, episode: str) -> list[str]:
         query = select(steps.c.record).where(steps.c.episode == episode).order_by(steps.c.number)

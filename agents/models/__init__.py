@@ -51,5 +51,5 @@ def load_model(
     try:
         module = importlib.import_module(f".{_APIS[vendor][family]}", __name__)
     except ImportError:
-        raise ValueError(f"{agent} needs its SDK: pip install 'tellerbox[{vendor}]'") from None
+        raise ValueError(f"{agent} needs its SDK: pip install '.[{vendor}]'") from None
     return module.Client(name, dialect, base_url, extra_body)
