@@ -29,7 +29,7 @@ from .live_input import (
     Wheeled,
     Wrote,
 )
-from .tab import _MODIFIER_BITS, Tab  # pyright: ignore[reportPrivateUsage]
+from .tab import MODIFIER_BITS, Tab  # pyright: ignore[reportPrivateUsage]
 
 _SCRIPT = (Path(__file__).parent / "live.js").read_text()
 _SWIPE_SECONDS = 0.25
@@ -104,7 +104,7 @@ class LiveTab(Tab):
         return Effect(target=await self._settle("pointerdown", frames=0))
 
     async def _click_half(self, press: Pressed, *, down: bool) -> None:
-        modifiers = sum({_MODIFIER_BITS[name] for name in press.modifiers})
+        modifiers = sum({MODIFIER_BITS[name] for name in press.modifiers})
         await self._button(press.button, down, self._presses.count, modifiers)
 
     async def _turn(self, wheel: Wheeled) -> Effect:

@@ -35,7 +35,7 @@ _CLICKS = {
 }
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
 _COMMAND_BIT = 4 if sys.platform == "darwin" else 2
-_MODIFIER_BITS = {"alt": 1, "ctrl": _COMMAND_BIT, "meta": _COMMAND_BIT, "shift": 8}
+MODIFIER_BITS = {"alt": 1, "ctrl": _COMMAND_BIT, "meta": _COMMAND_BIT, "shift": 8}
 _WHEEL = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _PLAYWRIGHT_KEYS = {
     "ctrl": "ControlOrMeta", "meta": "ControlOrMeta", "esc": "Escape", "pageup": "PageUp",
@@ -150,7 +150,7 @@ class Tab:
 
     async def _click(self, click: Click, frames: int) -> Target | None:
         button, count = _CLICKS[click.action]
-        modifiers = sum({_MODIFIER_BITS[name] for name in click.modifiers or ()})
+        modifiers = sum({MODIFIER_BITS[name] for name in click.modifiers or ()})
         targets: list[Target | None] = []
         if button == "left" and self._held:
             await self._let_go(click.coordinate)

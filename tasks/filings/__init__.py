@@ -1,5 +1,18 @@
 """The filings viewer's templates. Importing a module registers those in it."""
 
-from . import anomalies, calculations, figures, live, retrieval, trends, workflows
+from . import (
+    anomalies,
+    calculations,
+    figures,
+    live,
+    red_flags,
+    retrieval,
+    trends,
+    valuations,
+    workflows,
+)
 
-__all__ = ["anomalies", "calculations", "figures", "live", "retrieval", "trends", "workflows"]
+__all__ = [
+    "anomalies", "calculations", "figures", "live", "red_flags", "retrieval", "trends",
+    "valuations", "workflows",
+]  # fmt: skip

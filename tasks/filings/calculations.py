@@ -2,14 +2,13 @@
 
 from decimal import Decimal
 
-from ...engines import ComparePeers, Rng, ValueByDcf, World
+from ...engines import Rng, World
 from ...engines.filings.events import pay_vote
 from ...engines.filings.insiders import dealing_fact, dealings
 from ...engines.filings.notes import leverage, maturities
-from ...engines.market.figures import figure_fact
 from ...engines.market.fundamentals import TAX_RATE
 from ..answers import Near
-from ..drawing import near, over, require
+from ..drawing import near, require
 from ..operator import Operator, day, number
 from ..registry import Difficulty, Skill
 from ..task import Task
@@ -36,13 +35,13 @@ async def read_per_share(ui: Operator) -> tuple[Decimal, Decimal]:
     return viewer.amounts(text)[0], viewer.after(", on", text)
 
 
-async def _read_ebitda(ui: Operator, year: int) -> Decimal:
+async def read_ebitda(ui: Operator, year: int) -> Decimal:
     await ui.click("contents.income", say="EBITDA comes from the income statement.")
     cells = [f"doc.income.{line}:FY{year}" for line in ("depreciation", "operating_income")]
     return sum([number(await ui.read(cell)) for cell in cells], Decimal(0))
 
 
-def _ebitda(subject: Subject, year: int) -> tuple[Decimal, list[Source]]:
+def ebitda_of(subject: Subject, year: int) -> tuple[Decimal, list[Source]]:
     lines = ("operating_income", "depreciation")
     value = sum((subject.amount(year, line) for line in lines), Decimal(0))
     return value, [subject.figure(year, line) for line in lines]
@@ -73,7 +72,7 @@ def underlying_profit(world: World, rng: Rng) -> Task:
 def covenant_headroom(world: World, rng: Rng) -> Task:
     subject = Subject.draw(world, rng)
     year = subject.some_year(rng)
-    ratio, (ebitda, sources) = leverage(subject.books(year), year), _ebitda(subject, year)
+    ratio, (ebitda, sources) = leverage(subject.books(year), year), ebitda_of(subject, year)
     limit = subject.registrant.covenant(year, ratio or Decimal(0))
     require(ratio and ratio < limit)
     debt = net_debt(subject, year) + subject.amount(year, "cash")
@@ -84,7 +83,7 @@ def covenant_headroom(world: World, rng: Rng) -> Task:
         await viewer.open_report(ui, subject.symbol, year)
         owed = viewer.amounts(await viewer.read_on(ui, "total debt of"))[0]
         most = viewer.after("total debt at", str(await viewer.find(ui, "times EBITDA")))
-        return Near(most * await _read_ebitda(ui, year) - owed, expected.tolerance, "millions")
+        return Near(most * await read_ebitda(ui, year) - owed, expected.tolerance, "millions")
 
     brief = (
         f"At the end of fiscal {year}, how much more debt could {subject.named(rng)} have carried"
@@ -98,7 +97,7 @@ def covenant_headroom(world: World, rng: Rng) -> Task:
 def leverage_with_leases(world: World, rng: Rng) -> Task:
     subject = Subject.draw(world, rng)
     year = subject.some_year(rng)
-    (ebitda, sources), leases = _ebitda(subject, year), subject.registrant.leases(year).scaleb(-6)
+    (ebitda, sources), leases = ebitda_of(subject, year), subject.registrant.leases(year).scaleb(-6)
     require(ebitda > 50)
     expected, how = near((net_debt(subject, year) + leases) / ebitda, "plain")
 
@@ -106,7 +105,7 @@ def leverage_with_leases(world: World, rng: Rng) -> Task:
         await viewer.open_report(ui, subject.symbol, year)
         owed = await read_net_debt(ui)
         owed += viewer.amounts(await viewer.read_on(ui, "operating leases total"))[0]
-        return Near(owed / await _read_ebitda(ui, year), expected.tolerance, "plain")
+        return Near(owed / await read_ebitda(ui, year), expected.tolerance, "plain")
 
     brief = (
         f"Count the operating lease commitments of {subject.named(rng)} as debt, and take off its"
@@ -204,90 +203,3 @@ def insider_selling(world: World, rng: Rng) -> Task:
     )
     sources = [source(dealing_fact(registrant, dealing)) for dealing in made]
     return question(brief, sum(sale.shares for sale in sales), sources, work_out)
-
-
-def draw_dcf(subject: Subject, year: int, rng: Rng) -> tuple[ValueByDcf, str]:
-    """The valuation, and the sentences that ask for it."""
-    query = ValueByDcf(
-        cash_flow=subject.amount(year, "free_cash_flow"),
-        growth=Decimal(rng.integer(2, 14)),
-        discount_rate=Decimal(rng.integer(14, 22)) / 2,
-        terminal_growth=Decimal(rng.integer(3, 6)) / 2,
-        net_debt=net_debt(subject, year),
-        shares=subject.per_share(year, "shares"),
-    )
-    require(query.cash_flow > 100 and query.shares > 25 and abs(query.net_debt) > 50)
-    value = query.read(subject.world)
-    require(value.equity_value > value.enterprise_value / 3 and value.per_share > 8)
-    return query, (
-        f"Grow its fiscal {year} free cash flow by {query.growth}% a year for five years and by"
-        f" {query.terminal_growth}% after that, and discount year-end flows at"
-        f" {query.discount_rate}%. Use that year's closing net debt (total debt less cash) and"
-        " weighted average shares."
-    )
-
-
-async def read_cash_flow(ui: Operator) -> Decimal:
-    return viewer.amounts(await viewer.read_on(ui, "Free cash flow, or"))[0]
-
-
-async def work_dcf(
-    ui: Operator, asked: ValueByDcf, flow: Decimal, debt: Decimal, shares: Decimal
-) -> Decimal:
-    """Of `asked`, only the rates that the brief gives are used."""
-    rates = {name: getattr(asked, name) for name in ("growth", "discount_rate", "terminal_growth")}
-    return await viewer.value_share(
-        ui, "dcf", cash_flow=flow, **rates, net_debt=debt, shares=shares
-    )
-
-
-@analyst(Difficulty.HARD, Skill.READ, Skill.CALCULATE, Skill.FORM)
-def discounted_value(world: World, rng: Rng) -> Task:
-    subject = Subject.draw(world, rng)
-    year = subject.last_year - rng.integer(0, 1)
-    query, terms = draw_dcf(subject, year, rng)
-    value = query.read(world).per_share
-
-    async def work_out(ui: Operator) -> str:
-        await viewer.open_report(ui, subject.symbol, year)
-        (_, shares), flow = await read_per_share(ui), await read_cash_flow(ui)
-        return f"${await work_dcf(ui, query, flow, await read_net_debt(ui), shares)}"
-
-    brief = (
-        f"What is a share of {subject.named(rng)} worth by discounted cash flow? {terms} Answer in"
-        " dollars, within 1%."
-    )
-    sources = [subject.figure(year, line) for line in ("free_cash_flow", "shares", *NET_DEBT)]
-    return question(brief, Near(value, value / 100, "money"), sources, work_out, queries=[query])
-
-
-@analyst(Difficulty.HARD, Skill.COMPARE, Skill.CALCULATE, Skill.FORM)
-def value_at_peer_multiple(world: World, rng: Rng) -> Task:
-    subject, year = Subject.draw(world, rng), rng.integer(2022, 2024)
-    peers = ComparePeers(symbol=subject.symbol, year=year, metric="ev_ebitda")
-    medians = peers.read(world).medians
-    require(medians and len(Subject.every(world, subject.sector)) > 2)
-    multiple, (ebitda, sources) = medians[0].value or Decimal(0), _ebitda(subject, year)
-    shares = subject.per_share(year, "shares")
-    value = over(multiple * ebitda - net_debt(subject, year), shares)
-    require(value > 10 and shares > 25 and ebitda > 100)
-
-    async def work_out(ui: Operator) -> str:
-        median = (await viewer.peers(ui, subject.sector, "ev_ebitda"))[""][f"FY{year}"]
-        await viewer.open_report(ui, subject.symbol, year)
-        (_, count), debt = await read_per_share(ui), await read_net_debt(ui)
-        worth = await viewer.value_share(
-            ui, "multiple", basis="EBITDA", figure=await _read_ebitda(ui, year),
-            multiple=number(median), net_debt=debt, shares=count,
-        )  # fmt: skip
-        return f"${worth}"
-
-    brief = (
-        f"Value a share of {subject.named(rng)} at its sector's median EV/EBITDA for fiscal {year},"
-        " on that year's EBITDA (operating income before depreciation), closing net debt and"
-        " weighted average shares. Answer in dollars, within 1%."
-    )
-    sources += [subject.figure(year, line) for line in ("shares", *NET_DEBT)]
-    facts = [figure_fact(subject.sector, f"FY{year}", "ev_ebitda")]
-    expected = Near(value, value / 100, "money")
-    return question(brief, expected, sources, work_out, facts=facts, queries=[peers])

@@ -1,34 +1,26 @@
-"""Whole pieces of analyst work, each of which ends in a memo."""
+"""Workflows that review results, start coverage and compare an industry."""
 
-from dataclasses import replace
 from decimal import Decimal
 
-from ...engines import ComparePeers, ListFilings, Rng, SearchFilings, World
-from ...engines.filings.books import FIRST, Books
-from ...engines.filings.notes import leverage
-from ...engines.filings.reading import filing_fact
+from ...engines import ComparePeers, ListFilings, Rng, World
+from ...engines.filings.books import Books
 from ...engines.market.figures import figure_fact
-from ...engines.market.findings import KINDS, Kind
-from ..answers import Near, OneOf
+from ..answers import Near
 from ..drawing import require
-from ..operator import Operator, day, number
+from ..operator import Operator, number
 from ..registry import Skill
 from ..task import Task
 from . import viewer
-from .anomalies import AUDITOR_NAMES, filer_of, growth
 from .calculations import (
-    AFTER_TAX,
     NET_DEBT,
-    draw_dcf,
     net_debt,
-    read_cash_flow,
     read_net_debt,
     read_per_share,
-    work_dcf,
 )
 from .memo import Needed
 from .shelf import Subject
 from .trends import clear_leader
+from .valuations import draw_dcf, read_cash_flow, work_dcf
 from .workflow import Draft, Points, Step, in_millions, memo_task, multiple_for, per_share, workflow
 
 
@@ -133,195 +125,6 @@ def initiate_by_dcf(world: World, rng: Rng) -> Task:
         research=research,
         stages=[Step.of(flow, subject.figure(year, "shares"), *points[1].sources)],
         valuation=query,
-    )
-
-
-@workflow(Skill.SEARCH, Skill.ANOMALY, Skill.CALCULATE)
-def quality_of_earnings(world: World, rng: Rng) -> Task:
-    subject, year = Subject.with_finding(world, rng, "gain")
-    gain, shares = -subject.amount(year, "disposal_gain"), subject.per_share(year, "shares")
-    (eps, reported), sold = earnings(subject, year), subject.figure(year, "disposal_gain")
-    adjusted = eps - gain * AFTER_TAX / shares
-    require(adjusted > 2 and shares > 25)
-    multiple = multiple_for(subject, adjusted, rng)
-    related = [*reported.also, subject.registrant.fact(f"FY{year}", "gain")]
-    point = per_share("adjusted_eps", adjusted, sold, *reported.sources, also=related)
-
-    async def research(ui: Operator) -> Draft:
-        symbol = await filer_of(ui, subject.sector, "includes a gain", year)
-        await viewer.open_report(ui, symbol, year)
-        before_tax, tax = viewer.amounts(await viewer.read_on(ui, "includes a gain"))
-        first, (earned, count) = await viewer.cite_match(ui), await read_per_share(ui)
-        lasting, second = earned - (before_tax - tax) / count, await viewer.cite_match(ui)
-        return Draft(symbol, lasting * multiple, {
-            "gain": (f"${before_tax} million", first),
-            "adjusted_eps": (f"${lasting:.2f}", f"{first}, {second}"),
-        })  # fmt: skip
-
-    return memo_task(
-        subject,
-        asks=f"First find the listed {subject.sector} company whose fiscal {year} profit was"
-        " lifted by a one-off gain. Next take that gain, after tax, out of its earnings per"
-        f" share, and set its target at {multiple} times what is left.",
-        points_asked="one-off gain (before tax) and adjusted earnings per share",
-        points=[
-            in_millions(
-                "gain",
-                gain,
-                sold,
-                instead=[figure_fact(subject.symbol, f"FY{year}Q3", "disposal_gain")],
-            ),
-            replace(point, instead=[sold.fact, *reported.also]),
-        ],
-        target=adjusted * multiple,
-        research=research,
-        stages=[
-            Step(
-                [sold.fact],
-                [SearchFilings(text="gain surplus recur", form="10-K"), *Step.of(sold).moves],
-            ),
-            Step.of(*reported.sources),
-        ],
-    )
-
-
-def _restatement(subject: Subject, year: int) -> Needed:
-    restated = subject.figure(year, "net_income")
-    first = subject.source(subject.report(year), restated.fact + FIRST)
-    was = _first_net_income(subject, year)
-    point = in_millions("restatement", was - subject.amount(year, "net_income"), restated, first)
-    return replace(point, also=[subject.registrant.fact(f"FY{year}", "withdrawn")])
-
-
-def _first_net_income(subject: Subject, year: int) -> Decimal:
-    first = subject.world.market.first_reported(subject.symbol)[f"FY{year}"].figures
-    return (first["net_income"] or Decimal(0)).scaleb(-6)
-
-
-async def _cite_restatement(ui: Operator) -> tuple[str, str]:
-    change, cited = await viewer.cite_cell(ui, "doc.restatement.net_income.change")
-    return f"${-change} million", cited
-
-
-@workflow(Skill.SEARCH, Skill.JUDGE, Skill.CALCULATE)
-def restatement_note(world: World, rng: Rng) -> Task:
-    subject, year = Subject.with_finding(world, rng, "restatement")
-    notice, peers = subject.latest("4.02"), Subject.every(world, subject.sector)
-    when = notice.filed.year
-    require(sum((f.topic, f.filed.year) == ("4.02", when) for p in peers for f in p.filings) == 1)
-    (eps, reported), overstated = earnings(subject, year), _restatement(subject, year)
-    multiple = multiple_for(subject, eps, rng)
-
-    async def research(ui: Operator) -> Draft:
-        await ui.choose("filter.sector", subject.sector, say="Who withdrew its statements?")
-        await viewer.choose_item(ui, "4.02")
-        rows = await ui.read_table("filings")
-        await ui.click(next(r for r in rows if day(r["filed"]).year == when).control("open"))
-        symbol = (await ui.read("title")).split()[0]
-        await viewer.open_report(
-            ui, symbol, int(viewer.after("fiscal", await ui.read("doc.4.02-1")))
-        )
-        cut = await _cite_restatement(ui)
-        earned, cited = await viewer.cite_cell(ui, "doc.restatement.eps.restated")
-        return Draft(symbol, earned * multiple, {"restatement": cut, "eps": (f"${earned}", cited)})
-
-    return memo_task(
-        subject,
-        asks=f"First find the listed {subject.sector} company that warned in {when} that its"
-        " statements could not be relied on. Next see how it corrected them, and set its target at"
-        f" {multiple} times that year's correct earnings per share.",
-        points_asked="restatement (by how much net income had been overstated) and earnings per"
-        " share",
-        points=[overstated, reported],
-        target=eps * multiple,
-        research=research,
-        stages=[
-            Step([filing_fact(notice.id)], [ListFilings(sector=subject.sector, item="4.02")]),
-            Step.of(*overstated.sources, *reported.sources),
-        ],
-    )
-
-
-def _red_flag(subject: Subject, year: int, kind: Kind) -> Needed:
-    gap = growth(subject, year, "receivables") - growth(subject, year, "revenue")
-    require(gap > 25 if kind == "receivables" else gap < 12)
-    match kind:
-        case "restatement":
-            return _restatement(subject, year)
-        case "gain":
-            gain = -subject.amount(year, "disposal_gain")
-            quarter = figure_fact(subject.symbol, f"FY{year}Q3", "disposal_gain")
-            return in_millions(kind, gain, subject.figure(year, "disposal_gain"), instead=[quarter])
-        case "auditor":
-            name = OneOf(subject.registrant.auditor(year), AUDITOR_NAMES)
-            return Needed(kind, name, [subject.disclosure(year, "auditor")])
-        case "covenant":
-            source = subject.disclosure(year, "leverage")
-            ratio = leverage(subject.books(year), year) or Decimal(0)
-            require("did not meet" in source.passage.text)
-            limit = subject.registrant.fact(f"FY{year}", "limit")
-            return Needed(
-                kind,
-                Near(ratio, max(ratio / 200, Decimal("0.01")), "plain"),
-                [source],
-                also=[limit],
-            )
-        case "receivables":
-            facts = [figure_fact(subject.symbol, f"FY{one}", kind) for one in (year, year - 1)]
-            sales = [figure_fact(subject.symbol, f"FY{one}", "revenue") for one in (year, year - 1)]
-            grew = growth(subject, year, kind)
-            require(grew > 20)
-            sources = [subject.source(subject.report(year), fact) for fact in facts]
-            return Needed(kind, Near(grew, grew / 200, "percent"), sources, also=sales)
-
-
-async def _spot_red_flag(ui: Operator) -> tuple[Kind, tuple[str, str]]:
-    kind: Kind
-    if text := await viewer.find(ui, "includes a gain"):
-        kind, value = "gain", f"${viewer.after('a gain of', text)} million"
-    elif text := await viewer.find(ui, "as our independent auditor"):
-        kind, value = "auditor", text.partition("the year ")[2].partition(" replaced")[0]
-    elif "did not meet" in (text := await viewer.find(ui, "the ratio was") or ""):
-        kind, value = "covenant", str(viewer.after("the ratio was", text))
-    else:
-        text = await viewer.read_on(ui, "balance of accounts receivable")
-        kind, value = "receivables", f"{viewer.after('rose', text)}%"
-    return kind, (value, await viewer.cite_match(ui))
-
-
-@workflow(Skill.READ, Skill.ANOMALY, Skill.JUDGE)
-def red_flag_review(world: World, rng: Rng) -> Task:
-    kind = rng.choice(KINDS)
-    subject, year = Subject.with_finding(world, rng, kind)
-    flag, (eps, reported) = _red_flag(subject, year, kind), earnings(subject, year)
-    cuts = dict(zip(KINDS, rng.sample(range(5, 35, 5), len(KINDS)), strict=True))
-    base = eps * (100 - cuts[kind]) / 100
-    multiple = multiple_for(subject, base, rng)
-
-    async def research(ui: Operator) -> Draft:
-        _, restated = await viewer.open_report(ui, subject.symbol, year)
-        found: Kind = "restatement"
-        found, point = (
-            (found, await _cite_restatement(ui)) if restated else await _spot_red_flag(ui)
-        )
-        earned, cited = await cite_earnings(ui)
-        target = earned * multiple * (100 - cuts[found]) / 100
-        return Draft(subject.symbol, target, {found: point, "eps": cited})
-
-    return memo_task(
-        subject,
-        asks=f"The fiscal {year} accounts of {subject.named(rng)} have one of five red flags. Find"
-        f" it, and set the target at {multiple} times that year's earnings per share as they now"
-        f" stand, less {cuts['receivables']}% for a receivables build-up, {cuts['gain']}% for a"
-        f" one-off gain, {cuts['covenant']}% for a covenant breach, {cuts['auditor']}% for an"
-        f" auditor change or {cuts['restatement']}% for a restatement.",
-        points_asked="earnings per share, and the red flag (give, in that order of flags, the"
-        " percent that receivables grew, the gain before tax, the leverage ratio, the new"
-        " auditor, or by how much net income had been overstated)",
-        points=[flag, reported],
-        target=base * multiple,
-        research=research,
-        stages=[Step.of(*flag.sources, *reported.sources)],
     )
 
 
