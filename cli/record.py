@@ -11,8 +11,7 @@ import typer
 
 from ..sandbox.access import with_token
 from ..tasks.registry import load_templates, select
-from .run import _seeds  # pyright: ignore[reportPrivateUsage]
-from .terminal import TasksFile, read_viewport
+from .terminal import TasksFile, read_seeds, read_viewport
 
 if TYPE_CHECKING:
     from ..server.serving import Addresses
@@ -44,7 +43,7 @@ def record(
         studio.mount,
         out=out,
         globs=[template.id for template in select(globs or ())],
-        seeds=_seeds(seeds),
+        seeds=read_seeds(seeds),
         operator=operator,
         viewport=read_viewport(viewport),
         runs=runs,

@@ -11,7 +11,6 @@ from typing import Annotated, Any, cast
 
 import typer
 
-from ..actions.grid import checked_viewport
 from ..engines.world import ENGINE_VERSION
 from ..rollouts import run as rollouts
 from ..rollouts.rollout import Job
@@ -20,7 +19,16 @@ from ..tasks import Curriculum
 from ..tasks.registry import find_template, load_templates, select
 from ..trajectories.results import RunSettings, Summary
 from ..trajectories.trajectory import Mode
-from .terminal import AsJson, TasksFile, Workers, print_json, progress_bar
+from .terminal import (
+    MOST_EPISODES,
+    AsJson,
+    TasksFile,
+    Workers,
+    print_json,
+    progress_bar,
+    read_seeds,
+    read_viewport,
+)
 
 DEMO = (
     "budget/pay-costliest-debt",
@@ -29,7 +37,6 @@ DEMO = (
     "budget/order-goals-by-date",
     "budget/debt-free-date",
 )
-MOST_EPISODES = 1_000_000
 
 
 def run(
@@ -79,7 +86,7 @@ def run(
     if tasks_file:
         own = load_templates(tasks_file)
         globs = globs or own
-    templates, numbers = select(DEMO if demo else globs or ()), _seeds(seeds)
+    templates, numbers = select(DEMO if demo else globs or ()), read_seeds(seeds)
     if world:
         templates = [template for template in templates if template.any_world]
         if not templates:
@@ -95,7 +102,7 @@ def run(
         world=world or None,
         mode=mode,
         skin=skin,
-        viewport=_viewport(viewport),
+        viewport=read_viewport(viewport),
         max_steps=max_steps,
         mix=_mix(mix) if mix else None,
         tellerbox_version=VERSION,
@@ -143,30 +150,9 @@ def _extra_body(text: str) -> dict[str, Any]:
     raise ValueError(f'--extra-body is a JSON object, as in {{"temperature": 0}}; not {text!r}.')
 
 
-def _seeds(text: str) -> list[int]:
-    seeds: dict[int, None] = {}
-    for part in text.split(","):
-        found = re.fullmatch(r"\s*(\d{1,18})\s*(?:-\s*(\d{1,18})\s*)?", part)
-        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
-        if not span:
-            raise ValueError(
-                f"--seeds takes numbers and rising ranges, as in 0-4,10; not {text!r}."
-            )
-        if len(seeds) + len(span) > MOST_EPISODES:
-            raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
-        seeds |= dict.fromkeys(span)
-    return list(seeds)
-
-
 def _mix(text: str) -> dict[str, int]:
     parts = [re.fullmatch(r"\s*(\w+)\s*=\s*(\d{1,9})\s*", part) for part in text.split(",")]
     weights = {found[1].lower(): int(found[2]) for found in parts if found}
     if len(weights) != len(parts):
         raise ValueError(f"--mix gives each tier one weight, as in easy=5,hard=2; not {text!r}.")
     return weights
-
-
-def _viewport(text: str) -> tuple[int, int]:
-    if found := re.fullmatch(r"(\d+)[xX\N{MULTIPLICATION SIGN}](\d+)", text.strip()):
-        return checked_viewport((int(found[1]), int(found[2])))
-    raise ValueError(f"--viewport is a width and a height, as in 1280x800; not {text!r}.")

@@ -15,6 +15,8 @@ from rich.table import Column, Table
 
 from ..actions.grid import Viewport, checked_viewport
 
+MOST_EPISODES = 1_000_000
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 TasksFile = Annotated[Path | None, typer.Option(help="A Python file of your own templates.")]
 Workers = Annotated[int, typer.Option(min=1, max=256, help="Episodes open at once.")]
@@ -42,6 +44,21 @@ def print_table(headings: Sequence[str], *sections: Sequence[Sequence[object]]) 
 
 def counted(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def read_seeds(text: str) -> list[int]:
+    seeds: dict[int, None] = {}
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,18})\s*(?:-\s*(\d{1,18})\s*)?", part)
+        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+        if not span:
+            raise ValueError(
+                f"--seeds takes numbers and rising ranges, as in 0-4,10; not {text!r}."
+            )
+        if len(seeds) + len(span) > MOST_EPISODES:
+            raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
+        seeds |= dict.fromkeys(span)
+    return list(seeds)
 
 
 def read_viewport(text: str) -> Viewport:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..reports.viewer import write_pages
-from ..rollouts.replays import trajectory_folders
+from ..trajectories.collection import trajectory_folders
 
 
 def view(

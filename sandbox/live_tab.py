@@ -29,7 +29,7 @@ from .live_input import (
     Wheeled,
     Wrote,
 )
-from .tab import MODIFIER_BITS, Tab  # pyright: ignore[reportPrivateUsage]
+from .tab import MODIFIER_BITS, Tab
 
 _SCRIPT = (Path(__file__).parent / "live.js").read_text()
 _SWIPE_SECONDS = 0.25

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from ..actions.vocabulary import Answer, Terminate
 from ..engines import Money, World
 from ..engines.filings.library import Library
+from ..engines.market.figures import made_from
 from ..engines.money import ZERO, total
 from ..engines.timeline import Timeline
 from ..tasks import Outcome, Task
@@ -113,12 +114,17 @@ class Grader:
         )
 
     def _reached(self, steps: Sequence[Acted]) -> dict[str, int]:
-        return {
+        reached = {
             fact: number
             for number, step in reversed(list(enumerate(steps, 1)))
             for seen in step.seen
             for fact in (seen, *self._stated.get(seen, ()))
         }
+        for fact in self.task.evidence:
+            if (parts := made_from(fact)) and all(part in reached for part in parts):
+                worked = max(reached[part] for part in parts)
+                reached[fact] = min(reached.get(fact, worked), worked)
+        return reached
 
     def _unasked(self, outcome: Outcome) -> list[tuple[str, Money]]:
         asked = [check.asked_for(outcome) for check in self.task.expect]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from typing import Literal
 
 from ..engines import Money, Month
@@ -76,6 +77,23 @@ _FALL_AFTER = re.compile(
     r"(?= (?:lower|below|less|smaller|decrease|decline|drop|fall|loss)\b)"
 )
 _WORKING = re.compile(r"[\d($][\d .,()$%+/^x-]{0,200}=")
+_DENIED = re.compile(r"(?:\bnot|n't) (?:(?:true|at|be|about|exactly) ){0,2}[^\s;]*\w")
+_RESTATED = re.compile(
+    r"(\d(?: ?(?:%|[mb]illion|[mb]\b))?) \((\$?\d[\d,.]* ?(?:[mb]illion|bn|[mb]))\)"
+)
+_STOP = re.compile(r"[.;] | \(")
+_PAUSE = re.compile(
+    rf"{_STOP.pattern}| - |\N{{EM DASH}}| (?:in|across|over) (?=\d)"
+    r"| (?:vs|versus|against|because)\b"
+    r"|, (?:which|the|as|after|compared|up|down|with|while|but|since|from|restated)\b"
+)
+MOST_BREAKS = 12
+_HEDGE = re.compile(
+    r"\b(?:or(?! (?:about|roughly) )|either|maybe|perhaps|possibl[ey]|probably|likely|might|could"
+    r"|also|too|another|alternative(?:ly)?|otherwise|guess|candidates?|options?|answer|actually"
+    r"|correction|instead|rather|wait|unless|if)\b"
+)
+_IDLE_WORDS = {"and", "the", "dollars", "usd", "percent", "thousand", "million", "billion"}
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
     " sixteen seventeen eighteen nineteen twenty"
@@ -91,8 +109,28 @@ class _Figure:
 
 
 def is_right(answer: str, expected: Expected, brief: str = "") -> bool:
-    """Dates, and figures that only repeat the brief, are not taken for candidates."""
-    text = _normal(answer)
+    """Dates, and figures that only repeat the brief, are not taken for candidates.
+
+    Nor is what follows the first candidate to explain it. That can never rescue a wrong one.
+    """
+    text = _RESTATED.sub(r"\1, \2", _DENIED.sub(" ", _normal(answer)))
+    breaks = _STOP if isinstance(expected, AllOf) else _PAUSE
+    ends = [found.start() for found in islice(breaks.finditer(text), MOST_BREAKS)]
+    if _gives(text, expected, brief):
+        return True
+    first = next((end for end in ends if _gives(text[:end], expected, brief)), None)
+    return first is not None and _explains(text[first:], expected)
+
+
+def _explains(rest: str, expected: Expected) -> bool:
+    """Whether it says something of its own, and offers no second guess."""
+    names = expected.among if isinstance(expected, OneOf | AllOf) else ()
+    idle = _IDLE_WORDS | {word for name in names for word in _normal(name).split()}
+    words = {word for word in re.findall(r"[a-z]{2,}", _DATE.sub(" ", rest)) if word not in idle}
+    return len(words) >= 2 and not _HEDGE.search(rest)
+
+
+def _gives(text: str, expected: Expected, brief: str) -> bool:
     match expected:
         case OneOf():
             return _names(text, expected.among) == {expected.right}
@@ -111,6 +149,7 @@ def is_right(answer: str, expected: Expected, brief: str = "") -> bool:
                 for number, word in enumerate(_SMALL.split()):
                     text = re.sub(rf"\b{word}\b", str(number), text)
     given = {figure.value for figure in _figures(_normal(brief))} - {value}
+    text = _WORKING.sub(" ", text)
     return {f.value for f in _figures(text) if f.unit in (unit, "")} - given == {value}
 
 

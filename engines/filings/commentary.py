@@ -101,7 +101,9 @@ def judgments(books: Books, say: Voice, year: int) -> list[Paragraph]:
                 "The result [is most sensitive to|depends most on] the discount rate that we"
                 " choose."
             ),
-            own("A rate [one|one and a half|two] points higher would not have led to a charge."),
+            own(
+                "A rate [one point|half a point|two points] higher would not have led to a charge."
+            ),
             heading="Critical estimates: goodwill",
         ),
         paragraph(

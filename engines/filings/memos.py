@@ -26,7 +26,8 @@ def rating_for(target: Decimal, price: Decimal) -> Rating:
 
 def _cite(world: World, id: str, field: str, quote: str | None = None, start: int = 0) -> Citation:
     if not (passage := Library(world).passage(id)):
-        raise Refusal(f"There is no highlight or passage {id[:60]!r}.", field=field)
+        hint = " Cite the paragraph or cell of a filing that gives it." if ":" in id else ""
+        raise Refusal(f"There is no highlight or passage {id[:60]!r}.{hint}", field=field)
     quote = " ".join((quote or "").split()) or passage.text
     if (found := passage.text.find(quote, start)) < 0:
         raise Refusal("Those words are not in that passage.", field="quote")

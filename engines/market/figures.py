@@ -85,6 +85,12 @@ def ratios(
     return worked
 
 
+def made_from(fact: str) -> list[str]:
+    """The figures from which a derived one can be worked out; none for any other fact."""
+    stem, _, line = fact.rpartition(":")
+    return [f"{stem}:{part}" for part in _PARTS.get(line, ())] if fact.startswith("figure:") else []
+
+
 def total_debt(f: Mapping[str, Decimal]) -> Decimal:
     return f["long_term_debt"] + (0 if "deposits" in f else f["short_term_debt"])
 
@@ -114,4 +120,16 @@ _OF_OTHERS: _Terms = {
         f["price"] * f["shares"] + total_debt(f) - f["cash"],
         f["operating_income"] + f["depreciation"],
     ),
+}
+_PARTS = {
+    "free_cash_flow": ("operating_cash_flow", "capex"),
+    "gross_margin": ("gross_profit", "revenue"),
+    "operating_margin": ("operating_income", "revenue"),
+    "net_margin": ("net_income", "revenue"),
+    "fcf_margin": ("free_cash_flow", "revenue"),
+    "roe": ("net_income", "equity"),
+    "roa": ("net_income", "total_assets"),
+    "payout": ("dividends_paid", "net_income"),
+    "current_ratio": ("current_assets", "current_liabilities"),
+    "interest_cover": ("operating_income", "interest_expense"),
 }

@@ -14,7 +14,7 @@ CONCEPTS: dict[str, tuple[str, ...]] = {
     "gross_profit": ("GrossProfit",),
     "research": ("ResearchAndDevelopmentExpense",),
     "selling": ("SellingGeneralAndAdministrativeExpense",),
-    "depreciation": ("Depreciation", "DepreciationExpense"),
+    # No depreciation: real statements have it inside the lines above, and it would count twice.
     "operating_income": ("OperatingIncomeLoss", "ProfitLossFromOperatingActivities"),
     "interest_expense": ("InterestExpense", "InterestExpenseNonoperating", "FinanceCosts"),
     "pretax_income": (

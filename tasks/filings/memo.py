@@ -18,10 +18,14 @@ from ..checks import Check, Outcome, Verdict
 from .shelf import Source
 
 TARGET_TOLERANCE = Decimal("0.01")
+MOST_BESIDE = 1
+"""The citations that a point may have for context alone."""
 _SMALL_WORD = re.compile(
     "a|above|after|an|and|are|as|at|be|because|below|but|by|for|from|has|have|in|is|it|its|not|of"
     "|on|our|over|since|so|than|that|the|their|this|to|under|was|we|were|which|while|will|with"
 )
+_CLAUSE = re.compile(r"[.;]\s|, (?:so|and|but) ")
+_SUPPOSES = re.compile(r"(?i)\b(?:would|if|unless|short of|need\w*|requir\w+|threshold|enough)\b")
 _RECOMMENDS = re.compile(
     r"(?P<denied>(?i:not|n't|no longer|than|from|nor)\s(?:\w+\s){0,2}?)?"
     r"(?:(?i:\b(?:rate[ds]?|rating|recommend\w*|(?:up|down)grad\w+ to|investors should)\b"
@@ -105,7 +109,7 @@ def _is_prose(text: str) -> bool:
     """A list of keywords has few of the small words that sentences need, or few different ones."""
     words = re.findall(r"[a-z]+", text.lower())
     small = sum(bool(_SMALL_WORD.fullmatch(word)) for word in words)
-    return len(words) >= 8 and small >= len(words) / 8 and len(set(words)) >= len(words) / 3
+    return len(words) >= 8 and small >= len(words) / 15 and len(set(words)) >= len(words) / 3
 
 
 @dataclass(frozen=True)
@@ -116,22 +120,23 @@ class WellCited(_OfMemo):
         faults = [
             f"{TOPICS[n.topic]}: {why}." for n in self.points if (why := self._fault(outcome, n))
         ]
-        name = "Each point cites what shows it, and nothing else"
+        name = "Each point cites what shows it, and little else"
         return Verdict(name, not faults, " ".join(faults) or "Each does.", None, "reporting")
 
     def _fault(self, outcome: Outcome, needed: Needed) -> str | None:
         if not (point := self.point(outcome, needed.topic)):
             return "not made once"
-        wanted, shown = {source.fact for source in needed.sources}, set[str]()
+        wanted, shown, beside = {source.fact for source in needed.sources}, set[str](), 0
         for citation in point.citations:
             passage = Library(outcome.end).passage(citation.passage)
             sentences = passage.touched(citation) if passage else ()
             stated = {fact for sentence in sentences for fact in sentence.facts}
-            if not stated & {*wanted, *needed.instead, *needed.also}:
-                return f"{citation.quote[:80]!r} does not bear on it, or has been superseded"
+            beside += not stated & {*wanted, *needed.instead, *needed.also}
             shown |= stated
+        if beside > MOST_BESIDE:
+            return f"{beside} of its citations do not bear on it"
         enough = wanted <= shown or (needed.instead and set(needed.instead) <= shown)
-        return None if enough else "its citations leave out a figure that it rests on"
+        return None if enough else "it rests on a figure that is not cited, or cited as superseded"
 
 
 @dataclass(frozen=True)
@@ -143,7 +148,8 @@ class Concludes(_OfMemo):
         if not (memo := self.memo(outcome)):
             return Verdict(name, False, "There is no memo.", None, "reporting")
         price = market_on(outcome.end.brokerage.universe, memo.filed.date()).last(self.symbol)
-        follows, found = rating_for(memo.target, price), _RECOMMENDS.finditer(memo.thesis)
+        clauses = [part for part in _CLAUSE.split(memo.thesis) if not _SUPPOSES.search(part)]
+        follows, found = rating_for(memo.target, price), _RECOMMENDS.finditer(". ".join(clauses))
         urged = {(m["advised"] or m["named"]).lower() for m in found if not m["denied"]}
         detail = f"At ${price} it should be {follows}. It is {memo.rating}"
         detail += f", and the thesis says {' and '.join(sorted(urged))}." if urged else "."

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 from tellerbox.actions.vocabulary import Answer, Wait
-from tellerbox.engines import Compute, ListFilings, ReadFiling, WithdrawMemo
+from tellerbox.engines import Compute, GetStatement, ListFilings, ReadFiling, WithdrawMemo
 from tellerbox.engines.filings.library import Library
 from tellerbox.engines.filings.memos import Claim
 from tellerbox.tasks import Skill
@@ -58,8 +58,17 @@ def test_a_memo_that_cites_everything_fails(case):
     others = [passage.id for passage in library.document(report.id).paragraphs()]
     points = [p.model_copy(update={"sources": [*p.sources, *others][:4]}) for p in memo.points]
     assert failed(with_memo(case, points=points)) == [
-        "Each point cites what shows it, and nothing else"
+        "Each point cites what shows it, and little else"
     ]
+
+
+def test_one_citation_for_context_does_no_harm(case):
+    memo = case.route[-1]
+    report = next(f for f in Library(case.world).filings(memo.symbol) if f.form == "10-K")
+    context = [
+        p.model_copy(update={"sources": [*p.sources, f"{report.id}/1/1"]}) for p in memo.points
+    ]
+    assert with_memo(case, points=context).report.success
 
 
 def test_right_numbers_with_the_opposite_conclusion_fail(case):
@@ -79,6 +88,9 @@ def test_right_numbers_with_the_opposite_conclusion_fail(case):
         "It will sell a site and buy back shares, and it can hold its margin as prices rise.",
         "This is not a {other} on our figures, so we rate the stock {right}.",
         "We move from {other} to {right}, since sell-side estimates are too far from our own.",
+        "It is short of what is needed for a {other} rating, so the shares are a {right}.",
+        "The shares are a {right} for now. We would upgrade to {other} at another price.",
+        "Reported EPS flattered by one-off property gain; underlying EPS is lower. {right}.",
         "Rating: {right}. The target is set by the method in the brief, on the figures below.",
     ],
 )
@@ -233,3 +245,18 @@ def test_stated_confidence_gets_a_brier_score(case_of):
     case = case_of("filings/head-count", 0)
     assert case.play([Answer(action="answer", text="3", confidence=0.3)]).report.brier == 0.09
     assert case.play(case.route).report.brier is None
+
+
+def test_a_ratio_is_reached_by_reading_the_figures_that_make_it(case_of):
+    case = next(
+        c
+        for n in range(20)
+        if "margin" in (c := case_of("brokerage/ratio-range", n)).task.evidence[0]
+    )
+    *ratios, answer = case.route
+    statements = [
+        GetStatement(symbol=one.symbol, year=one.year, statement=statement)
+        for one in ratios
+        for statement in ("income", "cash_flow")
+    ]
+    assert case.play([*statements, answer]).report.dimensions.retrieval == 1
