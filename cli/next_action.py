@@ -147,7 +147,7 @@ def _print(found: Evaluation) -> None:
     groups = {"all": found}, found.by_source, found.by_app, found.by_length, found.by_action
     print_table(
         [
-            f"{found.rule} rule",
+            f"{found.rule} rule{', live' if found.live else ''}",
             "examples",
             "accuracy",
             "types",

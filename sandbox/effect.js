@@ -10,7 +10,9 @@
     focus,
     fields: all("input, select, textarea").map((e) => [name(e), ticked(e) ? String(e.checked) : e.value]),
     open: all("dialog[open], select:open, [aria-expanded=true], details[open]").map(name),
-    shown: all("[role=tooltip], [role=alert], .readout").map((e) => e.textContent),
+    // Every row's button opens a dialog of one key. Its address and its text say which row's it is.
+    about: all("dialog[open] form").map((e) => e.getAttribute("action") ?? ""),
+    shown: all("[role=tooltip], [role=alert], .readout, dialog[open]").map((e) => e.textContent),
     // Tab selects a field's text where a click does not, so only text outside fields counts.
     selection: [active.matches("input, textarea") ? "" : getSelection(), ...(CSS.highlights.get("selected") ?? [])].join("").trim(),
     scroll: Object.fromEntries(all("[data-pane]").map((e) => [name(e), [e.scrollLeft, e.scrollTop]])),

@@ -20,6 +20,7 @@ class _Page(BaseModel):
     focus: str | None
     fields: list[tuple[str, str]]
     open: list[str]
+    about: list[str]
     shown: list[str]
     selection: str
     scroll: dict[str, tuple[float, float]]
@@ -30,6 +31,7 @@ class _State(NamedTuple):
     focus: str | None
     fields: list[tuple[str, Decimal | str]]
     open: list[str]
+    about: list[str]
     shown: list[str]
     selection: str
 
@@ -67,7 +69,8 @@ async def _look(episode: AsyncEpisode) -> tuple[_State, dict[str, tuple[float, f
     page = _Page.model_validate(await ask_page(episode, _SCRIPT))
     fields = [(key, value_of(value)) for key, value in page.fields]
     url = episode.observation.url
-    return _State(url, page.focus, fields, page.open, page.shown, page.selection), page.scroll
+    state = _State(url, page.focus, fields, page.open, page.about, page.shown, page.selection)
+    return state, page.scroll
 
 
 def _said(action: Action, passed: bool) -> str | None:

@@ -84,7 +84,10 @@ def verdicts(split: Path, predictions: Path, rule: Rule) -> Iterator[Verdict]:
         raise ValueError(f"{examples} has no examples.")
     if places:
         first = next(iter(places))[:200]
-        raise ValueError(f"{predictions} has ids that {split} lacks: {first!r}, of {len(places)}.")
+        raise ValueError(
+            f"{predictions} has ids that {split} lacks, {len(places)} in all; the first is"
+            f" {first!r}."
+        )
 
 
 def judge(label: Label, prediction: Prediction, rule: Rule) -> Verdict:

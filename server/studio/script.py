@@ -146,7 +146,10 @@ class Script:
                 if self._plan.start.world.tick:  # It now happens at another time.
                     self._folder.steps[-1] = replace(self._folder.steps[-1], world=None)
             case _:
-                for part in self.groups()[-1].parts:
+                undone = self.groups()[-1]
+                if undone.narration and not (undone.narration.later or self.pending):
+                    self.pending = undone.narration.text  # It was said of this very screen.
+                for part in undone.parts:
                     self._folder.steps.pop()
                     self.notes.pop(part.id, None)
                     self._joined.discard(part.id)

@@ -91,6 +91,7 @@ def test_live_a_tab_to_a_field_matches_a_click_on_it(box, cli, evaluate, lines, 
         episode.step(click("nav.debts"))
         rows = [row for row in episode.observation.tree.find("debts").children if row.key]
         rates = {row.key: float(row.find(f"{row.key}:apr").name.rstrip("%")) for row in rows}
+        another = click(f"{min(rates, key=rates.get)}.pay")
         episode.step(click(f"{max(rates, key=rates.get)}.pay"))
         episode.step(key("shift", "tab"))
         episode.step(click("payment.amount"))
@@ -111,6 +112,7 @@ def test_live_a_tab_to_a_field_matches_a_click_on_it(box, cli, evaluate, lines, 
         ids[6]: [key("enter")],
         ids[7]: [key("esc")],
     }
+    assert evaluate(tmp_path / "split", {ids[1]: [another]}, "--live").json["accuracy"] == 0
     assert evaluate(tmp_path / "split", predictions).json["accuracy"] == 0
     found = evaluate(tmp_path / "split", predictions, "--live", "--details", tmp_path / "d").json
     assert {line["id"] for line in lines(tmp_path / "d") if line["score"]} == {ids[3], ids[6]}

@@ -77,6 +77,11 @@ def test_a_group_keeps_within_a_steps_limits_and_is_undone_whole(plan):
         after(plan, *grouped, Joined(step=1))
 
 
+def test_an_undone_steps_narration_waits_for_the_next(plan):
+    (group,) = after(plan, Narrated(text="To the field."), TAB, Undone(), TAB).groups()
+    assert group.narration == ("To the field.", False)
+
+
 def test_in_a_ticking_world_only_the_last_step_can_be_grouped(plan):
     start = replace(plan.start, world=replace(plan.start.world, tick=60))
     with pytest.raises(Refused, match="the clock moves"):
