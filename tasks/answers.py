@@ -83,7 +83,7 @@ _RESTATED = re.compile(
 )
 _STOP = re.compile(r"[.;] | \(")
 _PAUSE = re.compile(
-    rf"{_STOP.pattern}| - |\N{{EM DASH}}| (?:in|across|over) (?=\d)"
+    r"[.;] | \(| - |\N{EM DASH}| (?:in|across|over) (?=\d)"
     r"| (?:vs|versus|against|because)\b"
     r"|, (?:which|the|as|after|compared|up|down|with|while|but|since|from|restated)\b"
 )
