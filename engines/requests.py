@@ -71,7 +71,7 @@ class Call(BaseModel):
 class Request(BaseModel, ABC):
     """Its name is its class's in snake case, and its docstring describes it to a model."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
     kinds: ClassVar[dict[str, type[Request]]] = {}
 
     @classmethod
