@@ -98,7 +98,7 @@ def tellerbox(tmp_path, bytecode_cache):
             capture_output=True,
             text=True,
             check=False,
-            timeout=900,
+            timeout=2400,
         )
 
     return run

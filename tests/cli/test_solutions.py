@@ -23,7 +23,7 @@ def test_the_oracle_succeeds_through_pixels_and_its_run_replays_exactly(tellerbo
     assert [line["task"] for line in results()] == tasks
 
     replayed = tellerbox("replay", "out", "--json")
-    expected = {"trajectories": len(tasks), "matched": len(tasks), "diverged": []}
+    expected = {"trajectories": len(tasks), "matched": len(tasks), "diverged": [], "drifted": []}
     assert (json.loads(replayed.stdout), replayed.returncode) == (expected, 0)
 
 

@@ -38,7 +38,7 @@ def test_no_request_brings_on_a_server_error(serve, start):
                     case.body = {**case.body, "task": TASK, "world": None, "instruction": None}
                 checks = [not_a_server_error]
                 checks += [response_schema_conformance] if case.path.startswith("/v1") else []
-                reply = case.call(base_url=server.url)
+                reply = case.call(base_url=server.url, timeout=120)
                 case.validate_response(reply, checks=checks)
                 statuses.add(reply.status_code)
 
