@@ -128,7 +128,10 @@ def rumor_that_held(world: World, rng: Rng) -> Task:
             row["company"]: day(row["filed"]) for row in (await ui.read_table("filings"))[::-1]
         }
         (right,) = [s for s in named if s.name in plans and plans[s.name] > stories[s].filed]
-        await ui.click((await ui.find_row("filings", company=right.name)).control("open"))
+        row = await ui.find_row(
+            "filings", company=right.name, filed=numeric_date(plans[right.name])
+        )
+        await ui.click(row.control("open"))
         return right.name
 
     listed = "; ".join(f"{one.name} on {written(stories[one].filed)}" for one in named)
