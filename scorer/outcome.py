@@ -39,7 +39,7 @@ class Grader:
         for fact in new:
             if "/" in fact and (passage := Library(self.timeline.world).passage(fact)):
                 self._stated[fact] = passage.facts
-                self._seen.update(passage.facts)
+                self._seen.update(self._stated[fact])
         return new
 
     def hear(self, action: Answer | Terminate) -> str | None:

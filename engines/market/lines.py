@@ -108,4 +108,8 @@ SECTIONS: dict[Section, tuple[Line, ...]] = {
 }
 
 LINES = {line.id: line for lines in reversed(SECTIONS.values()) for line in lines}
+SECTION_OF: dict[str, Section] = {
+    line.id: section for section, lines in reversed(SECTIONS.items()) for line in lines
+}
+"""The first that shows each line."""
 BALANCES = {line.id for line in SECTIONS["balance"]}

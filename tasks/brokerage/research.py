@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 from ...engines import GetRatios, GetStatement, Rng, World
 from ...engines.market.coverage import Coverage
 from ...engines.market.figures import figure_fact, rounded
-from ...engines.market.lines import LINES, SECTIONS
-from ...engines.market.market import Market
+from ...engines.market.lines import LINES, SECTION_OF
+from ...engines.market.market import FIRST_FISCAL_YEAR, LAST_FULL_YEAR, Market
 from ...engines.requests import Query
 from ..answers import Expected, Near
 from ..checks import Answered
@@ -20,7 +20,7 @@ from ..registry import Difficulty, Skill, Template, template
 from ..task import Task
 from .desk import INVESTOR, go
 
-FIRST_YEAR, LAST_YEAR = 2017, 2025
+FIRST_YEAR, LAST_YEAR = FIRST_FISCAL_YEAR, LAST_FULL_YEAR
 
 
 @dataclass(frozen=True)
@@ -91,9 +91,7 @@ class Need(NamedTuple):
 
     @property
     def section(self) -> Any:
-        return next(
-            name for name, lines in SECTIONS.items() if any(x.id == self.line for x in lines)
-        )
+        return SECTION_OF[self.line]
 
     def value(self, market: Coverage) -> Decimal:
         """In millions, where the screen shows it so."""

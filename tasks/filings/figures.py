@@ -5,7 +5,7 @@ from decimal import Decimal
 from ...engines import GetFactHistory, Rng, World
 from ...engines.filings.facts import fact_id, reported
 from ...engines.filings.records import Reported
-from ...engines.market.lines import BALANCES, SECTIONS
+from ...engines.market.lines import BALANCES, SECTION_OF
 from ..answers import Near
 from ..drawing import label, named, near, require
 from ..operator import Operator, number
@@ -22,7 +22,7 @@ async def _open_facts(ui: Operator, symbol: str, fact: Reported, *, imported: bo
     await open_company(ui, symbol)
     if not imported:
         await ui.click("tabs.facts")
-    section = next(id for id, lines in SECTIONS.items() if any(x.id == fact.line for x in lines))
+    section = SECTION_OF[fact.line]
     if section != "income":
         await ui.click(f"statements.{section}")
     if "Q" in fact.period:
