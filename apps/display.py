@@ -1,12 +1,13 @@
 """How values are written on a page. Nothing here depends on the host's locale."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from ..engines import Money
 from ..engines.market.figures import printed
+from ..engines.market.research import Figure
 from .visit import skin, world
 
 
@@ -41,6 +42,10 @@ def share(part: int, whole: int) -> float:
     return round(max(0, min(100, int(part) * 100 / int(whole))), 1) if whole else 0
 
 
+def with_id(figures: Iterable[Figure], id: str) -> Figure | None:
+    return next((figure for figure in figures if figure.id == id), None)
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "money": money,
     "figure": figure,
@@ -50,4 +55,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "number": number,
     "reported": printed,
     "tone": tone,
+    "with_id": with_id,
 }

@@ -54,6 +54,10 @@ def posted() -> Values:
     return {name: values[-1] for name, values in request.form.lists() if not name.startswith("_")}
 
 
+def form_page(template: str, form: Form, **context: Any) -> ResponseReturnValue:
+    return render_template(template, form=form, **context), 422 if form.errors else 200
+
+
 def _carry_out(command: Command, then: str | None = None) -> ResponseReturnValue:
     receipt = commit(command)
     if receipt == NO_REPLY:  # Going on to the next page would say that it had worked.
@@ -94,7 +98,7 @@ def dialog(
                     return _carry_out(command, then)
                 trial = replace(world(), loses_reply=False)  # A review sends nothing to lose.
                 form.receipt, form.review = trial.apply(command), command
-    return render_template(template, form=form, **context), 422 if form.errors else 200
+    return form_page(template, form, **context)
 
 
 def ask_first(command: Command, key: str, title: str, text: str, verb: str) -> ResponseReturnValue:

@@ -130,3 +130,12 @@ UnsignedMoney = Annotated[Money, AfterValidator(_not_negative)]
 def without_grouping(text: str) -> str:
     """Drops the commas between thousands. Any other stays, so `12,50` is refused and not 1250."""
     return re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
+
+
+def bare_figure(given: object) -> object:
+    """A figure as it is copied from a statement (`1,250.5`, `(340)`, `9%`, `12x`), undressed."""
+    if not isinstance(given, str):
+        return given
+    text = without_grouping(given).replace("$", "").replace("\N{MINUS SIGN}", "-")
+    text = text.strip().rstrip("%xX\N{MULTIPLICATION SIGN}").strip()
+    return f"-{text[1:-1].rstrip('%')}" if text.startswith("(") and text.endswith(")") else text

@@ -14,6 +14,21 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_PLAINLY = {
+    "missing": "This is required.",
+    "string_too_short": "This is required.",
+    "string_too_long": "Use at most {max_length} characters.",
+    "decimal_parsing": "Enter a number.",
+    "finite_number": "Enter a number.",
+    "decimal_max_places": "Use at most {decimal_places} decimals.",
+    "int_parsing": "Enter a whole number.",
+    "int_from_float": "Enter a whole number.",
+    "greater_than": "Enter more than {gt}.",
+    "greater_than_equal": "Enter {ge} or more.",
+    "less_than": "Enter less than {lt}.",
+    "less_than_equal": "Enter {le} or less.",
+}
+
 
 class Refusal(Exception):
     """The world declines a request. The message is what a bank would show, beside `field`."""
@@ -32,10 +47,11 @@ def find(records: Mapping[str, T], id: str, field: str) -> T:
 
 def complaints(error: ValidationError) -> dict[str, str]:
     """One plain sentence for each field at fault."""
-    plain = {"missing": "This is required.", "string_too_short": "This is required."}
     return {
-        str(fault["loc"][0]) if fault["loc"] else "": plain.get(fault["type"])
-        or fault["msg"].removeprefix("Value error, ")
+        str(fault["loc"][0]) if fault["loc"] else "": (
+            _PLAINLY.get(fault["type"], "").format_map(fault.get("ctx", {}))
+            or fault["msg"].removeprefix("Value error, ")
+        )
         for fault in error.errors()
     }
 

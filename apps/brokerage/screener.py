@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from ...engines import Refusal, ScreenStocks
 from ...engines.market.lines import LINES
 from ...engines.market.research import COMPARED, Criterion, latest_year
-from ...engines.money import without_grouping
+from ...engines.money import bare_figure
 from ..forms import Form, ask
 from ..visit import world
 
@@ -21,11 +21,7 @@ def _criterion(number: int) -> Criterion:
         request.args.get(f"{name}{number}", "") for name in ("metric", "test", "value")
     )
     try:
-        typed = {
-            "metric": metric,
-            "test": test or "above",
-            "value": without_grouping(value.strip(" $%x")),
-        }
+        typed = {"metric": metric, "test": test or "above", "value": bare_figure(value)}
         criterion = Criterion.model_validate(typed)
     except ValueError:
         raise Refusal("Enter a number.", field=f"value{number}") from None

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from ...engines import ListTransactions, Money, ReconcileAccount
 from ...engines.household.bills import budget_account
 from ...engines.requests import find
-from ..forms import EITHER, Form, ask, dialog, posted
+from ..forms import EITHER, Form, ask, dialog, form_page, posted
 from ..visit import world
 
 pages = Blueprint("register", __name__)
@@ -37,7 +37,7 @@ def reconcile(account: str) -> ResponseReturnValue:
         with form.catching():
             balance = ReconcileAccount.model_validate({**form.values, "account": account}).balance
             return redirect(url_for(".index", account=account, reconcile=balance.plain), 303)
-    return render_template("budget/reconcile.html", form=form, account=shown)
+    return form_page("budget/reconcile.html", form, account=shown)
 
 
 @pages.route("/accounts/<account>/reconcile/finish", methods=EITHER)

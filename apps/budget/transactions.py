@@ -36,9 +36,9 @@ def _described(entry: Entry) -> str:
     return f"{party}, {world().show(entry.amount)}, {field_date(entry.date)}"
 
 
-def _size(text: str, field: str) -> Money:
+def _amount(text: str, field: str) -> Money:
     try:
-        return abs(Money.parse(text))
+        return Money.parse(text)
     except ValueError as error:
         raise Refusal(str(error), field=field) from None
 
@@ -46,8 +46,10 @@ def _size(text: str, field: str) -> Money:
 def _signed(values: Values) -> Values:
     """The form asks for a direction and a size, and the command for one signed amount."""
     if direction := values.pop("direction", None):
-        size = _size(values.get("amount", ""), "amount")
-        values["amount"] = size if direction == "in" else -size
+        amount = _amount(values.get("amount", ""), "amount")
+        if direction == "in" and amount < 0:
+            raise Refusal("A deposit cannot be negative.", field="amount")
+        values["amount"] = amount if direction == "in" else -abs(amount)
     return values
 
 
@@ -120,9 +122,8 @@ def split(id: str) -> ResponseReturnValue:
             if amount and not category:
                 raise Refusal("Choose a category.", field=f"category{line}")
             if category:
-                shares.append(
-                    {"category": category, "amount": _size(amount or "", f"amount{line}")}
-                )
+                size = abs(_amount(amount or "", f"amount{line}"))
+                shares.append({"category": category, "amount": size})
         return {"parts": shares}
 
     return dialog(

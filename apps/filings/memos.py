@@ -11,7 +11,7 @@ from ...engines import ListMemos, Refusal, RemoveHighlight, SubmitMemo, Withdraw
 from ...engines.filings.memos import MOST_POINTS, Claim, highlight_of
 from ...engines.filings.records import TOPICS, Memo
 from ...engines.requests import complaints, find
-from ..forms import EITHER, Form, Values, act, ask_first, posted
+from ..forms import EITHER, Form, Values, act, ask_first, form_page, posted
 from ..visit import Notice, commit, go_back, world
 
 pages = Blueprint("memos", __name__)
@@ -81,15 +81,14 @@ def write() -> ResponseReturnValue:
             if not form.errors:
                 return go_back(Notice("done", commit(command)), url_for(".index"))
         form.errors.pop("points", None)  # Each row shows its own.
-    page = render_template(
+    return form_page(
         "filings/write.html",
-        form=form,
+        form,
         rows=ROWS,
         topics=list(TOPICS.items()),
         highlights=world().ask(ListMemos()).highlights,
         companies=[(one.symbol, one.name) for one in world().market.listings],
     )
-    return page, 422 if form.errors else 200
 
 
 @pages.route("/memos/<symbol>/withdraw", methods=EITHER)

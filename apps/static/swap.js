@@ -5,6 +5,7 @@
   let shown = navigationKey();
   let held = null; // While a button is down, work waits here: a swap would swallow the click.
   const scrolls = new Map();
+  const STATEFUL = "dialog, select, textarea, input:not([type=checkbox])";
 
   const app = (window.tellerbox = {
     fault: null,
@@ -81,14 +82,38 @@
     first?.select?.();
   }
 
+  // Gives `old` the children of `fresh`. Nodes that are right already stay, with their layout.
+  function patch(old, fresh) {
+    const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
+    for (const extra of olds.slice(news.length)) extra.remove();
+    news.forEach((node, at) => {
+      const there = olds[at];
+      if (!there) old.append(node);
+      else if (there.isEqualNode(node)) return;
+      else if (sameTag(there, node)) patch(there, node);
+      else there.replaceWith(node);
+    });
+  }
+
+  const sameTag = (a, b) =>
+    a.tagName && a.tagName === b.tagName && a.attributes.length === b.attributes.length &&
+    [...a.attributes].every(({ name, value }) => b.getAttribute(name) === value);
+
   function showPage(page, positions, keepFocus, form) {
     const active = document.activeElement;
     document.title = page.title;
     document.body.className = page.body.className;
     // Taking a focused field out of the page fires its `change`, which is no edit of the user's.
     app.swapping = true;
-    document.body.replaceChildren(...page.body.childNodes);
+    const panes = document.querySelectorAll("[data-pane]");
+    active.blur();
+    getSelection().removeAllRanges();
+    // These hold state that no markup shows, so they must not be taken for their successors.
+    for (const control of document.querySelectorAll(STATEFUL)) control.dataset.spent = "";
+    for (const box of document.querySelectorAll("[type=checkbox]")) box.checked = box.defaultChecked;
+    patch(document.body, page.body);
     app.swapping = false;
+    for (const pane of panes) if (pane.isConnected) pane.scrollTo(0, 0);
     for (const [key, left, top] of positions) keyed(key)?.scrollTo(left, top);
     const twin = keepFocus && !active.closest("dialog") && keyed(active.dataset.key);
     (twin || document.querySelector("[data-main]"))?.focus({ preventScroll: true });

@@ -8,20 +8,11 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from ..market.figures import rounded
-from ..money import without_grouping
+from ..money import bare_figure
 from ..requests import Query, Refusal
 from ..world import World
 
-
-def _as_typed(given: object) -> object:
-    """A figure as it is copied from a statement: `1,250.5`, `(340)`, `9%` or `$4.10`."""
-    if not isinstance(given, str):
-        return given
-    text = without_grouping(given).replace("$", "").strip().rstrip("%x").strip()
-    return f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text
-
-
-Typed = Annotated[Decimal, BeforeValidator(_as_typed)]
+Typed = Annotated[Decimal, BeforeValidator(bare_figure)]
 Amount = Annotated[Typed, Field(ge=-(10**9), le=10**9)]
 Shares = Annotated[Typed, Field(ge=Decimal("0.001"), le=10**9)]
 Rate = Annotated[Typed, Field(ge=-50, le=100)]

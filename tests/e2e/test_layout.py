@@ -8,6 +8,7 @@ NAME_COLUMNS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("width", "scrolls"), [(1024, False), (800, True)])
 def test_a_narrow_screen_leaves_every_tables_names_readable(app, width, scrolls):
     app.page.set_viewport_size({"width": width, "height": 768})

@@ -84,7 +84,7 @@ def test_a_watchlist_is_made_filled_emptied_and_deleted(terminal, stock):
     terminal.click(f"watchlist.{stock}.remove")
     assert watched(terminal, id) == []
     terminal.click("watchlist.delete", "delete.submit")
-    expect(terminal["lists.ideas"]).to_have_attribute("aria-current", "true")
+    expect(terminal["lists.ideas"]).to_have_attribute("aria-current", "page")
     assert terminal.world.brokerage.watchlists == terminal.start.brokerage.watchlists
 
 

@@ -40,7 +40,7 @@ def test_a_longer_range_has_longer_bars(terminal, stock):
     terminal.go(f"{stock} GP")
     for label, interval in [("1M", "day"), ("5Y", "week"), ("10Y", "month")]:
         terminal.click(f"range.{label}")
-        expect(terminal[f"range.{label}"]).to_have_attribute("aria-current", "true")
+        expect(terminal[f"range.{label}"]).to_have_attribute("aria-current", "page")
         assert terminal["chart"].get_attribute("aria-label").endswith(f"one bar a {interval}")
 
 
