@@ -18,6 +18,7 @@ _LIMIT = Decimal("999999999999.995")  # The least that rounds to a trillion.
 _PLAIN = str.maketrans("\u2212\u2013\u2014\u2019", "---'")
 _PARTS = re.compile(r"(\D*?)([.,]?\d(?:[\d.,' ]*\d)?)([eE][+-]?\d{1,3})?(\D*)")
 _ORDINARY = re.compile(r"-?[0-9]{1,12}\.[0-9]{2}")  # Most cells; worth a short cut in a long file.
+_ACCOUNTING_ZERO = re.compile(r"[^\d\s-]{1,4} ?-|- ?[^\d\s-]{1,4}")  # Excel's `$ -` and `- €`.
 _AFFIX = re.compile(r"[-+()]|[^\W\d]+\$?\.?|\S")
 _MARKS = {"CR": 1, "DR": -1, "DB": -1}
 _NUMBER: dict[DecimalMark, re.Pattern[str]] = {
@@ -95,6 +96,8 @@ def readings(text: str) -> tuple[dict[DecimalMark, Decimal], _Affixes | None]:
     if _ORDINARY.fullmatch(text):
         return {"point": Decimal(text)}, _MINUS if text[0] == "-" else _BARE
     plain = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    if _ACCOUNTING_ZERO.fullmatch(plain) and (around := _affixes(plain)) and around.currency:
+        return dict.fromkeys(_NUMBER, ZERO), around._replace(negative=False)
     parts = _PARTS.fullmatch(plain) if len(text) <= 64 else None
     affixes = parts and _affixes(f"{parts[1]} {parts[4]}")
     values: dict[DecimalMark, Decimal] = {}

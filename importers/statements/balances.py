@@ -13,7 +13,10 @@ def held(balance: Amount) -> Decimal:
 
 
 class RunningBalance:
-    """`steps` is the change of balance at each entry, by index, where both sides of it show."""
+    """`steps` is the change of balance at each entry, by index, where both sides of it show.
+
+    `last` is the newest balance shown, and `later` the posted entries that came after it.
+    """
 
     def __init__(self, entries: list[Entry], amounts: list[Decimal]) -> None:
         shown = [(i, held(entry.balance)) for i, entry in enumerate(entries) if entry.balance]
@@ -39,6 +42,7 @@ class RunningBalance:
         if not all(abs(step) == abs(amounts[i]) for i, step in self.steps.items()):
             shown.sort(key=lambda each: entries[each[0]].date)
         self.last = entries[shown[-1][0]].balance if shown else None
+        self.later = _after(shown, entries, amounts, -1 if newest_first else 1) if shown else []
 
     def agreement(self, amounts: list[Decimal]) -> int:
         """1 if the balance mostly moves with `amounts`, -1 if against them, else 0."""
@@ -47,3 +51,19 @@ class RunningBalance:
             if 2 * matches > len(self.steps):
                 return sign
         return 0
+
+
+def _after(
+    shown: list[tuple[int, Decimal]], entries: list[Entry], amounts: list[Decimal], way: int
+) -> list[int]:
+    """By their places if the balances add up in the file's order, and otherwise by their dates."""
+    bare = {i for i, entry in enumerate(entries) if not (entry.balance or entry.pending)}
+
+    def adds_up(i: int, j: int, change: Decimal) -> bool:
+        between = sum(amounts[k] for k in range(i + way, j, way) if k in bare)
+        return (j - i) * way > 0 and abs(change) == abs(between + amounts[j])
+
+    last = shown[-1][0]
+    if bare and shown[1:] and all(adds_up(i, j, b - a) for (i, a), (j, b) in pairwise(shown)):
+        return sorted(i for i in bare if (i - last) * way > 0)
+    return sorted(i for i in bare if entries[i].date > entries[last].date)

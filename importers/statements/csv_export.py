@@ -11,7 +11,7 @@ from .entries import Entry, read_entries
 from .headings import heading
 from .options import Options
 from .signs import CARD_PAYMENT, signed_amounts
-from .statement import NO_PAYEE, Kind, Line, Statement, StatementAccount
+from .statement import NO_PAYEE, Kind, Line, Statement, StatementAccount, count
 from .table import Table, read_table
 
 _CARD = re.compile(r"credit ?card|mastercard|(?<![a-z])(visa(?! debit)|amex)(?![a-z])", re.I)
@@ -101,7 +101,15 @@ def _closing_balance(
     last = running.last or stated
     if last is None:
         return None
+    if running.later:
+        notes.append(
+            f"{count(len(running.later), 'row')} added to the closing balance, being newer than "
+            f"the last running balance; see line {entries[running.later[0]].line}."
+        )
+    # A pending row is no part of the closing balance, even where the running balance takes it in.
+    unposted = [i for i in running.steps.keys() - gaps if entries[i].pending]
+    since = sum(amounts[i] for i in running.later) - sum(amounts[i] for i in unposted)
     if last.mark or (kind != "card" and sign >= 0):
-        return held(last)
+        return held(last) + since
     # A card's balance is usually written as the positive amount owed.
-    return sign * last.value + ZERO if sign else ZERO - abs(last.value)
+    return (sign * last.value + ZERO if sign else ZERO - abs(last.value)) + since

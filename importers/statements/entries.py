@@ -65,8 +65,9 @@ def read_entries(table: Table, columns: Columns, options: Options, notes: list[s
             if cells[index] not in _BLANK:
                 figures.setdefault(cells[index], line)
         # A pending row's balance is often a word.
-        if columns.balance is not None and any(map(str.isdecimal, cells[columns.balance])):
-            figures.setdefault(cells[columns.balance], line)
+        balance = "" if columns.balance is None else cells[columns.balance]
+        if any(map(str.isdecimal, balance)) or (balance and is_amount(balance)):
+            figures.setdefault(balance, line)
     opening = _stated_balance(table.above + summaries, _OPENING)
     stated = _stated_balance(table.above + summaries, _CLOSING)
     for figure in filter(None, (opening, stated)):
@@ -150,7 +151,11 @@ def _sort_rows(
             summaries.append(row)
         elif any(character.isdecimal() for figure in figures for character in figure):
             if not day:
-                raise refusal(line, figures[0], "is an amount on a row that has no date")
+                raise refusal(
+                    line,
+                    figures[0],
+                    "is an amount on a row that has no date; delete it if it is a sum",
+                )
             raise refusal(line, day, "is not a date; correct it, or pass --date-column")
         elif is_header(cells):
             raise StatementError(

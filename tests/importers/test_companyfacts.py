@@ -118,6 +118,7 @@ def test_a_bad_file_is_refused_with_its_cause(write, tmp_path):
         read_companyfacts(path)
 
 
+@pytest.mark.slow
 @real
 def test_every_listed_value_of_the_real_files_comes_out_and_their_questions_are_solved(
     tellerbox, tmp_path

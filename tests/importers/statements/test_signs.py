@@ -71,3 +71,5 @@ def test_what_is_owed_on_a_card_is_a_negative_balance(read):
     content = table("Amount,Balance", "Shop,10,110", "Cafe,5,115", "Payment received,-100,15")
     account = read(content).accounts[0]
     assert (account.kind, account.closing_balance) == ("card", Decimal("-15.00"))
+    rows = "Shop,10,110", "Payment received,-100,10", "Cafe,5,"
+    assert read(table("Amount,Balance", *rows)).accounts[0].closing_balance == Decimal("-15.00")
