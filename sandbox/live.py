@@ -50,6 +50,7 @@ class LivePage:
             except BaseException:
                 await page.close()
                 raise
+        services.proven = True
         return page
 
     def reach_step(self, count: int) -> None:

@@ -26,7 +26,7 @@ async def persist(services: Services, work: Callable[[], Awaitable[T]]) -> T:
         except SandboxError as fault:
             if isinstance(fault, Lasting) or fault.error_kind != "sandbox" or not services.proven:
                 raise
-            await services.pages.clear()  # They may have died unnoticed with this one.
+            await services.drop_what_died()
             if not await _comes_back(services):
                 raise
     with our_fault("sandbox"):

@@ -11,6 +11,7 @@ from ..apps.hosting import AppServer
 from ..store.store import Store
 from .access import Access
 from .browser import launch
+from .channel import PATIENCE
 from .pages import Pages
 from .settings import Settings
 
@@ -28,7 +29,7 @@ class Services:
         self.chromium: str | None = None
         self.pages = Pages()
         self.proven = False
-        """Whether an episode has opened. Until one has, what is down is taken to be set wrong."""
+        """Whether an episode or a live view has opened. Until then, a fault means a bad setup."""
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._launching = asyncio.Lock()
@@ -49,17 +50,33 @@ class Services:
         async with self._launching:
             if self._browser is None or not self._browser.is_connected():
                 await self.pages.clear()
-                self._playwright = self._playwright or await async_playwright().start()
+                await self._stop_driver()
+                self._playwright = await async_playwright().start()
                 self._browser, self.chromium = await launch(self._playwright, self.apps_url)
             return self._browser
+
+    async def drop_what_died(self) -> None:
+        """Idle pages die unnoticed, and so does a browser whose Playwright driver is killed."""
+        await self.pages.clear()
+        async with self._launching:
+            try:
+                if self._browser:
+                    async with asyncio.timeout(PATIENCE):
+                        await (await self._browser.new_browser_cdp_session()).detach()
+            except Exception:  # Playwright raises a bare one for a driver that is gone.
+                self._browser = None
 
     async def close(self) -> None:
         self.proven = False  # So that no work under way starts another browser.
         if self._browser:
             with suppress(Error):
                 await self._browser.close()
-        if self._playwright:
-            await self._playwright.stop()
+        await self._stop_driver()
         if self.server:
             self.server.close()
         self.store.close()
+
+    async def _stop_driver(self) -> None:
+        driver, self._playwright, self._browser = self._playwright, None, None
+        if driver:
+            await driver.stop()

@@ -71,6 +71,12 @@
 
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
+  // The compositor takes a wheel, and tells the page a frame or two later. One that moved nothing
+  // gives no sign.
+  let scrolled = Promise.withResolvers();
+  listen("scrollend", () => "wheel" in targets && scrolled.resolve());
+  const wheelDone = () => Promise.race([scrolled.promise, frame().then(frame)]);
+
   // Until it is drawn, the compositor gives a click on one of these to any scrollbar beneath it.
   let overlay = null;
   function overlaid() {
@@ -80,6 +86,7 @@
   }
 
   window.__sandbox = {
+    frame,
     // Where the content stands of the pane or open drop-down whose scrollbar is at a pixel, or null.
     scrollbarAt(x, y) {
       const e = document.elementFromPoint(x, y);
@@ -92,6 +99,7 @@
     },
     // A capture draws a frame itself, so `frames` is 0 unless the compositor may still hold input.
     async settle(frames, events, retracing) {
+      if (!frames && events.includes("wheel")) await wheelDone();
       await tellerbox.idle();
       await document.fonts.ready;
       for (let left = onScrollbar || (retracing && overlaid()) ? 2 : frames; left > 0; left--) {
@@ -99,7 +107,7 @@
         await tellerbox.idle();
       }
       const target = events.map((type) => targets[type]).find(Boolean) ?? null;
-      [targets, onScrollbar] = [{}, false];
+      [targets, onScrollbar, scrolled] = [{}, false, Promise.withResolvers()];
       const url = location.pathname + location.search;
       return { fault: tellerbox.fault, url, target, editing: editing() };
     },

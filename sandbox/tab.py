@@ -116,7 +116,7 @@ class Tab:
                 x, y = (unit * action.amount for unit in _WHEEL[action.direction])
                 wheel = self._mouse("mouseWheel", deltaX=x, deltaY=y)
                 await asyncio.gather(self._move(action.coordinate), wheel)
-                return await self._settle("wheel", frames=2)
+                return await self._settle("wheel", frames=frames)
             case Move():
                 await self._move(action.coordinate)
                 return await self._settle("pointermove", frames=2 if self._held else frames)
@@ -217,6 +217,9 @@ class Tab:
     async def _move(self, point: tuple[int, int] | None) -> None:
         if point is not None:
             self._pointer = self._viewport.pixel(point)
+        if self._held and self._on_scrollbar:
+            # A thumb follows the first move in each frame, and drops any other.
+            await self._evaluate("await __sandbox.frame() ?? null")
         await self._mouse(
             "mouseMoved", button="left" if self._held else "none", buttons=+self._held
         )

@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from functools import partial
 from itertools import groupby
 
 from pydantic import ValidationError
@@ -11,6 +12,7 @@ from ...sandbox import SandboxError
 from ...sandbox.errors import our_fault
 from ...sandbox.live import LivePage
 from ...sandbox.live_input import Effect, Input, Moved, Rested
+from ...sandbox.recovery import persist
 from ...sandbox.services import Services
 from .desk import Desk
 from .drafts import Draft
@@ -134,7 +136,8 @@ class Sitting:
         if not self._page:
             steps = [group.actions for group in self._script.groups()]
             await self._line.update("busy", _RETRACING if steps else "Opening…")
-            self._page = await LivePage.open(self._services, self._plan, steps, self._line.show)
+            opening = partial(LivePage.open, self._services, self._plan, steps, self._line.show)
+            self._page = await persist(self._services, opening)
         return self._page
 
     async def _drop_page(self) -> None:

@@ -66,7 +66,7 @@ async def run_again(services: Services, plan: Plan, groups: list[Group], live: L
     if seen.url != live.tab.settled.url:
         differences.append(f"It ends on {seen.url}, and you ended on {live.tab.settled.url}.")
     elif seen.tree:
-        differences += _page_differs(await live.tab.tree(), seen.tree)
+        differences += _page_differs(await live.tab.tree(), seen.tree, _scroll_slack(groups))
     actions = [group.actions for group in groups]
     return Take(episode, actions, report, differences, await live.tab.capture())
 
@@ -85,7 +85,18 @@ def _step_differs(number: int, group: Group, step: Step) -> str | None:
     return None
 
 
-def _page_differs(live: Node, again: Node) -> list[str]:
+def _scroll_slack(groups: list[Group]) -> int:
+    """A dragged thumb gathers rounding on its way, so another path can end a pixel off."""
+    kinds = {action.action for group in groups for action in group.actions}
+    return 1 if kinds & {"left_click_drag", "left_mouse_down"} else 0
+
+
+def _scrolled_apart(live: Node, again: Node, slack: int) -> bool:
+    ours, theirs = (node.overflow or (0, 0, 0, 0) for node in (live, again))
+    return any(abs(a - b) > slack for a, b in zip(ours, theirs, strict=True))
+
+
+def _page_differs(live: Node, again: Node, slack: int) -> list[str]:
     """Not by pixels: the pointer's wanderings leave traces in the live page."""
     ours, theirs = ({n.key: n for n in tree.walk() if n.key} for tree in (live, again))
     found = [
@@ -95,7 +106,7 @@ def _page_differs(live: Node, again: Node) -> list[str]:
         for what, differs in (
             ("value", node.value != twin.value),
             ("state", node.states != twin.states),
-            ("scroll position", node.overflow != twin.overflow),
+            ("scroll position", _scrolled_apart(node, twin, slack)),
         )
         if differs
     ]

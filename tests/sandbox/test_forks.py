@@ -51,6 +51,7 @@ def test_a_fork_looks_and_behaves_as_its_parent_does(screen, screens, arrive):
     assert len(frames) >= 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["box", "remote_box"])
 def test_what_a_fork_does_leaves_its_parent_and_sibling_as_they_were(
     screens, store, where, request

@@ -47,6 +47,7 @@ def test_async_episodes_step_side_by_side(screen, remote, request):
     assert run_in_a_thread(both()) == [("/budget/goals", 1), ("/budget/bills", 1)]
 
 
+@pytest.mark.slow
 def test_another_time_zone_and_locale_give_the_same_pixels(screen, tellerbox, tmp_path):
     screen.click("nav.transactions", "nav.debts", "planner.extra")
     folder = screen.episode.save(tmp_path / "here")

@@ -136,6 +136,21 @@ def test_a_scrollbar_pages_once_however_long_it_is_held_and_its_thumb_drags(scre
     assert screen.do("screenshot").observation.screenshot == frame
 
 
+@pytest.mark.slow
+def test_a_thumb_ends_where_it_is_dragged_to_however_fast_the_moves_come(screen):
+    screen.click("nav.transactions")
+    _, top, right, _ = screen["register:pane"].box
+    start, *path, end = ([right - 4, top + down] for down in range(60, 220, 10))
+    reached = set()
+    for _ in range(8):
+        screen.do("left_click_drag", start_coordinate=start, path=path, coordinate=end)
+        reached.add(screen["register:pane"].overflow.up)
+        screen.do("scroll", coordinate=[600, 600], direction="up", amount=2000)
+    screen.do("left_mouse_down", coordinate=start)
+    screen.do("left_mouse_up", coordinate=end)
+    assert reached == {screen["register:pane"].overflow.up} != {0}
+
+
 def test_an_arrow_held_at_the_end_of_its_range_does_not_scroll_back_after_a_key(screen):
     screen.click("nav.transactions")
     _, top, right, _ = screen["register:pane"].box

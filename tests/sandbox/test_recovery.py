@@ -124,6 +124,10 @@ def after_the_payment(monkeypatch, episode, strike):
 
 
 def processes(box, kind):
+    if kind == "driver":
+        (browser,) = processes(box, "browser")
+        return [next(parent for parent in browser.parents() if "run-driver" in parent.cmdline())]
+
     async def ask():
         session = await (await box._sandbox.services.browser()).new_browser_cdp_session()
         return (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
@@ -143,7 +147,7 @@ def own_box(database_url, chromium):
         yield sandbox
 
 
-@pytest.mark.parametrize("kind", ["renderer", "browser"])
+@pytest.mark.parametrize("kind", ["renderer", "browser", "driver"])
 def test_chromium_killed_between_steps_and_again_mid_step(
     own_box, script, kind, monkeypatch, tmp_path
 ):

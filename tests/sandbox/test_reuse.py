@@ -80,6 +80,7 @@ def with_a_menu_open(screen):
     screen.click("nav.transactions", "filter.category")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "leave",
     [mid_form_with_history_both_ways, on_the_first_page_scrolled_and_hovering, with_a_menu_open],

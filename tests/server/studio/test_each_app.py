@@ -62,6 +62,7 @@ def clean(actions):
             yield {n: Viewport().pixel(v) if "coordinate" in n else v for n, v in fields.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "detour"), TASKS)
 def test_raw_input_becomes_a_clean_recording_that_passes_and_replays(
     task, detour, box, hands, tellerbox

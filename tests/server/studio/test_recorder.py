@@ -1,8 +1,10 @@
 import json
 from base64 import b64decode
+from contextlib import suppress
 from io import BytesIO
 from urllib.parse import parse_qs, urlsplit
 
+import psutil
 import pytest
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
@@ -111,6 +113,7 @@ def test_the_live_view_shows_the_pixels_that_the_recording_holds(hands):
     assert ImageChops.difference(live, recorded).getbbox() is None
 
 
+@pytest.mark.slow
 def test_a_closed_tab_and_a_second_tab_lose_nothing(hands, more_hands):
     first = more_hands()
     first.begin(task="budget/assign-more", seed=7)
@@ -147,6 +150,26 @@ def test_a_killed_server_loses_nothing(hands, studio):
     ]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("victim", ["run-driver", "remote-debugging-pipe"])
+def test_a_killed_driver_or_browser_loses_nothing(hands, studio, victim):
+    hands.begin(task="budget/assign-more", seed=6)
+    hands.click(DEBTS)
+    hands.expect_steps(CLICKED["Debts"])
+    children = psutil.Process(studio.process.pid).children(recursive=True)
+    for child in [child for child in children if victim in " ".join(child.cmdline())]:
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    hands.reach(GOALS)
+    expect(hands.page.get_by_role("status")).to_contain_text("your steps are kept")
+    with hands.page.expect_navigation():
+        hands.press("Open it here")
+    hands.ready()
+    hands.click(GOALS)
+    assert [step.url for step in finish(hands).steps][1:] == ["/budget/debts", "/budget/goals"]
+
+
+@pytest.mark.slow
 def test_a_ticking_world_shows_the_operator_what_the_recording_holds(hands):
     hands.begin(task="mine/ticking", seed=1000)
     hands.click(TRANSACTIONS)
@@ -155,8 +178,10 @@ def test_a_ticking_world_shows_the_operator_what_the_recording_holds(hands):
     hands.page.keyboard.type("/")
     hands.click(DEBTS)
     hands.click(GOALS)
+    kept = CLICKED["All Transactions"], "Scroll down 200 px", "Type “/”", CLICKED["Debts"]
+    hands.expect_steps(*kept, CLICKED["Goals"])  # The list is just `kept` on its way there, too.
     hands.press("Undo")
-    expect(hands.page.locator("#steps li")).to_have_count(4)
+    hands.expect_steps(*kept)
     hands.press("Group ↑")
     expect(hands.page.locator("#steps .joined")).to_have_count(1)
     hands.ready()
@@ -187,6 +212,7 @@ def test_a_recording_that_runs_differently_says_so_and_keeps_its_raw_events(hand
     assert "another value" in (raw / "differences.txt").read_text()
 
 
+@pytest.mark.slow
 def test_the_queue_moves_on_and_recordings_can_be_compared(hands, studio):
     page = hands.page
     page.goto(studio.url)
