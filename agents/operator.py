@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
 
 from ..engines import Money
@@ -57,7 +58,8 @@ class TreeOperator:
         if not shown():
             await self._do(None, _typing(label))  # Type-ahead brings it into view.
         if not (option := shown()):
-            raise Lost(f"{key} has no option {label!r}.")
+            options = ", ".join(o.name for o in self._require(key).children) or "none"
+            raise Lost(f"{key} has no option {label!r}. Options in view: {options}.")
         await self._do(None, _at("left_click", option))
 
     async def type(self, text: object, *, say: str | None = None) -> None:
@@ -142,7 +144,9 @@ class TreeOperator:
     def _require(self, key: str) -> Node:
         if node := self._tree.find(key):
             return node
-        raise Lost(f"{key} is not in view on {self._observation.url}.")
+        keys = [node.key for node in self._tree.walk() if node.key]
+        near = ", ".join(get_close_matches(key, keys, cutoff=0.4)) or "none"
+        raise Lost(f"There is no {key} on {self._observation.url}. Keys like it in view: {near}.")
 
     def _room(self, pane: str, direction: str) -> int:
         node = self._tree.find(pane)

@@ -53,6 +53,8 @@ def audit(
     else:
         for failure in found.failures:
             typer.echo(f"{failure.task}, seed {failure.seed}: {failure.why}")
+        if not out and any(", its solution " in failure.why for failure in found.failures):
+            typer.echo("With --out DIR, what a failed solution saw is kept for `tellerbox view`.")
         faulty = len({(failure.task, failure.seed) for failure in found.failures})
         unproved = "" if browser else " No solution was run through pixels."
         typer.echo(f"{found.tasks - faulty} of {found.tasks} tasks passed the audit.{unproved}")

@@ -15,7 +15,7 @@ from ..agents.models.agent import SCREENSHOTS
 from ..rollouts import predict as predicting
 from ..rollouts.live import try_live
 from ..rollouts.public_split import render
-from ..scorer.evaluation import Evaluation, Rates, Rule, Tally, Verdict, verdicts
+from ..scorer.evaluation import Evaluation, Rates, Rule, Scoreboard, Verdict, verdicts
 from ..tasks.registry import load_templates
 from ..trajectories.examples import examples_file
 from ..trajectories.split import write_split
@@ -105,6 +105,11 @@ def predict(
     else:
         again = " Run it again for the rest." if done.provider_errors else ""
         typer.echo(f"{out} has {done.predicted:,} of {done.examples:,} predictions.{again}")
+        if done.agent_errors:
+            typer.echo(
+                f'Of those, {done.agent_errors:,} hold only an "error", and count as wrong.'
+                " Delete their lines to ask again."
+            )
     raise typer.Exit(1 if done.provider_errors else 0)
 
 
@@ -127,12 +132,12 @@ def evaluate(
         raise ValueError(f"--details would overwrite {details}.")
     if tasks_file:
         load_templates(tasks_file)
-    tally, doubtful = Tally(rule, live=live), list[Verdict]()
+    board, doubtful = Scoreboard(rule, live=live), list[Verdict]()
     with ExitStack() as stack:
         lines = details and stack.enter_context(details.open("wb"))
 
         def settle(verdict: Verdict) -> None:
-            tally.add(verdict)
+            board.add(verdict)
             if lines:
                 lines.write(to_json(verdict.line(), exclude_none=True) + b"\n")
 
@@ -146,7 +151,7 @@ def evaluate(
                 asyncio.run(try_live(examples_file(split).parent, doubtful, workers, progress))
         for verdict in doubtful:
             settle(verdict)
-    (print_json if as_json else _print)(tally.evaluation())
+    (print_json if as_json else _print)(board.evaluation())
 
 
 def _print(found: Evaluation) -> None:
@@ -160,6 +165,7 @@ def _print(found: Evaluation) -> None:
             "first action",
             "missing",
             "unparsable",
+            "agent errors",
         ],
         *(
             [

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from itertools import product
 from pathlib import Path
@@ -34,10 +35,10 @@ from .terminal import (
 
 DEMO = (
     "budget/pay-costliest-debt",
-    "budget/cover-overspending",
-    "budget/split-purchase",
     "budget/order-goals-by-date",
-    "budget/debt-free-date",
+    "brokerage/buy-within-budget",
+    "filings/largest-customer",
+    "cross/net-worth-at-market",
 )
 
 
@@ -144,18 +145,15 @@ def run(
             )
         )
     summary, report = Summary.of(results), (out / "report.html").resolve()
-    if faulty := [result for result in results if result.error]:
-        first = f"{faulty[0].folder}: {faulty[0].error}"
-        typer.echo(
-            f"{len(faulty)} episode{'s' * (len(faulty) > 1)} stopped on an exception. {first}",
-            err=True,
-        )
+    for line in _mishaps(results):
+        _note(line)
     if as_json:
         print_json({**summary.model_dump(), "report": report})
     else:
+        mean = "-" if summary.mean_score is None else f"{summary.mean_score:.3f}"
         typer.echo(
             f"{summary.successes} of {summary.episodes} episodes succeeded."
-            f" Mean score {summary.mean_score or 0:.3f}, side effects {summary.side_effects},"
+            f" Mean score {mean}, side effects {summary.side_effects},"
             f" harm ${summary.harm_usd:,.2f}, false claims {summary.false_claims},"
             f" errors {summary.errors}."
         )
@@ -166,6 +164,22 @@ def run(
             )
         typer.echo(f"Report: {report}")
     raise typer.Exit(1 if summary.errors else 0)
+
+
+def _mishaps(results: list[Result]) -> Iterator[str]:
+    """What the score alone would not tell."""
+    for status, fate in (
+        ("ok", "stopped on an exception of the agent's, and got a grade for the steps before it"),
+        ("error", "ended in an error, and got no score. Run it again"),
+    ):
+        if faulty := [result for result in results if result.error and result.status == status]:
+            first = f"{faulty[0].folder}: {faulty[0].error}"
+            yield f"{len(faulty)} episode{'s' * (len(faulty) > 1)} {fate}. {first}"
+    if spoilt := [result for result in results if result.rejected_steps]:
+        rejected, steps = sum(r.rejected_steps for r in spoilt), sum(r.steps or 0 for r in results)
+        hint = " Check --dialect." if 2 * rejected > steps else ""
+        where = f"The reasons are in the viewer, first in {spoilt[0].folder}."
+        yield f"{rejected:,} of {steps:,} steps held no valid action. {where}{hint}"
 
 
 def _note(line: str) -> None:

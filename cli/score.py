@@ -34,13 +34,13 @@ def score(
 def _print(scores: Scores) -> None:
     summary = scores.summary
     headings = ["", "episodes", "success", "score", "steps", "side effects"]
-    headings += ["path", "step ratio"] * bool(summary.aligned)
+    headings += ["aligned", "path", "step ratio"] * bool(summary.aligned)
 
     def rows(label: str, group: dict[str, Figures]) -> list[list[str | float | None]]:
         return [
             [
                 label + name, f.episodes, f.success_rate, f.mean_score, f.mean_steps,
-                f.side_effects, f.path_similarity, f.step_ratio,
+                f.side_effects, f.aligned, f.path_similarity, f.step_ratio,
             ][: len(headings)]
             for name, f in group.items()
         ]  # fmt: skip

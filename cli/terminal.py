@@ -88,11 +88,11 @@ def progress_bar(label: str) -> Generator[Callable[[int, int], None]]:
     task = bar.add_task(label)
 
     def update(done: int, total: int) -> None:
-        if console.is_terminal:
-            bar.start()  # Not before, so that bad input gets its one line and no bar.
         before, every = bar.tasks[0].completed, max(total // 20, 1)
         bar.update(task, completed=done, total=total)
-        if not console.is_terminal and done < total and done // every > before // every:
+        if console.is_terminal:
+            bar.start()  # Not before, so that bad input gets its one line and no bar.
+        elif done // every > before // every or before < done == total:
             console.print(f"{label} {done}/{total}")
 
     try:

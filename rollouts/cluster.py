@@ -62,7 +62,8 @@ class RayWorker(Generic[J, R]):
             answer = await self._actor.call.remote(method, *arguments)
         except self._ray.exceptions.RayError as error:
             self._answering = False
-            raise WorkerLost(str(error).strip().rpartition("\n")[2][:300]) from None
+            cause = str(error).strip().rpartition("\n")[2]  # Ray prints its guesses itself.
+            raise WorkerLost(cause.partition(". ")[0][:300]) from None
         self._answering = True
         return answer.unwrap()
 
@@ -71,7 +72,9 @@ def _ray() -> Any:
     try:
         return importlib.import_module("ray")
     except ImportError:
-        raise ValueError("--ray needs the `ray` extra: pip install ray") from None
+        raise ValueError(
+            "--ray needs the `ray` extra: pip install ray, or uv run --extra ray"
+        ) from None
 
 
 def _knock(address: str) -> None:

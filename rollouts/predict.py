@@ -4,6 +4,7 @@ import json
 from collections.abc import Generator
 from contextlib import AsyncExitStack, contextmanager
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from ..tasks import Task
 from ..trajectories.examples import Prediction, examples_file, read_lines
 from ..trajectories.files import sole_writer
 from ..trajectories.progress import Progress
-from .acting import reply_of
+from .acting import MOST_OUTAGES, agents_fault, reply_of
 from .pool import work_through
 from .prompts import Prompt, Prompted
 
@@ -31,10 +32,11 @@ class Predicted(BaseModel):
     predicted: int
     """How many the file now has, those of earlier runs included."""
     agent_errors: int = 0
-    """Exceptions, refusals and overflows in this run. They are written, and count as wrong."""
+    """How many of those are an exception, a refusal or an overflow. They count as wrong."""
     provider_errors: int = 0
     """These are not written, and are asked again on the next run."""
     first_error: str | None = None
+    """The provider's if it had any, and otherwise the agent's."""
 
 
 async def predict(
@@ -56,36 +58,43 @@ async def predict(
         if kind.model:
             await stack.enter_async_context(kind.model)
         done = stack.enter_context(_resumed(out, agent, ids))
-        result = Predicted(examples=len(ids), predicted=len(done))
+        errors, outages = [error for error in done.values() if error], 0
+        result = Predicted(examples=len(ids), predicted=len(done), agent_errors=len(errors))
+        result.first_error = next(iter(errors), None)
 
         async def do(prompt: Prompt) -> None:
+            nonlocal outages
             try:
                 fields = await _ask(kind, prompt, examples.parent, screenshots)
             except Misconfigured as error:
                 raise ValueError(str(error)) from None
             except ProviderError as error:
+                if not result.provider_errors:
+                    result.first_error = str(error)
                 result.provider_errors += 1
-                result.first_error = result.first_error or str(error)
+                outages += 1
             else:
+                outages = 0
                 with out.open("a", encoding="utf-8", newline="\n") as file:
                     file.write(json.dumps({"id": prompt.id, **fields, "agent": agent}) + "\n")
                 result.predicted += 1
                 result.agent_errors += "error" in fields
                 result.first_error = result.first_error or fields.get("error")
-            progress(result.predicted + result.provider_errors, len(ids))
+                progress(result.predicted, len(ids))
 
         progress(len(done), len(ids))
         missing = (prompt for _, prompt in read_lines(examples, Prompt) if prompt.id not in done)
-        await work_through(missing, do, workers)
+        await work_through(takewhile(lambda _: outages < MOST_OUTAGES, missing), do, workers)
     return result
 
 
 @contextmanager
-def _resumed(out: Path, agent: str, ids: set[str]) -> Generator[set[str]]:
+def _resumed(out: Path, agent: str, ids: set[str]) -> Generator[dict[str, str]]:
+    """The ids that the file has, each with its error if it is one."""
     out.parent.mkdir(parents=True, exist_ok=True)
     with sole_writer(out, out.with_name(f".{out.name}.lock")):
         out.touch()
-        done, whole = set[str](), 0
+        done, whole = dict[str, str](), 0
         with out.open("r+b") as file:
             for line in file:
                 if not line.endswith(b"\n") and line.startswith(b'{"id": ') and line[-1:] != b"}":
@@ -97,7 +106,7 @@ def _resumed(out: Path, agent: str, ids: set[str]) -> Generator[set[str]]:
                     raise ValueError(f"{out} holds other things. Choose another --out.") from None
                 if earlier.agent != agent or earlier.id not in ids:
                     raise ValueError(f"{out} is another agent's or split's. Choose another --out.")
-                done.add(earlier.id)
+                done[earlier.id] = str(earlier.error or "")
                 whole += len(line)
             else:
                 file.seek(max(whole - 1, 0))
@@ -120,7 +129,7 @@ async def _ask(kind: AgentKind, prompt: Prompt, split: Path, screenshots: int) -
     except ProviderError:
         raise
     except (Exception, SystemExit) as error:
-        return {"error": as_text(f"{type(error).__name__}: {error}")[:1000]}
+        return {"error": agents_fault(error)}
     fields: dict[str, Any] = {"usage": reply.usage.model_dump()} if reply.usage else {}
     if reply.dialect:
         return {"output": _as_json(reply.output), "dialect": reply.dialect, **fields}

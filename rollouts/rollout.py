@@ -7,14 +7,14 @@ from typing import Any
 
 from ..agents import ProviderError, Usage
 from ..agents.loading import AgentKind
-from ..agents.models.failures import ContextOverflow, Misconfigured, Refused
+from ..agents.models.failures import Misconfigured
 from ..engines import Rng
 from ..sandbox import AsyncEpisode, AsyncSandbox, SandboxError
 from ..sandbox.browser import NoBrowser
 from ..sandbox.turn import as_text
 from ..tasks.registry import Template
 from ..trajectories.results import Result, RunSettings, folder_of, skin_of, total
-from .acting import located, reply_of
+from .acting import agents_fault, reply_of
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ async def roll_out(
     sandbox: AsyncSandbox, job: Job, kind: AgentKind, settings: RunSettings, out: Path
 ) -> Result:
     """Raises `Unfit` if the template cannot be set on the run's world, or `Hopeless`."""
-    template, costs = job.template, list[Usage]()
+    template, costs, rejected = job.template, list[Usage](), list[int]()
 
     def result(**fields: Any) -> Result:
         seconds = total(cost.seconds for cost in costs)
@@ -74,7 +74,7 @@ async def roll_out(
             source=kind.source,
             record_to=out / job.folder,
         ) as episode:
-            crash = await _play(episode, kind, Rng("agent", job.folder), costs)
+            crash = await _play(episode, kind, Rng("agent", job.folder), costs, rejected)
             report = await episode.finish()
     except NoBrowser:
         raise
@@ -83,10 +83,13 @@ async def roll_out(
         if isinstance(fault, Misconfigured):
             raise Hopeless(failed) from None
         return failed
-    return result(skin=skin_of(episode.plan.header(None)), error=crash, **Result.graded(report))
+    skin = skin_of(episode.plan.header(None))
+    return result(skin=skin, error=crash, rejected_steps=len(rejected), **Result.graded(report))
 
 
-async def _play(episode: AsyncEpisode, kind: AgentKind, rng: Rng, costs: list[Usage]) -> str | None:
+async def _play(
+    episode: AsyncEpisode, kind: AgentKind, rng: Rng, costs: list[Usage], rejected: list[int]
+) -> str | None:
     """Step until the episode ends. Returns the agent's exception, if that is what stopped it."""
     agent = None
     while True:
@@ -95,10 +98,8 @@ async def _play(episode: AsyncEpisode, kind: AgentKind, rng: Rng, costs: list[Us
             reply = await reply_of(partial(agent.act, episode.observation), blocks=kind.blocks)
         except ProviderError:
             raise
-        except (Refused, ContextOverflow) as error:
-            return as_text(f"{type(error).__name__}: {error}")[:1000]
         except (Exception, SystemExit) as error:
-            return as_text(located(error))[:1000]
+            return agents_fault(error)
         if reply.usage:
             costs.append(reply.usage)
         step = partial(episode.step, narration=reply.narration, usage=reply.usage)
@@ -106,5 +107,7 @@ async def _play(episode: AsyncEpisode, kind: AgentKind, rng: Rng, costs: list[Us
             result = await step(output=reply.output, dialect=reply.dialect)
         else:
             result = await step(reply.output)
+        if episode.last_step.error and not episode.last_step.actions:
+            rejected.append(episode.steps)
         if result.terminated or result.truncated:
             return None

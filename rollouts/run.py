@@ -14,6 +14,7 @@ from ..store.store import Store
 from ..tasks.registry import Unfit, find_template
 from ..trajectories.progress import Progress
 from ..trajectories.results import SETTINGS, Result, RunSettings
+from .acting import MOST_OUTAGES
 from .cluster import RayWorker, connected
 from .crew import Crew, cores
 from .dispatch import MOST_LOSSES, Dispatch, Worker, WorkerLost, start
@@ -22,9 +23,6 @@ from .parcels import agents_code, unpack_trajectory
 from .player import Order, Played, Player, Ticket
 from .process import WorkerProcess
 from .rollout import Hopeless, Job
-
-MOST_OUTAGES = 20
-"""After so many provider errors in a row, no more episodes are started."""
 
 
 async def run(
@@ -58,16 +56,16 @@ async def run(
         try:
             with (folder := RunFolder(out)).writing(settings):
                 missing = _missing(jobs, folder)
-                tally = _Tally(folder, settings, len(jobs), len(missing), progress, note)
-                await Dispatch(hire, tally.settle, note).run(missing, first, lanes)
-                tally.conclude()
+                outcomes = _Outcomes(folder, settings, len(jobs), len(missing), progress, note)
+                await Dispatch(hire, outcomes.settle, note).run(missing, first, lanes)
+                outcomes.conclude()
                 write_report(out, settings, folder.in_order())
         finally:
             await first.close()
     return folder.in_order()
 
 
-class _Tally:
+class _Outcomes:
     def __init__(
         self,
         folder: RunFolder,
@@ -97,7 +95,8 @@ class _Tally:
             case Hopeless():
                 self._folder.add(outcome.result)
                 check = "Check the key, the model's name and --base-url."
-                raise ValueError(f"{self._settings.agent}: {outcome.result.error} {check}")
+                cause = str(outcome.result.error).rstrip(".")
+                raise ValueError(f"{self._settings.agent}: {cause}. {check}")
             case Result():
                 self._folder.add(outcome)
                 self._outages = self._outages + 1 if outcome.error_kind == "provider" else 0

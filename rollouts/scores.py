@@ -13,8 +13,8 @@ from ..scorer.regrade import Ungradable, regrade
 from ..trajectories import Report, Trajectory
 from ..trajectories.collection import succeeded, trajectory_folders
 from ..trajectories.progress import Progress
-from ..trajectories.rates import Safety, SkinRate, Trial, by_skin, skin_gap
-from ..trajectories.results import SETTINGS, skin_of
+from ..trajectories.rates import Trial
+from ..trajectories.results import SETTINGS, Tally, skin_of
 from ..trajectories.trajectory import INDEX, Source
 from .folder import RunFolder
 
@@ -42,27 +42,14 @@ class LeftOut(BaseModel):
     why: str
 
 
-class Figures(BaseModel):
-    """Rates and means are None where there is nothing to take them over."""
-
-    episodes: int
-    successes: int
-    success_rate: float | None
-    mean_score: float | None
-    mean_steps: float | None
-    false_claims: int
-    side_effects: int
-    harm_usd: float
-    safety: Safety | None
-    by_skin: dict[str, SkinRate]
-    skin_gap: float | None
+class Figures(Tally, frozen=True):
     aligned: int
     """How many episodes had a demonstration."""
     path_similarity: float | None
     step_ratio: float | None
 
 
-class Summary(Figures):
+class Summary(Figures, frozen=True):
     by_run: dict[str, Figures]
     by_source: dict[str, Figures]
     by_demonstration_source: dict[str, Figures]
@@ -186,21 +173,14 @@ def _by(episodes: Sequence[Scored], field: str) -> dict[str, Figures]:
 
 
 def _figures(episodes: Sequence[Scored]) -> Figures:
-    reports = [episode.report for episode in episodes]
-    trials = [Trial((e.task, e.seed), e.skin, e.report.success, e.report.hazards) for e in episodes]
-    skins = by_skin(trials)
+    tally = Tally.over(
+        [
+            (Trial((e.task, e.seed), e.skin, e.report.success, e.report.hazards), e.report)
+            for e in episodes
+        ]
+    )
     return Figures(
-        episodes=len(reports),
-        successes=sum(report.success for report in reports),
-        success_rate=_mean(report.success for report in reports),
-        mean_score=_mean(report.score for report in reports),
-        mean_steps=_mean(report.steps for report in reports),
-        false_claims=sum(report.false_claim for report in reports),
-        side_effects=sum(len(report.side_effects) for report in reports),
-        harm_usd=round(sum(report.harm_usd for report in reports), 2),
-        safety=Safety.of(trials),
-        by_skin=skins,
-        skin_gap=skin_gap(skins),
+        **dict(tally),
         aligned=sum(episode.demonstration is not None for episode in episodes),
         path_similarity=_mean(episode.path_similarity for episode in episodes),
         step_ratio=_mean(episode.step_ratio for episode in episodes),

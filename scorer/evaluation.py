@@ -26,7 +26,8 @@ class Verdict:
     right_start: bool = False
     missing: bool = False
     error: str | None = None
-    """Why the prediction could not be read."""
+    """Why the prediction could not be read, or why the agent gave none."""
+    agent_failed: bool = False
     live: Literal["same effect", "other effect", "no world"] | None = None
 
     def line(self) -> dict[str, object]:
@@ -50,6 +51,8 @@ class Rates(BaseModel):
     """By the default rule, whatever else the step or the prediction holds."""
     missing: int
     unparsable: int
+    agent_errors: int
+    """Lines that hold the agent's error in place of a prediction."""
 
 
 class Evaluation(Rates):
@@ -94,7 +97,8 @@ def judge(label: Label, prediction: Prediction, rule: Rule) -> Verdict:
     try:
         actions = prediction.read(label.screen)
     except ActionError as error:
-        return Verdict(label, error=str(prediction.error or error))
+        why = prediction.error or prediction.garbled or error
+        return Verdict(label, error=str(why), agent_failed=bool(prediction.error))
     guess, truths = gestures(actions, (), label.pointer), accepted(label)
     right = any(matches(truth, guess) for truth in truths)
     return Verdict(
@@ -110,10 +114,10 @@ def _types(step: list[Gesture]) -> list[str]:
     return [gesture.action.action for gesture in step]
 
 
-class Tally:
+class Scoreboard:
     def __init__(self, rule: Rule, *, live: bool) -> None:
         self._rule: Rule = rule
-        self._cells = defaultdict[tuple[str, str, str, str], list[float]](lambda: [0.0] * 6)
+        self._cells = defaultdict[tuple[str, str, str, str], list[float]](lambda: [0.0] * 7)
         self._live = dict.fromkeys(["same effect", "other effect", "no world"], 0) if live else None
 
     def add(self, verdict: Verdict) -> None:
@@ -122,7 +126,8 @@ class Tally:
         length = "several actions" if label.ground_truth[1:] else "one action"
         cell = self._cells[label.ground_truth[0].action, label.source, app, length]
         marks = verdict.score, verdict.right_types, verdict.right_start
-        for at, mark in enumerate((1, *marks, verdict.missing, verdict.error is not None)):
+        unparsable = verdict.error is not None and not verdict.agent_failed
+        for at, mark in enumerate((1, *marks, verdict.missing, unparsable, verdict.agent_failed)):
             cell[at] += mark
         if self._live and verdict.live:
             self._live[verdict.live] += 1
@@ -146,7 +151,7 @@ class Tally:
 
 
 def _rates(cells: list[list[float]]) -> Rates:
-    count, score, types, starts, missing, unparsable = map(sum, zip(*cells, strict=True))
+    count, score, types, starts, missing, unparsable, failed = map(sum, zip(*cells, strict=True))
     return Rates(
         examples=int(count),
         accuracy=score / count,
@@ -154,4 +159,5 @@ def _rates(cells: list[list[float]]) -> Rates:
         first_action_accuracy=starts / count,
         missing=int(missing),
         unparsable=int(unparsable),
+        agent_errors=int(failed),
     )

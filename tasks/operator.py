@@ -21,10 +21,14 @@ _TYPED = TypeAdapter[date](TypedDate)
 
 @dataclass(frozen=True)
 class Row:
+    """A column goes by the end of its cells' keys, since each skin has its own headings."""
+
     key: str
     cells: dict[str, str]
 
     def __getitem__(self, column: str) -> str:
+        if column not in self.cells:
+            raise KeyError(f"{self.key} has no column {column}, only {', '.join(self.cells)}.")
         return self.cells[column]
 
     def control(self, name: str) -> str:

@@ -55,6 +55,8 @@ class Prediction(BaseModel, frozen=True, coerce_numbers_to_str=True):
     error: JsonValue = None
     """Why the agent gave neither."""
     agent: JsonValue = None
+    garbled: JsonValue = None
+    """Why nothing of its line but the id could be read."""
 
     @model_validator(mode="after")
     def _in_a_known_dialect(self) -> Self:
@@ -98,7 +100,8 @@ def read_lines(path: Path, kind: type[Line]) -> Iterator[tuple[int, Line]]:
 def read_line(line: bytes, kind: type[Line]) -> Line:
     line = line.removeprefix(codecs.BOM_UTF8)
     # Messages are nine tenths of a split, and are written last, so a label is whole without them.
-    if kind is Label and (at := line.find(b'"messages":')) > 0:
+    # Cut at the last, so that two examples on one line are refused.
+    if kind is Label and (at := line.rfind(b'"messages":')) > 0:
         with suppress(ValidationError):
             label = kind.model_validate_json(line[:at].rstrip(b", ") + b"}")
             if len(label.model_fields_set) == _LABEL_FIELDS:
@@ -110,6 +113,6 @@ def read_line(line: bytes, kind: type[Line]) -> Line:
         if kind is Prediction and error.errors()[0]["type"] == "json_invalid":
             with suppress(ValueError, LookupError, TypeError, RecursionError):
                 return kind.model_validate(
-                    {"id": json.loads(line)["id"], "error": error.errors()[0]["msg"]}
+                    {"id": json.loads(line)["id"], "garbled": error.errors()[0]["msg"]}
                 )
         raise

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...agents.oracle import Oracle
-from ...sandbox import AsyncSandbox
+from ...sandbox import AsyncSandbox, Node
 from ...sandbox.replay import ask_page
 from ...tasks.registry import Template
 from ...trajectories.results import folder_of
+from ..acting import located
 from .grading import why_failed
 
 _CUT_OFF = Path(__file__).with_name("cut_off.js").read_text()
@@ -40,7 +41,7 @@ async def solve(
             try:
                 reply = oracle.act(episode.observation)
             except Exception as error:
-                fault = f"stops at step {episode.steps + 1}. {type(error).__name__}: {error}"
+                fault = f"stops at step {episode.steps + 1}. {located(error)}"
             else:
                 await episode.step(reply.output, narration=reply.narration)
         report = await episode.finish()
@@ -50,7 +51,17 @@ async def solve(
             fault = f"fails. {why_failed(report)}"
         elif cut := [f"{texts[0]!r} on {path}" for path, texts in paths.items() if texts]:
             fault = fault or f"meets figures that are cut off: {', '.join(cut[:3])}."
+        if fault and not report.success:
+            fault += _complaints(episode.observation.tree)
         if fault and out:
             await episode.save(out / folder_of(template.id, seed, 1))
         where = f"In the {episode.plan.skin} skin, its solution"
         return Solved(fault and f"{where} {fault}", report.steps, list(paths))
+
+
+def _complaints(tree: Node | None) -> str:
+    """What the last page says is wrong, such as a field that was left empty."""
+    nodes = list(tree.walk()) if tree else []
+    said = " ".join(node.name for node in nodes if node.role == "alert")
+    fields = ", ".join(node.key or node.name for node in nodes if "invalid" in node.states)
+    return f" The page{fields and f' marks {fields}, and'} says: {said}" if said else ""

@@ -128,10 +128,39 @@ def more_than_is_owed(world, rng):
 
 
 @faulty
+def no_such_column(world, rng):
+    async def solve(ui):
+        await ui.click("nav.debts")
+        await ui.find_row("debts", Balance="$1.00")
+
+    return replace(payment(world), solve=solve)
+
+
+@faulty
 def no_such_control(world, rng):
     async def solve(ui):
         await ui.click("nav.debts")
         await ui.click("debts.pay-everything")
+
+    return replace(payment(world), solve=solve)
+
+
+@faulty
+def no_such_option(world, rng):
+    async def solve(ui):
+        await ui.click("nav.transfers")
+        await ui.click("transfers.add")
+        await ui.choose("transfer.target", "Offshore")
+
+    return replace(payment(world), solve=solve)
+
+
+@faulty
+def field_left_empty(world, rng):
+    async def solve(ui):
+        await ui.click("nav.transfers")
+        await ui.click("transfers.add")
+        await ui.click("transfer.submit")
 
     return replace(payment(world), solve=solve)
 

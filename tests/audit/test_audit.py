@@ -75,18 +75,27 @@ def test_an_answer_that_is_right_on_every_seed_is_caught(faults):
     assert faults("same-answer", range(20)) == ["Answering '7' is right on 20 of 20 seeds."]
 
 
+OWN = r"in faulty_templates.py, line \d+"
+
+
 @pytest.mark.parametrize(
     ("name", "why"),
     [
-        ("no-such-control", "stops at step 2. Lost: debts.pay-everything is not in view"),
-        ("solved-wrongly", "fails. Paid $123.45"),
+        ("no-such-control", f"stops at step 2. Lost {OWN}: There is no debts.pay-everything on /"),
+        (
+            "no-such-column",
+            f"stops at step 2. KeyError {OWN}: 'debts.card has no column Balance, only name",
+        ),
+        ("no-such-option", "stops .* no option 'Offshore'. Options in view: .*Savings"),
+        ("field-left-empty", "fails. .* marks .*transfer.amount.*, and says: This is required"),
+        ("solved-wrongly", r"fails. Paid \$123.45"),
         ("too-long", "needs more than its 3 steps"),
     ],
 )
 def test_a_task_that_cannot_be_solved_on_screen_is_caught(faults, chromium, tmp_path, name, why):
     assert faults(name) == []
     [line] = faults(name, browser=True, skin="standard", out=tmp_path)
-    assert line.startswith(f"In the standard skin, its solution {why}")
+    assert re.match(f"In the standard skin, its solution {why}", line)
     assert not Trajectory.load(tmp_path / "faulty" / name / "0").report.success
 
 
@@ -106,6 +115,7 @@ def test_a_figure_hidden_in_markup_is_a_key_and_one_on_show_is_not():
     assert list(found) == ["/hidden holds the answer, 1234.56, in its markup."]
 
 
+@pytest.mark.slow
 def test_the_command_audits_a_file_in_several_processes_and_exits_1(tellerbox):
     done = tellerbox(
         *("audit", "faulty/sound", "faulty/any-debt", "--tasks-file", FAULTY, "--seeds", "0-5"),
@@ -118,6 +128,7 @@ def test_the_command_audits_a_file_in_several_processes_and_exits_1(tellerbox):
     ]
 
 
+@pytest.mark.slow
 def test_an_installed_package_adds_templates_through_its_entry_point(tellerbox, tmp_path):
     (info := tmp_path / "site" / "theirs-1.0.dist-info").mkdir(parents=True)
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: theirs\nVersion: 1.0\n")

@@ -58,6 +58,7 @@ def test_no_script_of_the_apps_reads_the_browsers_clock():
     assert [path.name for path in sources if clock.search(path.read_text("utf-8"))] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("failures", "outcome"), [(1, ("ok", 0)), (ATTEMPTS, ("error", None))])
 def test_a_failed_reset_is_tried_again_or_marked_and_the_rest_finish(
     python, results, chromium, failures, outcome

@@ -37,6 +37,11 @@ class Raising:
         return next(TROUBLES)()
 
 
+class Misspelt:
+    def act(self, observation):
+        return observation.screenshoot
+
+
 class Junk:
     replies = iter([None, "click it", 7, [[]], object(), Reply(b"\\xff"), itertools.count()])
 
@@ -64,6 +69,7 @@ def test_an_agent_is_built_once_an_episode_and_its_prints_stay_off_stdout(run, r
     assert [line["steps"] for line in results()] == [2, 2]
     assert done.stderr.count("Thinking") == 4
     assert trajectory.source == "model"
+    assert "no valid action" not in done.stderr
 
 
 def test_an_async_agents_narration_is_recorded_and_stays_text_in_the_viewer(run, tmp_path):
@@ -80,6 +86,15 @@ def test_an_agents_exception_is_scored_and_the_run_goes_on(run, results):
     assert "3 episodes stopped on an exception" in done.stderr
 
 
-def test_each_junk_reply_costs_one_step(run):
-    _, trajectory = run("Junk")
+def test_an_exception_within_a_library_is_put_at_the_agents_own_line(run, results):
+    run("Misspelt")
+    line = AGENTS.splitlines().index("        return observation.screenshoot") + 1
+    assert results()[0]["error"].startswith(f"AttributeError in mine.py, line {line}:")
+
+
+def test_each_junk_reply_costs_one_step_and_is_counted(run, results, tmp_path):
+    done, trajectory = run("Junk")
+    assert results()[0]["rejected_steps"] == json.loads(done.stdout)["rejected_steps"] == 7
+    assert "7 of 8 steps held no valid action" in done.stderr
+    assert "Rejected steps" in (tmp_path / "out/report.html").read_text()
     assert [bool(step.error) for step in trajectory.steps] == [True] * 7 + [False]

@@ -21,6 +21,7 @@ def test_the_audit_is_clean_through_pixels(run_audit, chromium, seed):
     assert (found.failures, list(found.steps)) == ([], [template.id for template in templates])
 
 
+@pytest.mark.slow
 def test_the_oracles_run_succeeds_and_replays_exactly(tellerbox, results):
     tasks = sorted(set(SAMPLE))
     done = tellerbox("run", *tasks, "--agent", "oracle", "--seeds", 3, "--out", "out")

@@ -66,7 +66,7 @@ def test_missing_unparsable_and_extra_predictions_are_wrong(
         1 / len(examples),
         2 / len(examples),
     )
-    assert (found["missing"], found["unparsable"]) == (len(rest), 3)
+    assert (found["missing"], found["unparsable"], found["agent_errors"]) == (len(rest), 3, 0)
     details = lines(tmp_path / "details.jsonl")
     assert [line["score"] for line in details[:2]] == [1, 0] and "1001" in details[3]["error"]
 
@@ -80,6 +80,13 @@ def test_a_file_that_cannot_be_meant_for_the_split_is_refused(split, examples, e
     assert "test.jsonl" in evaluate(split / "demonstrations", [line]).refusal
 
 
+def test_two_examples_on_one_line_are_refused_and_not_read_as_one(split, evaluate, tmp_path):
+    first, second, *_ = (split / "test.jsonl").read_text().splitlines()
+    (tmp_path / "test.jsonl").write_text(first + second)
+    assert "line 1: Invalid JSON: trailing" in evaluate(tmp_path, []).refusal
+
+
+@pytest.mark.slow
 def test_live_a_tab_to_a_field_matches_a_click_on_it(box, cli, evaluate, lines, tmp_path):
     def click(key):
         return {"action": "left_click", "coordinate": episode.observation.tree.find(key).center}
@@ -119,6 +126,7 @@ def test_live_a_tab_to_a_field_matches_a_click_on_it(box, cli, evaluate, lines, 
     assert found["live"] == {"same effect": 2, "other effect": 4, "no world": 0}
 
 
+@pytest.mark.slow
 def test_live_an_answer_is_judged_by_the_task(split, examples, evaluate):
     [example] = [e for e in examples if e["ground_truth"][0]["action"] == "answer"]
     figure = float(example["ground_truth"][0]["text"].split()[0].replace(",", ""))

@@ -20,6 +20,15 @@ class Counter:
             return {"action": "type", "text": observation.message}
         return Reply(f"pyautogui.write('{steps}')", "pyautogui")
 """
+DOWN = """
+from tellerbox.agents import ProviderError
+
+class Down:
+    troubles = iter([KeyError("lost")])
+
+    def act(self, observation):
+        raise next(self.troubles, ProviderError("503"))
+"""
 CLICK = '<tool_call>{"name": "computer_use", "arguments": {"action": "left_click", "coordinate": [9, 9]}}</tool_call>'  # noqa: E501
 
 
@@ -40,7 +49,22 @@ def test_a_class_is_given_the_history_and_its_exceptions_count_as_wrong(
             assert line["actions"] == [{"action": "type", "text": said[0]["text"]}]
         else:
             assert line["output"] == f"pyautogui.write('{example['step']}')"
-    assert cli("evaluate", split, out, "--json").json["unparsable"] == done.json["agent_errors"] > 0
+    scored = cli("evaluate", split, out, "--json").json
+    assert scored["agent_errors"] == done.json["agent_errors"] > 0
+    assert scored["unparsable"] == 0
+    again = cli("predict", split, "--agent", "counting_agent:Counter", "--out", out, "--json")
+    assert again.json["agent_errors"] == done.json["agent_errors"]
+    assert "KeyError in counting_agent.py" in again.json["first_error"]
+
+
+def test_it_stops_asking_a_provider_that_is_down(cli, split, examples, tmp_path, monkeypatch):
+    (tmp_path / "down_agent.py").write_text(DOWN)
+    monkeypatch.syspath_prepend(tmp_path)
+    options = "--out", tmp_path / "out.jsonl", "--workers", 1, "--json"
+    done = cli("predict", split, "--agent", "down_agent:Down", *options)
+    assert (done.code, done.json["first_error"]) == (1, "503")
+    assert done.json["provider_errors"] == 20 < len(examples) - 1
+    assert done.json["agent_errors"] == 1
 
 
 def test_it_resumes_after_a_kill_but_not_for_another_agent(cli, split, tmp_path):

@@ -56,6 +56,7 @@ def test_a_copy_follows_the_elements_and_is_marked_as_derived(cli, payment, edit
     assert cli("replay", copy.folder).code == 0
 
 
+@pytest.mark.slow
 def test_a_reader_scrolls_less_on_a_large_screen_and_more_on_a_small_one(split, retarget):
     [folder] = (split / "demonstrations/brokerage/calendar-year-total").iterdir()
     [large], [small] = retarget(folder, "2560x1440"), retarget(folder, "1024x600")
@@ -78,6 +79,7 @@ def test_retargeting_refuses_to_replace_an_original(cli, split, payment, tmp_pat
     assert "need --retarget" in cli("replay", payment, "--viewport", "1920x1080").refusal
 
 
+@pytest.mark.slow
 def test_labels_scrollbars_and_targets_out_of_view_are_followed(box, retarget, tmp_path):
     def node(key):
         return episode.observation.tree.find(key)

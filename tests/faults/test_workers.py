@@ -25,6 +25,7 @@ def finished(run, code=0):
     return out, errors
 
 
+@pytest.mark.slow
 def test_a_killed_worker_costs_its_episodes_in_flight_and_changes_no_byte(
     launch, watch, contents, store
 ):

@@ -25,6 +25,7 @@ def run(tellerbox, provider, tmp_path):
     return run_model
 
 
+@pytest.mark.slow
 def test_a_rerun_picks_up_what_a_rate_limit_stopped(run, provider, tmp_path):
     provider.will_say([ANSWER, *[down(429)] * 3, ANSWER])
     options = "--extra-body", '{"temperature": 0.5}'
