@@ -17,6 +17,7 @@ from pathlib import Path
 import alone
 import beside
 from measures import Bench, Verdict, console
+from phases import phases
 from platformdirs import user_cache_path
 from rich.table import Table
 from tellerbox.sandbox import AsyncSandbox
@@ -25,6 +26,7 @@ from tours import APPS, tour_of
 BROWSERGYM = "browsergym-core==0.14.3"
 ROWS = {
     "steps": beside.steps,
+    "phases": phases,
     "reset": beside.reset,
     "fork": alone.fork,
     "memory": alone.memory,
@@ -59,7 +61,8 @@ async def measure(options: argparse.Namespace, database_url: str) -> None:
     table = Table("Measure", "Measured", "Target", "")
     for verdict in verdicts:
         table.add_row(*verdict[:3], "met" if verdict.met else "missed")
-    console.print(table)
+    if verdicts:
+        console.print(table)
     machine = f"{os.cpu_count()} cores, Python {platform.python_version()}, Chromium {version}"
     console.print(f"{machine}, {BROWSERGYM}; scale {options.scale:g}")
 

@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import time
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from itertools import cycle
 from typing import Any
@@ -54,17 +55,23 @@ async def memory(bench: Bench) -> list[Verdict]:
 
 
 async def crowd(bench: Bench) -> list[Verdict]:
+    """The counts go up and then down again, so that the machine's drift favours none."""
     tour, most = bench.tours[0], bench.scaled(64, least=2)
-    episodes, rates = list[AsyncEpisode](), dict[int, float]()
-    for count in [*(count for count in (1, 4, 16) if count < most), most]:
+    counts = [*(count for count in (1, 4, 16) if count < most), most]
+    episodes, steps, seconds = list[AsyncEpisode](), Counter[int](), defaultdict[int, float](float)
+    for count in [*counts, *reversed(counts)]:
+        while len(episodes) > count:
+            await episodes.pop().close()
         new = [await tour.episode(bench.sandbox) for _ in range(count - len(episodes))]
         await asyncio.gather(*(tour.walk(episode, len(tour.stops)) for episode in new))
         episodes += new
-        each = len(tour.stops) * max(bench.scaled(12) // count, 1)
+        each = len(tour.stops) * max(bench.scaled(16 if count > 1 else 4) // count, 1)
         started = time.perf_counter()
         await asyncio.gather(*(tour.walk(episode, each) for episode in episodes))
-        rates[count] = count * each / (time.perf_counter() - started)
-        console.print(f"{count} open: {rates[count]:.1f} steps a second, {pss_mb():.0f} MB")
+        seconds[count] += (taken := time.perf_counter() - started)
+        steps[count] += count * each
+        console.print(f"{count} open: {count * each / taken:.1f} steps a second, {pss_mb():.0f} MB")
+    rates = {count: steps[count] / seconds[count] for count in counts}
     share = rates[most] / max(rates.values())
     measure = f"Steps a second with {most} open, against the best"
     return [Verdict(measure, f"{share:.0%}", "at least 90%", share >= 0.9)]
