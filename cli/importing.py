@@ -65,6 +65,11 @@ def statement(
         print_json({"world": id, "transactions": listed})
     else:
         _say(f"{len(lines)} transactions, summing to {sum(t.amount for t in lines):,.2f},", id)
+        for account in read.accounts:
+            if account.closing_balance is not None:
+                typer.echo(
+                    f"{account.name} has a cleared balance of {account.closing_balance:,.2f}."
+                )
 
 
 @app.command()

@@ -1,9 +1,12 @@
 """What a running balance says about the transactions beside it."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+from itertools import groupby
+from typing import NamedTuple
 
-from .amounts import Amount
+from .amounts import ZERO, Amount
 from .entries import Entry
 
 
@@ -12,58 +15,103 @@ def held(balance: Amount) -> Decimal:
     return balance.mark * abs(balance.value) if balance.mark else balance.value
 
 
+class Span(NamedTuple):
+    """The entries from one balance to the next, by index, and how far the balance moved."""
+
+    rows: list[int]
+    change: Decimal
+
+    def total(self, amounts: list[Decimal]) -> Decimal:
+        return sum((amounts[row] for row in self.rows), ZERO)
+
+
+@dataclass(frozen=True)
 class RunningBalance:
-    """`steps` is the change of balance at each entry, by index, where both sides of it show.
+    """The balance column, read with the entries in one order of time."""
 
-    `last` is the newest balance shown, and `later` the posted entries that came after it.
-    """
+    spans: list[Span]
+    last: Amount | None
+    later: list[int]
+    """The posted entries that came after the `last` balance."""
 
-    def __init__(self, entries: list[Entry], amounts: list[Decimal]) -> None:
-        shown = [(i, held(entry.balance)) for i, entry in enumerate(entries) if entry.balance]
-        posted = [entry.date for entry in entries if not entry.pending] or [entries[0].date]
+    @property
+    def steps(self) -> dict[int, Decimal]:
+        """The change of balance at each entry, where both sides of it show."""
+        return {rows[0]: change for rows, change in self.spans if len(rows) == 1}
 
-        def steps(order: list[tuple[int, Decimal]]) -> dict[int, Decimal]:
-            return {j: b - a for (i, a), (j, b) in pairwise(order) if abs(j - i) == 1}
-
-        def fit(order: list[tuple[int, Decimal]]) -> int:
-            return sum(abs(step) == abs(amounts[i]) for i, step in steps(order).items())
-
-        newest_first = posted[0] > posted[-1]
-        in_order = posted[0] != posted[-1] and posted == sorted(posted, reverse=newest_first)
-        # Where the dates do not show which end is the newest, the arithmetic does.
-        if not in_order and (lead := fit(shown[::-1]) - fit(shown)):
-            newest_first = lead > 0
-        if newest_first:
-            shown.reverse()
-        self.steps = steps(shown)
-        if shown and (opening := entries[shown[0][0]].opening):
-            self.steps[shown[0][0]] = shown[0][1] - held(opening)
-        # An unbroken chain outranks the dates, which may not be posting dates.
-        if not all(abs(step) == abs(amounts[i]) for i, step in self.steps.items()):
-            shown.sort(key=lambda each: entries[each[0]].date)
-        self.last = entries[shown[-1][0]].balance if shown else None
-        self.later = _after(shown, entries, amounts, -1 if newest_first else 1) if shown else []
+    def gaps(self, amounts: list[Decimal], sign: int = 0) -> list[Span]:
+        """Where the balance does not move by `sign` times the amounts; with 0, either way."""
+        signs = (sign,) if sign else (1, -1)
+        return [s for s in self.spans if all(s.change != way * s.total(amounts) for way in signs)]
 
     def agreement(self, amounts: list[Decimal]) -> int:
         """1 if the balance mostly moves with `amounts`, -1 if against them, else 0."""
         for sign in (1, -1):
-            matches = sum(step == sign * amounts[i] != 0 for i, step in self.steps.items())
-            if 2 * matches > len(self.steps):
+            matches = sum(span.change == sign * span.total(amounts) != 0 for span in self.spans)
+            if 2 * matches > len(self.spans):
                 return sign
         return 0
 
 
-def _after(
-    shown: list[tuple[int, Decimal]], entries: list[Entry], amounts: list[Decimal], way: int
-) -> list[int]:
-    """By their places if the balances add up in the file's order, and otherwise by their dates."""
-    bare = {i for i, entry in enumerate(entries) if not (entry.balance or entry.pending)}
+def running_balances(
+    entries: list[Entry], amounts: list[Decimal], sign: int = 0
+) -> list[RunningBalance]:
+    """The readings that add up best, the likeliest first. There are several only if none is sure.
 
-    def adds_up(i: int, j: int, change: Decimal) -> bool:
-        between = sum(amounts[k] for k in range(i + way, j, way) if k in bare)
-        return (j - i) * way > 0 and abs(change) == abs(between + amounts[j])
+    Between two that add up alike, the balance is taken to move by `sign` times the amounts.
+    """
+    days = {entry.date for entry in entries if entry.balance}
+    if not days:
+        return [RunningBalance([], None, [])]
+    tried: list[tuple[tuple[int, int], RunningBalance]] = []
+    for order in _orders(entries):
+        reading = _follow(entries, [[index] for index in order])
+        misfit = len(reading.gaps(amounts)), len(reading.gaps(amounts, sign))
+        if misfit == (0, 0) and len(days) > 1:
+            return [reading]
+        tried.append((misfit, reading))
+    least = min(misfit for misfit, _ in tried)
+    best = [reading for misfit, reading in tried if misfit == least]
+    if (daily := _by_day(entries)) and not daily.gaps(amounts):
+        if least[0]:
+            return [daily]
+        if not best[0].spans:
+            return [daily, *best]
+    return best
 
-    last = shown[-1][0]
-    if bare and shown[1:] and all(adds_up(i, j, b - a) for (i, a), (j, b) in pairwise(shown)):
-        return sorted(i for i in bare if (i - last) * way > 0)
-    return sorted(i for i in bare if entries[i].date > entries[last].date)
+
+def _orders(entries: list[Entry]) -> Iterator[list[int]]:
+    """The ways that time may run. A day's rows can run against the days, or in posting order."""
+    posted = [entry.date for entry in entries if not entry.pending] or [entries[0].date]
+    newest_first = posted[0] > posted[-1]
+    likely = list(range(len(entries)))[:: -1 if newest_first else 1]
+    opposite = likely[::-1]
+    yield sorted(likely, key=lambda index: entries[index].date)
+    yield likely
+    yield sorted(opposite, key=lambda index: entries[index].date)
+    if posted != sorted(posted, reverse=newest_first):
+        yield opposite
+
+
+def _by_day(entries: list[Entry]) -> RunningBalance | None:
+    """Each balance read as its day's closing one, unless a day has two."""
+    posted = sorted((entry.date, index) for index, entry in enumerate(entries) if not entry.pending)
+    days = [[index for _, index in rows] for _, rows in groupby(posted, key=lambda row: row[0])]
+    most = max(
+        (len({held(b) for i in day if (b := entries[i].balance)}) for day in days), default=0
+    )
+    return _follow(entries, days) if most == 1 else None
+
+
+def _follow(entries: list[Entry], moments: list[list[int]]) -> RunningBalance:
+    """Each of the `moments` is the entries that one balance may stand for, oldest first."""
+    before = next((entry.opening for entry in entries if entry.opening), None)
+    spans: list[Span] = []
+    since: list[int] = []
+    for moment in moments:
+        since += [i for i in moment if entries[i].balance or not entries[i].pending]
+        if balance := next((entries[i].balance for i in moment if entries[i].balance), None):
+            if before:
+                spans.append(Span(since, held(balance) - held(before)))
+            before, since = balance, []
+    return RunningBalance(spans, before, sorted(since))

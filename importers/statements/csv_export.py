@@ -5,7 +5,7 @@ from collections import defaultdict
 from decimal import Decimal
 
 from .amounts import ZERO, Amount
-from .balances import RunningBalance, held
+from .balances import held, running_balances
 from .columns import Columns, find_columns
 from .entries import Entry, read_entries
 from .headings import heading
@@ -91,12 +91,20 @@ def _closing_balance(
     entries: list[Entry], lines: list[Line], kind: Kind, stated: Amount | None, notes: list[str]
 ) -> Decimal | None:
     amounts = [line.amount for line in lines]
-    running = RunningBalance(entries, amounts)
+    # A card's balance is usually written as the positive amount owed.
+    owed = kind == "card" and any(b.value > 0 and not b.mark for e in entries if (b := e.balance))
+    running, *rivals = running_balances(entries, amounts, -1 if owed else 1)
     sign = running.agreement(amounts)
-    if gaps := [i for i, step in running.steps.items() if step != (sign or 1) * amounts[i]]:
+    if gaps := running.gaps(amounts, sign or 1):
+        line = entries[gaps[0].rows[-1]].line
         notes.append(
-            f"The running balance does not match the amount on line {entries[gaps[0]].line}; "
-            "the export may be missing rows."
+            f"The running balance does not match the amount on line {line}; "
+            "the export may be missing rows, so check the closing balance."
+        )
+    elif any((rival.last, rival.later) != (running.last, running.later) for rival in rivals):
+        notes.append(
+            "The running balance does not show which row of its day is the newest, "
+            "so check the closing balance."
         )
     last = running.last or stated
     if last is None:
@@ -107,9 +115,9 @@ def _closing_balance(
             f"the last running balance; see line {entries[running.later[0]].line}."
         )
     # A pending row is no part of the closing balance, even where the running balance takes it in.
-    unposted = [i for i in running.steps.keys() - gaps if entries[i].pending]
+    counted = {i for span in running.spans for i in span.rows} - {i for g in gaps for i in g.rows}
+    unposted = [i for i in counted if entries[i].pending]
     since = sum(amounts[i] for i in running.later) - sum(amounts[i] for i in unposted)
     if last.mark or (kind != "card" and sign >= 0):
         return held(last) + since
-    # A card's balance is usually written as the positive amount owed.
     return (sign * last.value + ZERO if sign else ZERO - abs(last.value)) + since

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from .amounts import ZERO, Amount
-from .balances import RunningBalance
+from .balances import RunningBalance, running_balances
 from .columns import Columns
 from .directions import direction
 from .entries import Entry
@@ -45,7 +45,7 @@ def signed_amounts(
     values = [amount.value for amount in written]
     marks = [each.mark or _mark(e, columns) for e, each in zip(entries, written, strict=True)]
     told = {"positive": -1, "negative": 1, None: 0}[charges]
-    balance = RunningBalance(entries, values)
+    balance = running_balances(entries, values)[0]
 
     if min(values) >= 0:
         marks = marks if any(marks) else [int(each.plus) for each in written]

@@ -29,6 +29,12 @@ def test_doctor_names_the_browser_and_the_database(tellerbox, chromium, database
     assert database_url in done.stdout
 
 
+def test_an_import_prints_the_balance_that_it_found(tellerbox, tmp_path):
+    (tmp_path / "bank.csv").write_text("Date,Payee,Amount,Balance\n2026-01-05,Cafe,-4.50,1995.50\n")
+    done = tellerbox("import", "statement", "bank.csv")
+    assert "Checking has a cleared balance of 1,995.50." in done.stdout
+
+
 def test_an_imported_statement_is_printed_as_json_and_then_served(tellerbox, refused, tmp_path):
     (tmp_path / "bank.csv").write_text(STATEMENT)
     imported = json.loads(tellerbox("import", "statement", "bank.csv", "--json").stdout)

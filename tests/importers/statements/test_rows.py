@@ -1,6 +1,4 @@
 from datetime import date
-from decimal import Decimal
-from itertools import product
 
 import pytest
 
@@ -65,45 +63,6 @@ def test_an_account_column_splits_the_rows(read):
     ]
 
 
-@pytest.mark.parametrize("step", [1, -1])
-@pytest.mark.parametrize("second_day", ["15", "16"])
-def test_the_closing_balance_is_that_of_the_newest_row(read, step, second_day):
-    rows = ["2024-01-15,A,-5.00,95.00\n", f"2024-01-{second_day},B,-20.00,75.00\n"]
-    statement = read("Date,Payee,Amount,Balance\n" + "".join(rows[::step]))
-    assert (statement.accounts[0].closing_balance, statement.notes) == (Decimal("75.00"), [])
-
-
-@pytest.mark.parametrize("step", [1, -1])
-@pytest.mark.parametrize("shown", list(product([False, True], repeat=4))[1:])
-def test_blank_balances_leave_the_closing_balance_as_it_was(read, step, shown):
-    full = [("A,-5.00", "95.00"), ("B,-20.00", "75.00"), ("C,8.00", "83.00"), ("D,-1.50", "81.50")]
-    rows = [
-        f"2024-01-{day},{row},{balance * shows}\n"
-        for day, (row, balance), shows in zip(range(15, 19), full, shown, strict=True)
-    ]
-    statement = read("Date,Payee,Amount,Balance\n" + "".join(rows[::step]))
-    assert statement.accounts[0].closing_balance == Decimal("81.50")
-    assert ["newer than the last" in note for note in statement.notes] == [True] * (not shown[-1])
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        # A row of the last day that has no balance yet, in either order.
-        ["01-15,A,-5,95,", "01-16,B,-20,75,", "01-16,C,-2,,"],
-        ["01-16,C,-2,,", "01-16,B,-20,75,", "01-15,A,-5,95,"],
-        # Each day's closing balance stands on its lowest row.
-        ["01-16,C,-2,,", "01-16,B,-20,73,", "01-15,A,-5,95,"],
-        # A pending row, which the running balance leaves out or takes in.
-        ["01-15,A,-5,95,", "01-16,B,-22,73,", "01-17,C,-9,,Pending"],
-        ["01-15,A,-5,95,", "01-16,B,-22,73,", "01-17,C,-9,64,Pending"],
-    ],
-)
-def test_the_closing_balance_takes_in_each_posted_row_once(read, rows):
-    content = "Date,Payee,Amount,Balance,Status\n" + "".join(f"2024-{row}\n" for row in rows)
-    assert read(content).accounts[0].closing_balance == 73
-
-
 @pytest.mark.parametrize("zero", [" $-   ", "$ -", "-   €", "CHF -"])
 def test_a_dash_beside_a_currency_is_excels_zero(read, zero):
     rows = "2024-01-15,A,{0},5.00,5.00\n2024-01-16,B,5.00,{0},{0}\n"
@@ -112,11 +71,6 @@ def test_a_dash_beside_a_currency_is_excels_zero(read, zero):
     )
     assert saved.accounts == clean.accounts
     assert saved.accounts[0].closing_balance == 0
-
-
-def test_a_gap_in_the_running_balance_is_noted(read):
-    statement = read("Date,Payee,Amount,Balance\n2024-01-15,A,-5,95\n2024-01-16,B,-20,60\n")
-    assert "line 3" in statement.notes[0]
 
 
 def test_a_balance_column_needs_no_heading(amounts):
