@@ -64,12 +64,13 @@ def statement(
         listed = [{"date": t.date, "payee": t.payee, "amount": t.amount} for t in lines]
         print_json({"world": id, "transactions": listed})
     else:
-        _say(f"{len(lines)} transactions, summing to {sum(t.amount for t in lines):,.2f},", id)
-        for account in read.accounts:
-            if account.closing_balance is not None:
-                typer.echo(
-                    f"{account.name} has a cleared balance of {account.closing_balance:,.2f}."
-                )
+        balances = [
+            f"{account.name} has a cleared balance of {account.closing_balance:,.2f}."
+            for account in read.accounts
+            if account.closing_balance is not None
+        ]
+        total = sum(line.amount for line in lines)
+        _say(f"{len(lines)} transactions, summing to {total:,.2f},", id, *balances)
 
 
 @app.command()
@@ -107,6 +108,6 @@ def _keep(world: World) -> str:
         return store.create(Snapshot.of(world), scratch=False)
 
 
-def _say(what: str, id: str) -> None:
-    typer.echo(f"Imported {what} into the world {id}.")
+def _say(what: str, id: str, *details: str) -> None:
+    typer.echo("\n".join([f"Imported {what} into the world {id}.", *details]))
     typer.echo(f"Run `tellerbox serve`, then open http://127.0.0.1:8000/open/{id}")
