@@ -13,6 +13,7 @@ from pydantic_core import to_json
 from ..agents.loading import load_agent
 from ..agents.models.agent import SCREENSHOTS
 from ..rollouts import predict as predicting
+from ..rollouts.acting import MOST_OUTAGES
 from ..rollouts.live import try_live
 from ..rollouts.public_split import render
 from ..scorer.evaluation import Evaluation, Rates, Rule, Scoreboard, Verdict, verdicts
@@ -100,6 +101,15 @@ def predict(
     if done.first_error:
         errors = f"the agent's {done.agent_errors}, its provider's {done.provider_errors}"
         typer.echo(f"Errors: {errors}. The first: {done.first_error}", err=True)
+    if done.predicted + done.provider_errors < done.examples:
+        typer.echo(f"It stopped after {MOST_OUTAGES} of the provider's faults in a row.", err=True)
+    if done.unparsable:
+        hint = " Check --dialect." if kind.model and 2 * done.unparsable > done.predicted else ""
+        typer.echo(
+            f"{done.unparsable:,} of {done.predicted:,} replies held no valid action.{hint}"
+            f" The first: {done.first_unparsable}",
+            err=True,
+        )
     if as_json:
         print_json(done)
     else:

@@ -1,7 +1,7 @@
 """Asks an agent for each example's next step, doing only what the file does not have yet."""
 
 import json
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from functools import partial
 from itertools import takewhile
@@ -37,6 +37,9 @@ class Predicted(BaseModel):
     """These are not written, and are asked again on the next run."""
     first_error: str | None = None
     """The provider's if it had any, and otherwise the agent's."""
+    unparsable: int = 0
+    """How many of the file's replies hold no valid action. They count as wrong."""
+    first_unparsable: str | None = None
 
 
 async def predict(
@@ -53,13 +56,13 @@ async def predict(
     examples = examples_file(split)
     if kind.tree:
         raise ValueError("An example has pixels only, so no agent that reads the tree can predict.")
-    ids = {prompt.id for _, prompt in read_lines(examples, Prompt)}
+    screens = {prompt.id: prompt.screen for _, prompt in read_lines(examples, Prompt)}
     async with AsyncExitStack() as stack:
         if kind.model:
             await stack.enter_async_context(kind.model)
-        done = stack.enter_context(_resumed(out, agent, ids))
+        done = stack.enter_context(_resumed(out, agent, set(screens)))
         errors, outages = [error for error in done.values() if error], 0
-        result = Predicted(examples=len(ids), predicted=len(done), agent_errors=len(errors))
+        result = Predicted(examples=len(screens), predicted=len(done), agent_errors=len(errors))
         result.first_error = next(iter(errors), None)
 
         async def do(prompt: Prompt) -> None:
@@ -80,12 +83,23 @@ async def predict(
                 result.predicted += 1
                 result.agent_errors += "error" in fields
                 result.first_error = result.first_error or fields.get("error")
-                progress(result.predicted, len(ids))
+                progress(result.predicted, len(screens))
 
-        progress(len(done), len(ids))
+        progress(len(done), len(screens))
         missing = (prompt for _, prompt in read_lines(examples, Prompt) if prompt.id not in done)
         await work_through(takewhile(lambda _: outages < MOST_OUTAGES, missing), do, workers)
+        reasons = list(_unparsable(out, screens))
+    result.unparsable, result.first_unparsable = len(reasons), next(iter(reasons), None)
     return result
+
+
+def _unparsable(out: Path, screens: dict[str, tuple[int, int]]) -> Iterator[str]:
+    for _, prediction in read_lines(out, Prediction):
+        if not prediction.error:
+            try:
+                prediction.read(screens[prediction.id])
+            except ActionError as error:
+                yield as_text(str(error))
 
 
 @contextmanager

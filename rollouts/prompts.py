@@ -22,6 +22,7 @@ class Prompted(Observation, frozen=True):
 class Prompt(BaseModel, frozen=True):
     id: str
     url: str | None = None
+    screen: tuple[int, int] = (1280, 800)
     messages: list[Message]
 
     def observation(self, split: Path) -> Prompted:

@@ -29,6 +29,13 @@ class Down:
     def act(self, observation):
         raise next(self.troubles, ProviderError("503"))
 """
+MUSING = """
+from tellerbox.agents import Reply
+
+class Musing:
+    def act(self, observation):
+        return Reply("I see a budgeting app.", "qwen")
+"""
 CLICK = '<tool_call>{"name": "computer_use", "arguments": {"action": "left_click", "coordinate": [9, 9]}}</tool_call>'  # noqa: E501
 
 
@@ -51,10 +58,19 @@ def test_a_class_is_given_the_history_and_its_exceptions_count_as_wrong(
             assert line["output"] == f"pyautogui.write('{example['step']}')"
     scored = cli("evaluate", split, out, "--json").json
     assert scored["agent_errors"] == done.json["agent_errors"] > 0
-    assert scored["unparsable"] == 0
+    assert scored["unparsable"] == done.json["unparsable"] == 0
     again = cli("predict", split, "--agent", "counting_agent:Counter", "--out", out, "--json")
     assert again.json["agent_errors"] == done.json["agent_errors"]
     assert "KeyError in counting_agent.py" in again.json["first_error"]
+
+
+def test_replies_that_hold_no_action_are_counted(cli, split, examples, tmp_path, monkeypatch):
+    (tmp_path / "musing_agent.py").write_text(MUSING)
+    monkeypatch.syspath_prepend(tmp_path)
+    command = "predict", split, "--agent", "musing_agent:Musing", "--out", tmp_path / "o", "--json"
+    for done in (cli(*command), cli(*command)):
+        assert (done.code, done.json["unparsable"]) == (0, len(examples))
+        assert "<tool_call>" in done.json["first_unparsable"]
 
 
 def test_it_stops_asking_a_provider_that_is_down(cli, split, examples, tmp_path, monkeypatch):
