@@ -9,6 +9,7 @@ from typing import Any
 
 from ..engines import Rng
 from ..tasks import Task
+from ..tasks.blame import located
 from ..trajectories.trajectory import Mode, Source
 from .agent import Agent
 from .baselines import Noop, Random
@@ -65,7 +66,8 @@ def load_agent(
     try:
         kind = pkgutil.resolve_name(name)
     except Exception as error:
-        raise ValueError(f"Cannot load the agent {name}: {type(error).__name__}: {error}") from None
+        why = located(error, anywhere=False)
+        raise ValueError(f"Cannot load the agent {name}: {why}") from None
     if not (isinstance(kind, type) and callable(getattr(kind, "act", None))):
         raise ValueError(f"{name} is not a class with an act(observation) method.")
     return AgentKind(

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from ..agents.models import is_model
 from ..apps.skins import SKINS
 from ..engines.world import ENGINE_VERSION
 from ..rollouts import run as rollouts
@@ -145,7 +146,7 @@ def run(
             )
         )
     summary, report = Summary.of(results), (out / "report.html").resolve()
-    for line in _mishaps(results):
+    for line in _mishaps(results, out, by_model=is_model(settings.agent)):
         _note(line)
     if as_json:
         print_json({**summary.model_dump(), "report": report})
@@ -166,7 +167,7 @@ def run(
     raise typer.Exit(1 if summary.errors else 0)
 
 
-def _mishaps(results: list[Result]) -> Iterator[str]:
+def _mishaps(results: list[Result], out: Path, *, by_model: bool) -> Iterator[str]:
     """What the score alone would not tell."""
     for status, fate in (
         ("ok", "stopped on an exception of the agent's, and got a grade for the steps before it"),
@@ -177,8 +178,8 @@ def _mishaps(results: list[Result]) -> Iterator[str]:
             yield f"{len(faulty)} episode{'s' * (len(faulty) > 1)} {fate}. {first}"
     if spoilt := [result for result in results if result.rejected_steps]:
         rejected, steps = sum(r.rejected_steps for r in spoilt), sum(r.steps or 0 for r in results)
-        hint = " Check --dialect." if 2 * rejected > steps else ""
-        where = f"The reasons are in the viewer, first in {spoilt[0].folder}."
+        hint = " Check --dialect." if by_model and 2 * rejected > steps else ""
+        where = f"The reasons are in the viewer, first in {out / spoilt[0].folder}."
         yield f"{rejected:,} of {steps:,} steps held no valid action. {where}{hint}"
 
 

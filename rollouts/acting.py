@@ -2,20 +2,16 @@
 
 import asyncio
 import inspect
-import sysconfig
-import traceback
 from collections.abc import Callable
-from pathlib import Path
-from types import FrameType
 from typing import Any
 
 from ..agents import Reply
 from ..agents.models.failures import ContextOverflow, Refused
 from ..sandbox.turn import as_text
+from ..tasks.blame import located
 
 MOST_OUTAGES = 20
 """After this many of a provider's faults in a row, no more is asked of it."""
-_INSTALLED = ("<", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
 
 
 async def reply_of(act: Callable[[], Any], *, blocks: bool) -> Reply:
@@ -36,15 +32,3 @@ def agents_fault(error: BaseException) -> str:
     """What is recorded of an exception that counts against the agent."""
     by_model = isinstance(error, Refused | ContextOverflow)
     return as_text(f"{type(error).__name__}: {error}" if by_model else located(error))[:1000]
-
-
-def located(error: BaseException) -> str:
-    """An exception in one line, with the last line of the user's own that led to it, if any."""
-    calls = list(traceback.walk_tb(error.__traceback__))
-    frame, line = ([call for call in calls if _is_users(call[0])] or calls)[-1]
-    return f"{type(error).__name__} in {Path(frame.f_code.co_filename).name}, line {line}: {error}"
-
-
-def _is_users(frame: FrameType) -> bool:
-    ours = str(frame.f_globals.get("__name__")).startswith("tellerbox.")
-    return not (ours or frame.f_code.co_filename.startswith(_INSTALLED))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..engines import Profile, Rng, World, generate
+from .blame import located
 from .task import Task
 
 
@@ -136,7 +137,7 @@ def load_templates(path: Path) -> list[str]:
     try:
         names = runpy.run_path(str(path), run_name=_FILE)
     except Exception as error:
-        raise ValueError(f"Cannot load {path}: {type(error).__name__}: {error}") from None
+        raise ValueError(f"Cannot load {path}: {located(error, anywhere=False)}") from None
     if ids := [value.id for value in names.values() if isinstance(value, Template)]:
         return ids
     raise ValueError(f"{path} has no function under @template.")
@@ -149,7 +150,7 @@ def _load_installed() -> None:
         try:
             point.load()
         except Exception as error:
-            why = f"{type(error).__name__}: {error}"
+            why = located(error, anywhere=False)
             raise ValueError(f"Cannot load the templates of {point.value}: {why}") from None
 
 

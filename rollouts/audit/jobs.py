@@ -16,8 +16,8 @@ from ...actions.vocabulary import Answer
 from ...apps.skins import BY_SEED
 from ...sandbox import AsyncSandbox, SandboxError
 from ...sandbox.browser import NoBrowser
+from ...tasks.blame import located
 from ...tasks.registry import Template, find_template, load_templates
-from ..acting import located
 from ..pool import work_through
 from .bench import GIVE_UP, Bench
 from .grading import faults

@@ -6,9 +6,9 @@ from pathlib import Path
 from ...agents.oracle import Oracle
 from ...sandbox import AsyncSandbox, Node
 from ...sandbox.replay import ask_page
+from ...tasks.blame import located
 from ...tasks.registry import Template
 from ...trajectories.results import folder_of
-from ..acting import located
 from .grading import why_failed
 
 _CUT_OFF = Path(__file__).with_name("cut_off.js").read_text()

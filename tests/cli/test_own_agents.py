@@ -42,6 +42,16 @@ class Misspelt:
         return observation.screenshoot
 
 
+class Unfound:
+    def act(self, observation):
+        return next(tool for tool in observation.tools if False)
+
+
+class UnfoundAwaited:
+    async def act(self, observation):
+        return next(tool for tool in observation.tools if None)
+
+
 class Junk:
     replies = iter([None, "click it", 7, [[]], object(), Reply(b"\\xff"), itertools.count()])
 
@@ -92,9 +102,23 @@ def test_an_exception_within_a_library_is_put_at_the_agents_own_line(run, result
     assert results()[0]["error"].startswith(f"AttributeError in mine.py, line {line}:")
 
 
+@pytest.mark.parametrize(("name", "end"), [("Unfound", "False)"), ("UnfoundAwaited", "None)")])
+def test_a_next_that_finds_nothing_is_put_at_its_own_line(run, results, name, end):
+    run(name)
+    [line] = [at for at, text in enumerate(AGENTS.splitlines(), 1) if text.endswith(f"if {end}")]
+    assert results()[0]["error"] == f"StopIteration in mine.py, line {line}"
+
+
+@pytest.mark.parametrize("option", [("--agent", "broken:Agent"), ("--tasks-file", "broken.py")])
+def test_an_exception_while_a_file_loads_is_put_at_its_line(refused, tmp_path, option):
+    (tmp_path / "broken.py").write_text("import os\nos.environ['NO_SUCH_KEY']\n")
+    assert "KeyError in broken.py, line 2: 'NO_SUCH_KEY'" in refused("run", TASK, *option)
+
+
 def test_each_junk_reply_costs_one_step_and_is_counted(run, results, tmp_path):
     done, trajectory = run("Junk")
     assert results()[0]["rejected_steps"] == json.loads(done.stdout)["rejected_steps"] == 7
     assert "7 of 8 steps held no valid action" in done.stderr
+    assert "--dialect" not in done.stderr
     assert "Rejected steps" in (tmp_path / "out/report.html").read_text()
     assert [bool(step.error) for step in trajectory.steps] == [True] * 7 + [False]
