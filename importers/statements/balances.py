@@ -1,6 +1,6 @@
 """What a running balance says about the transactions beside it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby
@@ -18,11 +18,11 @@ def held(balance: Amount) -> Decimal:
 class Span(NamedTuple):
     """The entries from one balance to the next, by index, and how far the balance moved."""
 
-    rows: list[int]
+    rows: tuple[int, ...]
     change: Decimal
 
     def total(self, amounts: list[Decimal]) -> Decimal:
-        return sum((amounts[row] for row in self.rows), ZERO)
+        return sum(map(amounts.__getitem__, self.rows), ZERO)
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,9 @@ class RunningBalance:
 
     def gaps(self, amounts: list[Decimal], sign: int = 0) -> list[Span]:
         """Where the balance does not move by `sign` times the amounts; with 0, either way."""
-        signs = (sign,) if sign else (1, -1)
-        return [s for s in self.spans if all(s.change != way * s.total(amounts) for way in signs)]
+        if sign:
+            return [span for span in self.spans if span.change != sign * span.total(amounts)]
+        return [span for span in self.spans if abs(span.change) != abs(span.total(amounts))]
 
     def agreement(self, amounts: list[Decimal]) -> int:
         """1 if the balance mostly moves with `amounts`, -1 if against them, else 0."""
@@ -63,15 +64,17 @@ def running_balances(
     days = {entry.date for entry in entries if entry.balance}
     if not days:
         return [RunningBalance([], None, [])]
-    tried: list[tuple[tuple[int, int], RunningBalance]] = []
-    for order in _orders(entries):
-        reading = _follow(entries, [[index] for index in order])
-        misfit = len(reading.gaps(amounts)), len(reading.gaps(amounts, sign))
-        if misfit == (0, 0) and len(days) > 1:
+    least, best = (len(entries) + 1, 0), list[RunningBalance]()
+    for order in dict.fromkeys(map(tuple, _orders(entries))):
+        reading = _follow(entries, zip(order))
+        gaps = reading.gaps(amounts, sign)
+        misfit = sum(abs(gap.change) != abs(gap.total(amounts)) for gap in gaps), len(gaps)
+        if not gaps and len(days) > 1:
             return [reading]
-        tried.append((misfit, reading))
-    least = min(misfit for misfit, _ in tried)
-    best = [reading for misfit, reading in tried if misfit == least]
+        if misfit < least:
+            least, best = misfit, []
+        if misfit == least:
+            best.append(reading)
     if (daily := _by_day(entries)) and not daily.gaps(amounts):
         if least[0]:
             return [daily]
@@ -103,15 +106,20 @@ def _by_day(entries: list[Entry]) -> RunningBalance | None:
     return _follow(entries, days) if most == 1 else None
 
 
-def _follow(entries: list[Entry], moments: list[list[int]]) -> RunningBalance:
+def _follow(entries: list[Entry], moments: Iterable[Sequence[int]]) -> RunningBalance:
     """Each of the `moments` is the entries that one balance may stand for, oldest first."""
     before = next((entry.opening for entry in entries if entry.opening), None)
     spans: list[Span] = []
     since: list[int] = []
     for moment in moments:
-        since += [i for i in moment if entries[i].balance or not entries[i].pending]
-        if balance := next((entries[i].balance for i in moment if entries[i].balance), None):
+        balance = None
+        for index in moment:
+            entry = entries[index]
+            balance = entry.balance or balance
+            if entry.balance or not entry.pending:
+                since.append(index)
+        if balance:
             if before:
-                spans.append(Span(since, held(balance) - held(before)))
+                spans.append(Span(tuple(since), held(balance) - held(before)))
             before, since = balance, []
     return RunningBalance(spans, before, sorted(since))
