@@ -49,7 +49,7 @@ _MEANINGS = {
     413: TOO_LARGE,
     422: "The request is malformed.",
     429: "The server is full. Try again after `Retry-After` seconds.",
-    503: "Tellerbox failed, so the episode has no score.",
+    503: "Tellerbox failed. Send it again; if the fault lasts, the episode has no score.",
 }
 
 

@@ -111,6 +111,18 @@ def test_one_failed_fork_leaves_none(serve, start, monkeypatch):
     assert parent.post("steps", actions=LOOK).status_code == 200
 
 
+def test_a_step_that_the_sandbox_failed_can_be_sent_again(serve, start, monkeypatch):
+    server = serve()
+    episode = start(server)
+    with monkeypatch.context() as broken:
+        broken.setattr(AsyncEpisode, "_commit", lambda *_, **__: 1 / 0)
+        failed = episode.post("steps", actions=LOOK, index=0)
+    assert (failed.status_code, failed.json()["error_kind"]) == (503, "sandbox")
+    assert episode.post("steps", actions=LOOK, index=1).status_code == 409
+    assert episode.post("steps", actions=LOOK, index=0).status_code == 200
+    assert episode.post("finish").status_code == 200
+
+
 def test_an_idle_episode_expires_and_a_used_one_stays(serve, start, store):
     server = serve(idle_seconds=2)
     with Sandbox(url=server.url) as box:
