@@ -82,7 +82,7 @@ if __name__ == "__main__":
         "--browsergym",
         type=Path,
         default=user_cache_path("tellerbox") / "browsergym",
-        help="Its virtual environment, which is made if need be.",
+        help="Its virtual environment, which is made if need be. Default: %(default)s",
     )
     chosen = parser.parse_args()
     if unknown := set(chosen.rows) - set(ROWS):

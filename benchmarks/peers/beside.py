@@ -142,11 +142,14 @@ async def _make_ready(peers: dict[str, Peer], tour: Tour) -> None:
         if label != DEFAULTS:
             by_load, by_swap = [await peer.try_out(tour, loads=way) for way in (True, False)]
             loads = by_load < by_swap
-            tried = f"page loads {by_load:.2f} s, swaps {by_swap:.2f} s (inf: a frame was wrong)"
-            console.print(f"{tour.app}, {label}: {tried}")
+            console.print(f"{tour.app}, {label}: loads {_tried(by_load)}, swaps {_tried(by_swap)}")
         if label == DEFAULTS or loads or by_swap == float("inf"):
             await peer.reset(tour)
             await peer.ask("choose", loads)
+
+
+def _tried(seconds: float) -> str:
+    return "went wrong" if seconds == float("inf") else f"took {seconds:.2f} s"
 
 
 async def reset(bench: Bench) -> list[Verdict]:
