@@ -153,6 +153,8 @@ class Sitting:
             page = await self._live()
             await self._line.update("review", None)
             await self._line.update("busy", "Running your steps again…")
+            # The last frame may have been dropped, and no quiet moment comes until this is over.
+            self._line.show(await page.tab.capture())
             self._take = await run_again(self._services, self._plan, groups, page)
         await self._line.update("review", self._take and fragment("review", take=self._take))
         return self._take
