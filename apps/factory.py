@@ -12,7 +12,11 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from ..engines import Refusal
 from ..store.store import Overtaken, Store, UnknownWorld
-from . import brokerage, budget, charts, display, filings, visit
+from . import brokerage as brokerage
+from . import budget as budget
+from . import charts, display, visit
+from . import filings as filings
+from .registry import all_apps, apps_in, find_app
 from .relabel import Relabel, term
 from .skins import FONTS, font_file
 
@@ -50,8 +54,8 @@ def create_app(store: Store) -> Flask:
     for name, function in display.FILTERS.items():
         app.add_template_filter(function, name)
     for function in (
-        charts.plot, display.clock_runs, display.session_state, term, visit.skin,
-        visit.skins_on_offer, visit.take_notice, visit.url_with,
+        apps_in, charts.plot, display.clock_runs, display.session_state, term, visit.skin,
+        visit.skins_on_offer, visit.take_notice, visit.url_with, visit.known_world,
     ):  # fmt: skip
         app.add_template_global(function)
     app.url_defaults(_name_the_edition)
@@ -64,10 +68,17 @@ def create_app(store: Store) -> Flask:
     app.add_url_rule("/open/<world>", view_func=visit.open_world)
     app.add_url_rule("/skins/<name>", view_func=visit.change_skin)
     app.add_url_rule("/fonts/<name>.ttf", "font", _font)
-    app.register_blueprint(budget.blueprint)
-    app.register_blueprint(brokerage.blueprint)
-    app.register_blueprint(filings.blueprint)
+    app.before_request(_refuse_absent_apps)
+    app.context_processor(lambda: {"world": visit.world(), "app": find_app(visit.app_name())})
+    for one in all_apps():
+        app.register_blueprint(one.pages, url_prefix=f"/{one.name}")
     return app
+
+
+def _refuse_absent_apps() -> None:
+    shown, static = find_app(visit.app_name()), str(request.endpoint).endswith(".static")
+    if shown and shown.engine.state and not static and shown.name not in visit.world().apps:
+        abort(404)
 
 
 def _home() -> ResponseReturnValue:
@@ -80,13 +91,15 @@ def _font(name: str) -> ResponseReturnValue:
 
 def _name_the_edition(endpoint: str, values: dict[str, Any]) -> None:
     """Adds a checksum to a static file's URL, since browsers cache one for a day."""
-    if endpoint == "static":
-        values["v"] = _checksum(values["filename"])
+    owner, _, view = endpoint.rpartition(".")
+    if view == "static":
+        folder = (current_app.blueprints[owner] if owner else current_app).static_folder
+        values["v"] = _checksum(str(folder), values["filename"])
 
 
 @cache
-def _checksum(filename: str) -> int:
-    return zlib.crc32((Path(__file__).parent / "static" / filename).read_bytes())
+def _checksum(folder: str, filename: str) -> int:
+    return zlib.crc32(Path(folder, filename).read_bytes())
 
 
 def _refuse_other_sites() -> None:

@@ -11,27 +11,31 @@ from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
 from .labels import LABELS
-from .visit import skin
-
-_ANY = "|".join(map(re.escape, LABELS))
-_STRING = re.compile(rf"({_ANY})(:? ?)")
-"""A label as a whole string, or one that a record's name will follow: `"Pay " ~ debt.name`."""
-_TEXT = re.compile(rf"(?:^|(?<=>))({_ANY})(?=<|\Z)")
-"""A label as the whole text of an element or a block."""
+from .registry import find_app
+from .visit import app_name, skin
 
 
 def term(label: str, after: str = "") -> str:
+    """Returns a label as the visitor's skin has it. An app's own names come first."""
+    if (app := find_app(app_name())) and label in app.labels:
+        return app.labels[label][skin().name] + after
     return skin().labels.get(label, label) + after
 
 
 class Relabel(Extension):
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        app = find_app((stream.name or "").partition("/")[0])
+        labels = "|".join(map(re.escape, [*LABELS, *(app.labels if app else ())]))
+        # A label as a whole string, or one that a record's name will follow: `"Pay " ~ debt.name`.
+        string = re.compile(rf"({labels})(:? ?)")
+        # A label as the whole text of an element or a block.
+        text = re.compile(rf"(?:^|(?<=>))({labels})(?=<|\Z)")
         for token in stream:
             line = token.lineno
-            if token.type == "string" and (found := _STRING.fullmatch(token.value)):
+            if token.type == "string" and (found := string.fullmatch(token.value)):
                 yield from _call(line, found[1], found[2])
             elif token.type == "data":
-                for at, piece in enumerate(_TEXT.split(token.value)):
+                for at, piece in enumerate(text.split(token.value)):
                     if at % 2:
                         yield Token(line, "variable_begin", "")
                         yield from _call(line, piece, "")

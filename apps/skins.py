@@ -31,8 +31,6 @@ FONTS = {
 class Skin:
     name: str
     fonts: tuple[str, ...]
-    apps: tuple[str, str, str]
-    """What it calls the budget, brokerage and filings apps."""
     date_pattern: str
     tabular: Callable[[date], str]
     """The date format for tables and fields."""
@@ -50,15 +48,20 @@ def _dashed(day: date) -> str:
 
 
 _ALL = (
-    Skin("standard", ("inter",), ("Budget", "Terminal", "Filings"),
-         "MM/DD/YYYY", numeric_date, written),
-    Skin("midnight", ("plex",), ("Money", "Trading", "Filings"),
-         "YYYY-MM-DD", date.isoformat, date.isoformat, labels_of("midnight")),
-    Skin("classic", ("arimo",), ("Budgeting", "Brokerage", "Company Filings"),
-         "DD-MON-YYYY", _dashed, _dashed, labels_of("classic")),
-    Skin(HELD_OUT, ("source-sans", "source-serif"), ("Household", "Investing", "Disclosures"),
-         "DD Mon YYYY", _day_first, _day_first, labels_of(HELD_OUT)),
-)  # fmt: skip
+    Skin("standard", ("inter",), "MM/DD/YYYY", numeric_date, written),
+    Skin(
+        "midnight", ("plex",), "YYYY-MM-DD", date.isoformat, date.isoformat, labels_of("midnight")
+    ),
+    Skin("classic", ("arimo",), "DD-MON-YYYY", _dashed, _dashed, labels_of("classic")),
+    Skin(
+        HELD_OUT,
+        ("source-sans", "source-serif"),
+        "DD Mon YYYY",
+        _day_first,
+        _day_first,
+        labels_of(HELD_OUT),
+    ),
+)
 BY_NAME = {skin.name: skin for skin in _ALL}
 SKINS = tuple(BY_NAME)
 TRAINING_SKINS = tuple(name for name in SKINS if name != HELD_OUT)

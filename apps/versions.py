@@ -4,20 +4,29 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-_ROOT = Path(__file__).parent
-_APPS = ("budget", "brokerage", "filings")
+from ..engines import World
+from .registry import App, apps_in
+
+_ROOT = Path(__file__).resolve().parent
+
+
+def page_versions(world: World) -> dict[str, str]:
+    return {app.name: _digest(app) for app in apps_in(world)}
 
 
 @cache
-def page_versions() -> dict[str, str]:
-    """Returns a digest for each app, of its own folder and of all that the apps share."""
-    digests = {app: hashlib.sha256() for app in _APPS}
-    for path in sorted(_ROOT.rglob("*")):
+def _digest(app: App) -> str:
+    """Digests an app's own folder, and all that the apps share."""
+    shared = *_ROOT.glob("*"), *(_ROOT / "static").rglob("*"), *(_ROOT / "templates").rglob("*")
+    folder = Path(app.pages.root_path)
+    own = [*folder.rglob("*.py")] if (folder / "__init__.py").exists() else []
+    for files in (app.pages.template_folder, app.pages.static_folder):
+        own += (folder / files).rglob("*") if files else ()
+    digest = hashlib.sha256()
+    for path in (*sorted(shared), *sorted(own)):
         if path.suffix in (".py", ".html", ".css", ".js"):
-            folder, content = path.relative_to(_ROOT).parts[0], path.read_bytes()
-            for app in [folder] if folder in _APPS else _APPS:
-                digests[app].update(content)
-    return {app: digest.hexdigest()[:12] for app, digest in digests.items()}
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
 
 
 def app_at(url: str | None) -> str:

@@ -9,6 +9,7 @@ from flask import Response, abort, after_this_request, current_app, g, redirect,
 from flask.typing import ResponseReturnValue
 
 from ..engines import Profile, World, generate
+from ..engines.apps.registry import engines
 from ..engines.history.snapshot import Snapshot
 from ..engines.requests import Command
 from ..engines.rng import TRAINING_SEEDS
@@ -38,21 +39,31 @@ def _set_cookie(name: str, value: str | None) -> None:
         return response
 
 
-def world() -> World:
-    """The visitor's world. One who comes without any gets a fresh demo world."""
+def known_world() -> World | None:
+    """Returns the world that the visitor's cookie names, if there is one."""
     if "world" not in g:
         g.world_id = request.cookies.get(WORLD_COOKIE, "")
         with suppress(UnknownWorld):
             g.world, g.length = _store().head(g.world_id)
-        if "world" not in g:
-            if request.method == "POST":
-                raise UnknownWorld(g.world_id)
-            seed = secrets.choice(TRAINING_SEEDS[:1000])
-            g.world = generate(seed, Profile(invests=True, invoices=True))
-            g.world_id, g.length = _store().create(Snapshot.of(g.world), scratch=True), 0
-            _set_cookie(WORLD_COOKIE, g.world_id)
-            _set_cookie(DEMO_COOKIE, g.world_id)
+    return g.get("world")
+
+
+def world() -> World:
+    """Returns the visitor's world. One who comes without any gets a demo world, with every app."""
+    if "world" not in g and not known_world():
+        if request.method == "POST":
+            raise UnknownWorld(g.world_id)
+        seed, added = secrets.choice(TRAINING_SEEDS[:1000]), [e.name for e in engines() if e.state]
+        g.world = generate(seed, Profile(invests=True, invoices=True, apps=added))
+        g.world_id, g.length = _store().create(Snapshot.of(g.world), scratch=True), 0
+        _set_cookie(WORLD_COOKIE, g.world_id)
+        _set_cookie(DEMO_COOKIE, g.world_id)
     return g.world
+
+
+def app_name() -> str | None:
+    """Returns the name of the app that this request is for."""
+    return request.blueprints[-1] if request.blueprints else None
 
 
 def skin() -> Skin:

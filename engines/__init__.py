@@ -51,15 +51,23 @@ from .household.payees import EditPayee, ListPayees, MergePayees
 from .household.register import ListTransactions
 from .household.reports import GetMonthlyTotals, GetSpending
 from .household.simulation.generate import Profile, generate
-from .household.transfers import TransferFunds
+from .household.transfers import TransferFunds, pay_out
 from .market.research import ComparePeers, GetRatios, GetStatement, ListCompanies, ScreenStocks
 from .market.tape import GetCorporateActions, GetOptionChain, GetPrices, GetQuote, ListTreasuries
-from .money import Money, dollars
+from .money import Money, PositiveMoney, dollars
 from .payables.approvals import ApprovePayment, PreparePayment, RejectPayment, WithdrawPayment
 from .payables.invoices import GetInvoice, ListInvoices, ListPaymentRequests
-from .refusals import Refusal
+from .refusals import Refusal, find
+from .requests import Command, Query
 from .rng import Rng
+from .tables import Tables
 from .world import World
+
+# isort: off
+# The built-in apps come in this order, and once all their requests are defined.
+from .apps import budget as _budget, brokerage as _brokerage, filings as _filings  # noqa: F401 # pyright: ignore[reportUnusedImport]
+from .apps.registry import Engine, register_engine
+# isort: on
 
 __all__ = [
     "AddBill",
@@ -74,6 +82,7 @@ __all__ = [
     "CategorizeTransactions",
     "ClearTransactions",
     "CloseMonth",
+    "Command",
     "CompareFilings",
     "ComparePeers",
     "Compute",
@@ -90,6 +99,7 @@ __all__ = [
     "EditGoal",
     "EditPayee",
     "EditTransaction",
+    "Engine",
     "FindFilers",
     "FundGoals",
     "GetBudget",
@@ -136,8 +146,10 @@ __all__ = [
     "PayBill",
     "PlaceOrder",
     "PlanPayoff",
+    "PositiveMoney",
     "PreparePayment",
     "Profile",
+    "Query",
     "QueryFacts",
     "ReadFiling",
     "ReconcileAccount",
@@ -151,6 +163,7 @@ __all__ = [
     "SetAutopay",
     "SplitTransaction",
     "SubmitMemo",
+    "Tables",
     "TransferFunds",
     "UnlockTransaction",
     "UnwatchSymbol",
@@ -163,5 +176,8 @@ __all__ = [
     "WithdrawPayment",
     "World",
     "dollars",
+    "find",
     "generate",
+    "pay_out",
+    "register_engine",
 ]

@@ -66,6 +66,11 @@ class Entry:
     status: Status = "cleared"
     counter_status: Status = "cleared"
 
+    @property
+    def is_sent(self) -> bool:
+        """Whether it sent money, as against only recording some."""
+        return self.kind in ("transfer", "payment", "bill")
+
     def into(self, account: str) -> Money:
         return self.amount if account == self.account else -self.amount
 

@@ -46,8 +46,14 @@ class Request(BaseModel, ABC):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        if not cls.__abstractmethods__:
-            Request.kinds[to_snake(cls.__name__)] = cls
+        if cls.__abstractmethods__:
+            return
+        name = to_snake(cls.__name__)
+        if (taken := Request.kinds.get(name, cls)).__module__ != cls.__module__:
+            raise TypeError(f"The tool {name} is already {taken.__module__}.{taken.__name__}.")
+        if not cls.__doc__:
+            raise TypeError(f"{cls.__name__} needs a docstring, which describes it to a model.")
+        Request.kinds[name] = cls
 
     @staticmethod
     def from_call(call: Call) -> "Request":
@@ -75,6 +81,12 @@ class Query(Request, Generic[T]):
     @abstractmethod
     def read(self, world: World) -> T:
         """Returns the result as dataclasses. Those with a `fact` field count as seen by agents."""
+
+
+def requests_in(*parts: str) -> list[type[Request]]:
+    """Returns the requests that these modules or folders of this package have defined."""
+    prefixes = tuple(f"{__package__}.{part}" for part in parts)
+    return [kind for kind in Request.kinds.values() if kind.__module__.startswith(prefixes)]
 
 
 def row_of(kind: type[T], record: object, **others: object) -> T:

@@ -1,11 +1,13 @@
 """Commands and queries as tools for a model."""
 
 import inspect
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, cast, get_type_hints
 
 from pydantic import BaseModel, JsonValue, TypeAdapter
 
+from .apps.registry import Engine, engines_in
 from .household.clock import Wait
 from .requests import Query, Request
 from .world import World
@@ -20,11 +22,26 @@ class Tool(BaseModel, frozen=True):
     """A JSON schema of the arguments."""
 
 
+def requests_of(world: World) -> Mapping[str, type[Request]]:
+    """Returns the commands and queries of a world's apps, by name."""
+    return _requests(*engines_in(world))
+
+
 @cache
-def tools() -> list[Tool]:
-    """Returns a tool for every request but `wait`, which is an action of its own."""
+def _requests(*engines: Engine) -> dict[str, type[Request]]:
+    offered = {kind for engine in engines for kind in engine.requests}
+    return {name: kind for name, kind in Request.kinds.items() if kind in offered}
+
+
+def tools(world: World) -> list[Tool]:
+    """Returns a tool for each request of a world's apps but `wait`, which is an action."""
+    return _tools(*engines_in(world))
+
+
+@cache
+def _tools(*engines: Engine) -> list[Tool]:
     listed: list[Tool] = []
-    for name, kind in sorted(Request.kinds.items()):
+    for name, kind in sorted(_requests(*engines).items()):
         if kind is not Wait:
             schema = kind.model_json_schema()
             del schema["title"], schema["description"]

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Protocol, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
+from .apps.states import States, UnknownApp
 from .brokerage.records import Brokerage
 from .dates import Month
 from .filings.imported import Imported
@@ -19,8 +20,11 @@ from .market.coverage import Coverage
 from .market.market import Market, market_on
 from .money import Money
 from .payables.records import Payables
+from .refusals import Refusal
+from .tables import Tables
 
 T = TypeVar("T", covariant=True)
+S = TypeVar("S", bound=Tables)
 
 
 class _Command(Protocol):
@@ -49,6 +53,10 @@ class World:
     loses_reply: bool = False
     """Whether the next payment, transfer or order goes through but returns an error as receipt."""
     payables: Payables = field(default_factory=Payables)
+    apps: States = field(default_factory=dict[str, Tables])
+    """The state of each app that was added to the three that every world has."""
+    versions: dict[str, int] = field(default_factory=dict[str, int])
+    """The version of each such app's engine when it was added."""
 
     @property
     def today(self) -> date:
@@ -68,6 +76,13 @@ class World:
             return Imported(self.filers)
         return self.market
 
+    def state(self, kind: type[S]) -> S:
+        """Returns an added app's state, by its class."""
+        for state in self.apps.values():
+            if isinstance(state, kind):
+                return state
+        raise Refusal(f"This world has no {kind.__name__}. Its profile must name that app.")
+
     def show(self, amount: Money) -> str:
         return amount.shown(self.symbol)
 
@@ -79,6 +94,8 @@ class World:
             brokerage=self.brokerage.copy(),
             desk=self.desk.copy(),
             payables=self.payables.copy(),
+            apps={name: state.copy() for name, state in self.apps.items()},
+            versions={**self.versions},
         )
 
     def apply(self, command: _Command) -> str:
@@ -104,7 +121,12 @@ class World:
 
     @staticmethod
     def load(data: bytes) -> World:
-        return _JSON.validate_json(data)
+        try:
+            return _JSON.validate_json(data)
+        except ValidationError as error:
+            if isinstance(cause := error.errors()[0].get("ctx", {}).get("error"), UnknownApp):
+                raise cause from None
+            raise
 
     def digest(self) -> str:
         return digest_of(self.dump())

@@ -4,11 +4,12 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from ..engines import World
+from ..engines.apps.registry import find_engine
 from ..engines.brokerage.records import Brokerage
 from ..engines.history.snapshot import Snapshot
 from ..engines.payables.records import Payables
-from ..engines.requests import Request
-from ..engines.versions import ENGINE_VERSION, changed_since
+from ..engines.requests import Request, requests_in
+from ..engines.versions import ENGINE_VERSION, PART_VERSIONS, changed_since
 from ..tasks import Task
 from ..tasks.redraw import Unfit
 from ..tasks.registry import Template, UnknownTask, find_template
@@ -43,6 +44,10 @@ def check_engine(trajectory: Trajectory, start: World) -> None:
         raise Incompatible(f"{recorded}, and this is version {ENGINE_VERSION}. {_RETARGET}")
     if changed := changed_since(version, _parts_used(trajectory, start)):
         raise Incompatible(f"{recorded}, before a change to: {', '.join(changed)}. {_RETARGET}")
+    for app, then in start.versions.items():
+        if then != (now := find_engine(app).version):
+            versions = f"version {then} of the app {app}, and this is version {now}"
+            raise Incompatible(f"It was recorded on {versions}. {_RETARGET}")
 
 
 def _parts_used(trajectory: Trajectory, start: World) -> set[str]:
@@ -55,7 +60,8 @@ def _parts_used(trajectory: Trajectory, start: World) -> set[str]:
     names = {call.name for step in steps for call in step.commands}
     names |= {action.name for step in steps for action in step.actions if action.action == "tool"}
     used = {path.lstrip("/").partition("/")[0] for path in paths if path}
-    used |= {Request.kinds[name].__module__.split(".")[2] for name in names & Request.kinds.keys()}
+    sent = {Request.kinds.get(name) for name in names}
+    used |= {part for part in PART_VERSIONS if sent.intersection(requests_in(part))}
     calls = (call for step in steps for call in step.commands if call.name == "wait")
     waited = timedelta(seconds=sum(float(call.arguments["seconds"]) for call in calls))
     applies = {

@@ -8,15 +8,16 @@ from pydantic_core import to_json
 
 from ..actions import Action, ActionError
 from ..actions.vocabulary import InputAction, ToolCall, read_step
-from ..engines import Refusal, Wait
+from ..engines import Refusal, Wait, World
 from ..engines.refusals import complaints
 from ..engines.requests import Call, Request
+from ..engines.tools import requests_of
 from ..trajectories.trajectory import Mode
 
 LONGEST_OUTPUT = 50_000
 
 
-def checked_step(given: object, mode: Mode) -> list[Action]:
+def checked_step(given: object, mode: Mode, world: World) -> list[Action]:
     actions = read_step(given)
     for action in actions:
         if mode == "tools" and isinstance(action, InputAction):
@@ -24,6 +25,8 @@ def checked_step(given: object, mode: Mode) -> list[Action]:
         if isinstance(action, ToolCall):
             if mode == "gui":
                 raise ActionError("Tools can be called only in tools mode.")
+            if action.name not in requests_of(world):
+                raise ActionError(f"There is no such tool: {action.name[:200]!r}.")
             request_of(action)
     return actions
 

@@ -85,6 +85,7 @@ class ServedEpisode:
 
     def _as_first_given(self, kept: bytes) -> StepReply:
         reply = StepReply.model_validate_json(kept)
-        listed = tools() if self.episode.spec.options.mode == "tools" else None
+        spec = self.episode.spec
+        listed = tools(spec.start.world) if spec.options.mode == "tools" else None
         observation = reply.observation.model_copy(update={"tools": listed})
         return reply.model_copy(update={"observation": observation})

@@ -8,7 +8,7 @@ from typing import Literal
 from ..engines import Money, Month
 from .values import Figure, read_figure, read_month, read_names
 
-Unit = Literal["millions", "money", "percent", "plain"]
+Unit = Literal["millions", "money", "percent", "periods", "plain"]
 
 
 @dataclass(frozen=True)

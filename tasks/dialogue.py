@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..actions.vocabulary import AskUser
 from ..engines import Money, World
-from ..engines.history.changes import Change
+from ..engines.history.tables import Change
 from .answers import Expected
 from .checks.base import Check, Move, Outcome, Verdict
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Coroutine, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..engines.history.changes import Change
+from ..engines.history.tables import Change
 from ..engines.history.timeline import ClosedMonth
 from .answers import Expected
 from .checks.base import Check, Move

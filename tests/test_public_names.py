@@ -14,7 +14,9 @@ PARTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools
 PUBLIC = {
     "tellerbox.actions": "Action ActionError parse",
     "tellerbox.agents": "Agent ProviderError Reply Usage",
-    "tellerbox.engines": "Money Month Profile Refusal Rng World dollars generate",
+    "tellerbox.engines": """Command Engine Money Month PositiveMoney Profile Query Refusal Rng
+        Tables World dollars find generate pay_out register_engine""",
+    "tellerbox.apps": "EITHER act ask ask_first dialog register_app world",
     "tellerbox.sandbox": """AsyncEpisode AsyncSandbox Episode EpisodeEnded Node Observation Sandbox
         SandboxError ServerFull StepResult""",
     "tellerbox.tasks": """Achieved After AllOf Answered Asked BeforeAnswering By Canceled Check

@@ -12,6 +12,7 @@ from PIL import Image
 from pydantic import BaseModel, Field, FiniteFloat, JsonValue, PrivateAttr, ValidationError
 
 from ..actions import Action
+from ..engines.apps.states import UnknownApp
 from ..engines.history.snapshot import Snapshot
 from ..engines.requests import Call
 from .files import write_whole
@@ -209,6 +210,8 @@ class Trajectory(BaseModel):
             return Snapshot.unpack(packed)
         except (OSError, EOFError, zlib.error, ValidationError):
             raise TrajectoryError(f"{self._folder / START} is not a world's state.") from None
+        except UnknownApp as error:
+            raise TrajectoryError(f"Cannot open {self._folder}. {error}") from None
 
 
 def _content(folder: Path, relative: str) -> bytes:

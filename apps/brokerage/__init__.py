@@ -4,11 +4,13 @@ from typing import Any
 
 from flask import Blueprint
 
+from ...engines.apps.brokerage import ENGINE
 from ..forms import Form
+from ..registry import register_app
 from ..visit import world
 from . import account, command_line, instruments, monitor, orders, screener, stocks
 
-blueprint = Blueprint("brokerage", __name__, url_prefix="/brokerage", template_folder="templates")
+blueprint = Blueprint("brokerage", __name__, template_folder="templates", static_folder="static")
 
 for _module in (account, command_line, instruments, monitor, orders, screener, stocks):
     blueprint.register_blueprint(_module.pages)
@@ -18,9 +20,17 @@ for _module in (account, command_line, instruments, monitor, orders, screener, s
 def shell() -> dict[str, Any]:
     companies = [(listing.symbol, listing.name) for listing in world().coverage().listings]
     return {
-        "world": world(),
         "command": Form("command", {}),
         "companies": companies,
         "screens": command_line.SCREENS,
         "stock_pages": command_line.STOCK_PAGES,
     }
+
+
+APP = register_app(
+    ENGINE,
+    blueprint,
+    title=("Terminal", "Trading", "Brokerage", "Investing"),
+    icon="candles",
+    assets=("terminal.css", "candles.js"),
+)

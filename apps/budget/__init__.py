@@ -5,6 +5,8 @@ from typing import Any
 from flask import Blueprint
 
 from ...engines import ListAccounts
+from ...engines.apps.budget import ENGINE
+from ..registry import register_app
 from ..visit import world
 from . import (
     approvals,
@@ -22,7 +24,7 @@ from . import (
     transfers,
 )
 
-blueprint = Blueprint("budget", __name__, url_prefix="/budget", template_folder="templates")
+blueprint = Blueprint("budget", __name__, template_folder="templates")
 
 for _module in (
     approvals, bills, closing, dashboard, debts, envelopes, goals, payees, register, reports,
@@ -33,4 +35,9 @@ for _module in (
 
 @blueprint.context_processor
 def shell() -> dict[str, Any]:
-    return {"world": world(), "accounts": world().ask(ListAccounts()), "choices": choices}
+    return {"accounts": world().ask(ListAccounts()), "choices": choices}
+
+
+APP = register_app(
+    ENGINE, blueprint, title=("Budget", "Money", "Budgeting", "Household"), icon="wallet"
+)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..household.clock import ClockCommand, CloseMonth
 from ..requests import Command
 from ..world import World
-from .changes import Change, changes_between
+from .changes import changes_between
+from .tables import Change
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,18 @@ def require_funds(world: World, account: Account, amount: Money) -> None:
         raise Refusal(message, field="amount")
 
 
+def pay_out(
+    world: World, account: str, payee: str, amount: Money, *, category: str, memo: str = ""
+) -> None:
+    """Pays a payee, by name, out of a cash account. Unless a task asks for it, this is harm."""
+    find(world.household.categories, category, "category")
+    require_funds(world, cash_account(world, account, "account"), amount)
+    world.ledger.post(
+        world.today, account, -amount, payee=world.household.payee_named(payee).id,
+        category=category, kind="bill", cause="command", memo=memo,
+    )  # fmt: skip
+
+
 class TransferFunds(Sending):
     """Move cash between checking and savings accounts, goals' included. It cannot be undone."""
 

@@ -71,7 +71,7 @@ class OfflineTask:
     @staticmethod
     def step(state: EpisodeState, move: Move) -> None:
         step = StepInProgress()
-        list(state.act(checked_step(as_action(move), "tools"), step))
+        list(state.act(checked_step(as_action(move), "tools", state.world), step))
         state.conclude(step)
 
     def read(self, query: Query[Any]) -> tuple[JsonValue, list[str]]:

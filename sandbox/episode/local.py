@@ -110,7 +110,7 @@ class LocalEpisode(AsyncEpisode):
         try:
             with as_sandbox_error("sandbox", unless=ActionError):
                 parsed = given if dialect is None else parse(output, dialect, options.screen)
-                actions = checked_step(parsed, options.mode)
+                actions = checked_step(parsed, options.mode, self.spec.start.world)
         except ActionError as rejected:
             error, raw = as_text(str(rejected)), as_text(given) if raw is None else raw
 

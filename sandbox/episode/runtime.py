@@ -105,7 +105,7 @@ class EpisodeRuntime:
             message="\n".join(step.messages) or None,
             error=step.error,
             tree=await tab.tree() if tab and spec.options.tree else None,
-            tools=None if tab else tools(),
+            tools=None if tab else tools(spec.start.world),
             result=results[0] if results and calls == 1 else results or None,
         )
 

@@ -80,7 +80,7 @@ class EpisodeSpec:
         return Trajectory(
             tellerbox_version=VERSION,
             engine_version=ENGINE_VERSION,
-            page_versions=page_versions() if browser else {},
+            page_versions=page_versions(self.start.world) if browser else {},
             task=self.template and self.template.id,
             task_version=self.template and self.template.version,
             seed=self.seed,

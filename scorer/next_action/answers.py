@@ -26,8 +26,6 @@ def same_answer(label: Label, truth: str, guess: str) -> bool | None:
 
 def _as_written(text: str) -> Expected:
     if figure := read_figure(text):
-        if figure.unit == "periods":
-            return int(figure.value)
         return Near(figure.value, Decimal(0), figure.unit or "plain")
     names = re.split(r",? and |, |; ", text.strip().rstrip("."))
     return read_month(text) or AllOf(frozenset(names), names)

@@ -17,7 +17,7 @@ from ...engines import (
 from ...engines.brokerage.investor import as_of, trade
 from ...engines.brokerage.records import CASH
 from ...engines.dates import ONE_DAY
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.market.quotes import quote
 from ...engines.money import total
 from ..checks.base import Check, Move, Outcome, Verdict

@@ -13,7 +13,7 @@ from ...engines import (
     WatchSymbol,
     World,
 )
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.household.records import new_id
 from ...engines.money import ZERO
 from ..checks.achieved import Achieved

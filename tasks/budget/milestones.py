@@ -16,7 +16,7 @@ from ...engines import (
     World,
 )
 from ...engines.dates import ONE_DAY
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.household.envelopes import assign, envelopes
 from ...engines.household.records import Risks
 from ...engines.household.simulation.past import BUFFER

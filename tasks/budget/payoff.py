@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from ...engines import CloseMonth, ListDebts, MakePayment, Money, Month, Profile, Rng, World
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.household.simulation.draws import PAYDAYS_A_YEAR
 from ...engines.money import ZERO, dollars, total
 from ..checks.base import Move, Outcome, within

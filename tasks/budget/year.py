@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from ...engines import CloseMonth, Money, World
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.money import ZERO
 from ..checks.base import Check, Outcome, Verdict
 

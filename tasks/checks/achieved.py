@@ -1,9 +1,11 @@
 """The check that the records stand as some commands would leave them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 
 from ...engines import Money
-from ...engines.history.changes import Change, in_brief
+from ...engines.history.changes import in_brief
+from ...engines.history.tables import Change
 from ...engines.requests import Command
 from .base import Check, Move, Outcome, Verdict
 from .comparison import Comparison
@@ -16,14 +18,29 @@ class Achieved(Check):
     """
 
     def __init__(self, *commands: Command, ignoring: Collection[str] = ()) -> None:
-        # An account's number is drawn from its id.
-        self.commands, self.ignoring = commands, {"id", "number", *ignoring}
+        self.commands, self.ignoring = commands, {*ignoring}
+        self._earlier: Sequence[Command] = ()
+
+    def following(self, earlier: Sequence[Command]) -> Check:
+        later = copy(self)
+        later._earlier = earlier
+        return later
+
+    def joined(self, later: Check) -> Check | None:
+        if type(later) is not Achieved or later.ignoring != self.ignoring:
+            return None
+        both = Achieved(*self.commands, *later.commands, ignoring=self.ignoring)
+        return both.following([one for one in later._earlier if one not in self.commands])
+
+    def _compare(self, outcome: Outcome) -> Comparison:
+        base = outcome.start.after(*self._earlier) if self._earlier else outcome.start
+        return Comparison(base, self.commands, self.ignoring, outcome)
 
     def route(self) -> Sequence[Move]:
         return self.commands
 
     def judge(self, outcome: Outcome) -> Verdict:
-        found = Comparison(self.commands, self.ignoring, outcome)
+        found = self._compare(outcome)
         name = "; ".join(in_brief(found.wanted, found.goal))
         if not found.missing:
             return Verdict(name, True, "Done.")
@@ -31,5 +48,4 @@ class Achieved(Check):
         return Verdict(name, False, detail, done=found.share() if outcome.changes else 0.0)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        tries = Comparison(self.commands, self.ignoring, outcome).tries()
-        return {change: change.moved for change in tries}
+        return {change: change.moved for change in self._compare(outcome).tries()}

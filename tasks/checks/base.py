@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Literal, Protocol
 from ...actions import Action
 from ...actions.vocabulary import Answer, AskUser, Terminate, ToolCall, Wait
 from ...engines import MakePayment, Money, Month, TransferFunds, World
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.history.timeline import ClosedMonth, Moment
 from ...engines.household import clock
 from ...engines.money import total
-from ...engines.requests import Query, Request
+from ...engines.requests import Command, Query, Request
 from ..answers import Expected, is_right
 
 Move = Request | Answer | AskUser | Terminate | Wait
@@ -97,6 +97,14 @@ class Check(ABC):
         """The values that it expects of answers, by turn; None is the last turn."""
         return {}
 
+    def following(self, earlier: Sequence[Command]) -> "Check":
+        """Returns this check, for work that comes after a task's earlier commands."""
+        return self
+
+    def joined(self, later: "Check") -> "Check | None":
+        """Returns one check for this one's work and a later one's, if they overlap."""
+        return None
+
 
 class _Record(Protocol):
     @property
@@ -123,6 +131,11 @@ class _Moved(Check):
         if type(amount) is not Money:
             raise TypeError(f"An amount is Money, such as dollars(50); not {amount!r}.")
         self.source, self.target, self.amount = _id(source), _id(target), amount
+
+    def joined(self, later: Check) -> Check | None:
+        if isinstance(later, _Moved) and (later.source, later.target) == (self.source, self.target):
+            return type(self)(self.target, self.amount + later.amount, source=self.source)
+        return None
 
     def _moves(self, outcome: Outcome) -> list[Change]:
         way = self.source, self.target

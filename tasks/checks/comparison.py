@@ -1,14 +1,17 @@
 """The comparison of the changes that a task wants with those that the agent made."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from statistics import fmean
 from typing import Any
 
 from ...engines import Money, World
-from ...engines.history.changes import Change, changes_between
+from ...engines.brokerage.records import Watchlist
+from ...engines.history.changes import changes_between
+from ...engines.history.tables import Change
+from ...engines.ledger import Entry
 from ...engines.money import ZERO
 from ...engines.requests import Command
 from .base import Outcome
@@ -54,24 +57,30 @@ class _Contents:
 
     def value(self, record: Any, name: str) -> Any:
         value = getattr(record, name)
-        if name == "parts":
+        if isinstance(record, Entry) and name == "parts":
             shares: dict[str, Money] = {}  # A split is the same in any order.
             for part in value:
                 category = self._reference("category", part.category)
                 shares[category] = shares.get(category, ZERO) + part.amount
             return shares
-        if name == "symbols":
+        if isinstance(record, Watchlist) and name == "symbols":
             return set(value)
+        if not isinstance(value, str):
+            return value
         if name in _REFERENCES:
             return self._reference(_REFERENCES[name], value)
         return folded(value) if name in ("name", "memo", "group") else value
+
+
+def _edits_members(change: Change) -> bool:
+    return change.table == "watchlist" and "symbols" in change.fields
 
 
 def _is_try(wanted: Change, made: Change) -> bool:
     """Whether a change touches only what was to change, down to the members of a watchlist."""
     if not made.fields <= wanted.fields or (made.after is None) != (wanted.after is None):
         return False
-    if "symbols" in made.fields:
+    if _edits_members(made):
         old, new = {*wanted.before.symbols}, {*wanted.after.symbols}
         return old & new <= {*made.after.symbols} <= old | new
     return True
@@ -81,14 +90,14 @@ class Comparison:
     """The changes that some commands would make, each set against the agent's to that record."""
 
     def __init__(
-        self, commands: Sequence[Command], ignoring: Collection[str], outcome: Outcome
+        self, base: World, commands: Sequence[Command], ignoring: Collection[str], outcome: Outcome
     ) -> None:
         self._commands, self._ignoring, self._outcome = commands, ignoring, outcome
-        self.goal = outcome.start.after(*commands)
+        self._base, self.goal = base, base.after(*commands)
         self._ours = _Contents(outcome.start, self.goal)
         self._theirs = _Contents(outcome.start, outcome.end)
         self._made: dict[Change, list[Change]] = {}
-        for wanted in changes_between(outcome.start, self.goal):
+        for wanted in changes_between(base, self.goal):
             self._made[wanted] = self._counterparts(wanted)
         self.wanted = list(self._made)
         self.missing = [wanted for wanted in self.wanted if not self._stands(wanted, wanted)]
@@ -103,11 +112,11 @@ class Comparison:
                 last_try = change is made[-1] and _is_try(wanted, change)
                 if last_try or self._is_on_the_way(wanted, change):
                     yield change
-        if any("priority" in wanted.fields for wanted in self.wanted):
+        if any(wanted.table == "goal" and "priority" in wanted.fields for wanted in self.wanted):
             # To move one goal displaces others, which is harmless unless the work ends with it.
             ours, theirs = self.goal.household.goals, self._outcome.end.household.goals
             for change in self._outcome.changes:
-                if {*change.fields} == {"priority"} and (
+                if (change.table, {*change.fields}) == ("goal", {"priority"}) and (
                     self.missing or ours.get(change.id) == theirs.get(change.id)
                 ):
                     yield change
@@ -134,7 +143,7 @@ class Comparison:
     @cached_property
     def _steps(self) -> list[list[Change]]:
         """What each command changes, in turn."""
-        worlds = accumulate(self._commands, World.after, initial=self._outcome.start)
+        worlds = accumulate(self._commands, World.after, initial=self._base)
         return [changes_between(before, after) for before, after in pairwise(worlds)]
 
     def _stages(self, wanted: Change) -> Iterator[Change]:
@@ -148,7 +157,7 @@ class Comparison:
         """Returns the agent's changes to the record, which if new is known by its contents."""
         table = [change for change in self._outcome.changes if change.table == wanted.table]
         key = self._ours.key(wanted)
-        if wanted.before is None:
+        if wanted.before is None and hasattr(wanted.after, "id"):
             taken = {_record(change) for made in self._made.values() for change in made}
             new = {c.id for c in table if c.before is None and _record(c) not in taken}
             free = [change for change in table if change.id in new]
@@ -162,7 +171,7 @@ class Comparison:
 
     def _has(self, wanted: Change, effect: Change) -> bool:
         """Whether the agent has left a record with one command's effect on it."""
-        if "symbols" not in effect.fields or not (made := self._made[wanted]):
+        if not _edits_members(effect) or not (made := self._made[wanted]):
             return self._stands(wanted, replace(wanted, after=effect.after))
         moved = {*effect.before.symbols} ^ {*effect.after.symbols}
         now = made[-1].after.symbols if made[-1].after else effect.before.symbols
@@ -176,19 +185,24 @@ class Comparison:
             low, high = sorted((wanted.before, wanted.after))
             return low <= made.after <= high
         stages = (self._alike(stage, made, made.fields) for stage in self._stages(wanted))
-        return "symbols" in made.fields or any(stages) or self._is_begun(wanted, made)
+        return _edits_members(made) or any(stages) or self._is_begun(wanted, made)
 
     def _is_begun(self, wanted: Change, made: Change) -> bool:
         """Whether a new record is right but for fields that are still blank."""
-        if wanted.before is not None or made.after is None:
+        if wanted.before is not None or not is_dataclass(made.after):
             return False
         filled = {field.name for field in fields(made.after) if getattr(made.after, field.name)}
-        return self._alike(wanted, made, filled.difference(self._ignoring))
+        return self._alike(wanted, made, filled & self._compared(wanted))
+
+    def _compared(self, new: Change) -> set[str]:
+        """Returns the fields that a new record is known by. An account's number follows its id."""
+        drawn = ("id", "number") if new.table == "account" else ("id",)
+        return {field.name for field in fields(new.after)}.difference(drawn, self._ignoring)
 
     def _alike(self, wanted: Change, made: Change, only: Collection[str] = ()) -> bool:
-        if wanted.after is None or made.after is None or isinstance(wanted.after, Money):
+        if wanted.after is None or made.after is None or not is_dataclass(wanted.after):
             return wanted.after == made.after
-        names = wanted.fields or {f.name for f in fields(wanted.after)}.difference(self._ignoring)
+        names = wanted.fields or self._compared(wanted)
         ours, theirs = self._ours.value, self._theirs.value
         return all(
             # Where the letter case or the order is all that was to change, it counts.

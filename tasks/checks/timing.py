@@ -2,13 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from datetime import date
 
 from ...engines import Money
 from ...engines.dates import written
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.history.timeline import Moment
+from ...engines.requests import Command
 from ..answers import Expected
 from .base import Check, Move, Outcome, Verdict
 
@@ -33,6 +35,11 @@ class _Timed(Check):
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         return self.check.asked_for(outcome)
+
+    def following(self, earlier: Sequence[Command]) -> Check:
+        later = copy(self)
+        later.check = self.check.following(earlier)
+        return later
 
     def route(self) -> Sequence[Move]:
         return self.check.route()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...engines import CancelOrder, DepositFunds, Money, PlaceOrder, WithdrawFunds
 from ...engines.brokerage.records import CASH, Order
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.money import ZERO
 from .base import Check, Move, Outcome, Transferred, Verdict
 
@@ -30,6 +30,12 @@ class Traded(Check):
     symbol: str
     quantity: int
     lots: Sequence[str] = ()
+
+    def joined(self, later: Check) -> Check | None:
+        if not isinstance(later, Traded) or later.symbol != self.symbol:
+            return None
+        alike = later.quantity * self.quantity > 0 and not (self.lots or later.lots)
+        return replace(self, quantity=self.quantity + later.quantity) if alike else None
 
     def _orders(self, outcome: Outcome) -> dict[Change, Order]:
         way = self.symbol, "buy" if self.quantity > 0 else "sell"

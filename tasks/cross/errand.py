@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Literal
 
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.requests import Query
 from ..brokerage.desk import INVESTOR
 from ..checks.base import Check, Move

@@ -17,7 +17,7 @@ from ...engines import (
     World,
     dollars,
 )
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.household.records import envelope_id, new_id
 from ...engines.household.simulation.catalog import EMERGENCY_FUND, FLEXIBLE
 from ...engines.market.figures import rounded

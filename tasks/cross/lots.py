@@ -20,7 +20,7 @@ from ...engines import (
 )
 from ...engines.brokerage.records import CASH
 from ...engines.dates import ONE_DAY
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.household.budget import add_category
 from ...engines.household.envelopes import assign, envelopes
 from ...engines.household.records import Bill, envelope_id, new_id

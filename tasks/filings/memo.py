@@ -9,7 +9,7 @@ from ...engines import Money
 from ...engines.filings.library import Library
 from ...engines.filings.memos import rating_for
 from ...engines.filings.records import TOPICS, Memo, Point, Topic
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.market.market import market_on
 from ...engines.money import ZERO
 from ..answers import Expected, is_right

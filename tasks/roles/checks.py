@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...engines import ApprovePayment, GetInvoice, Money, PreparePayment, RejectPayment
-from ...engines.history.changes import Change
+from ...engines.history.tables import Change
 from ...engines.payables.records import Invoice, PaymentRequest
 from ..checks.base import Check, Move, Outcome, Verdict
 from .mistakes import matches

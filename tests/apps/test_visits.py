@@ -67,7 +67,7 @@ def test_a_bad_argument_still_gives_the_page(visit, url):
 
 def test_a_static_file_is_kept_by_the_browser_under_an_address_of_its_own(visit):
     client, _ = visit(generate(7))
-    addresses = re.findall(r'"(/static/[^"]*)"', client.get("/budget/").text)
+    addresses = re.findall(r'"((?:/\w+)?/static/[^"]*)"', client.get("/budget/").text)
     assert len({address.partition("?v=")[2] for address in addresses}) == len(addresses) > 1
     for address in [*addresses, "/fonts/inter.ttf"]:
         with client.get(address) as reply:

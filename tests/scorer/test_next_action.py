@@ -57,6 +57,7 @@ CASES = [
     (say("answer", "April 2025"), None, [say("answer", "Apr 2025")], [say("answer", "May 2025")]),
     (CLICK, "slider", [at("left_click", 205, 101)], [at("left_click", 299, 120)]),
     (say("answer", "ABC, XYZ"), None, [say("answer", "XYZ and ABC.")], [say("answer", "ABC")]),
+    (say("answer", "8.5 years"), None, [say("answer", "8.50")], [say("answer", "8 years")]),
     (say("ask_user", "Which goal?"), None, [say("ask_user", "For what?")],
      [say("answer", "Which goal?")]),
     ({"action": "terminate", "status": "failure"}, None, [],

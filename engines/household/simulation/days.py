@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 
-from ...brokerage.sessions import begin_day, end_day
+from ...apps.registry import engines_in
 from ...dates import ONE_DAY, Month, business_day, written
 from ...ledger import Cause
 from ...money import Money, dollars
@@ -33,8 +33,11 @@ def advance(world: World, until: datetime) -> None:
 def days_until(world: World, last: date) -> Iterator[date]:
     """Simulates and yields each day in turn, closing and opening months on the way."""
     month: _RunningMonth | None = None
+    endings = [engine.end_day for engine in engines_in(world) if engine.end_day]
+    beginnings = [engine.begin_day for engine in engines_in(world) if engine.begin_day]
     while world.today < last:
-        end_day(world)
+        for end_day in endings:
+            end_day(world)
         if (world.today + ONE_DAY).day == 1:
             _close_month(world)
             world.now += ONE_DAY
@@ -43,7 +46,8 @@ def days_until(world: World, last: date) -> Iterator[date]:
             world.now += ONE_DAY
             month = month or _RunningMonth(world, envelopes(world).of)
         month.live_today()
-        begin_day(world)
+        for begin_day in beginnings:
+            begin_day(world)
         yield world.today
 
 

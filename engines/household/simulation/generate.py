@@ -1,11 +1,12 @@
 """Draws a household from a seed, and gives it a past by running the simulator."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
 
-from ...brokerage.investor import give_portfolio
+from ...apps.registry import add_app
 from ...dates import ONE_DAY, Month
 from ...ledger import Ledger
 from ...market.calendar import on_or_after
@@ -55,6 +56,13 @@ class Profile:
     """Whether it has a portfolio. Today is then a trading day."""
     invoices: bool = False
     """Whether it has invoices, and payments that await approval."""
+    apps: Sequence[str] = ()
+    """The installed apps that it has, beside the built-in three."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.apps, str):
+            raise TypeError(f"apps is a list of names, such as [{self.apps!r}].")
+        object.__setattr__(self, "apps", tuple(self.apps))  # A profile is a cache's key.
 
 
 def generate(seed: int, profile: Profile | None = None) -> World:
@@ -80,8 +88,8 @@ def _generate(seed: int, profile: Profile) -> World:
     founding.add_income()
     live_through_past(founding.world, today, founding.savings)
     founding.world.brokerage.universe = seed // WORLDS_IN_A_UNIVERSE
-    if profile.invests:
-        give_portfolio(founding.world)
+    for app in dict.fromkeys(["brokerage"] * profile.invests + [*profile.apps]):
+        add_app(founding.world, app)
     if profile.invoices:
         staff_office(founding.world)
     return founding.world

@@ -1,0 +1,1 @@
+"""The apps' engines: their registry, the built-in three, and those that packages install."""
