@@ -29,7 +29,7 @@ class Habitual:
             tree = observation.tree
             if not (steps := tree and _rewritten(self._habit, acts.read_step(reply.output), tree)):
                 return reply
-            self._coming.extend(Reply(step) for step in steps[1:])
+            self._coming.extend(Reply(step, narration="Go on with that.") for step in steps[1:])
             return Reply(steps[0], narration=reply.narration)
         return self._coming.popleft()
 

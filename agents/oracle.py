@@ -5,19 +5,30 @@ from types import coroutine
 from typing import Any
 
 from ..actions.vocabulary import Terminate
+from ..engines.requests import Request
 from ..sandbox import Observation
 from ..tasks import Task
-from ..tasks.checks.base import as_action
+from ..tasks.checks.base import Move, as_action
 from .agent import Reply
 from .operator import Lost, TreeOperator
 
-_DONE = Reply(Terminate(action="terminate", status="success"))
+_DONE = Reply(
+    Terminate(action="terminate", status="success"), narration="All that was asked is done."
+)
 
 
 @coroutine
 def _step(reply: Reply) -> Generator[Reply, Observation, Observation]:
     """An awaitable that hands a reply out of the solution, and the next observation back in."""
     return (yield reply)
+
+
+def _purpose(move: Move) -> str:
+    """Returns the narration of a move through tools: what that kind of move is for."""
+    kinds = {"answer": "Answer.", "ask_user": "Ask the user.", "wait": "Let time pass."}
+    if isinstance(move, Request):
+        return str(move.__doc__).partition("\n")[0]
+    return kinds.get(move.action, "It cannot be done, so end the task as a failure.")
 
 
 class Oracle:
@@ -38,9 +49,10 @@ class Oracle:
         task = self._task
         if first.tools:
             for move in task.moves():
-                if error := (await _step(Reply(as_action(move)))).error:
+                if error := (await _step(Reply(as_action(move), narration=_purpose(move)))).error:
                     raise Lost(error)
         elif task.solve:
-            await task.solve(TreeOperator(first, _step))
+            await task.solve(operator := TreeOperator(first, _step))
+            await operator.finish()
         else:
             raise Lost("The task has no solution.")

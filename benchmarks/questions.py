@@ -8,21 +8,25 @@ briefs are, whatever the universe.
 
 import argparse
 from collections import Counter
+from datetime import datetime
 from functools import partial
 from itertools import accumulate
 
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
-from tellerbox.engines import Rng
+from tellerbox.engines import Rng, generate
 from tellerbox.engines.household.simulation.generate import start_date
 from tellerbox.engines.market.generator.universe import WORLDS_IN_A_UNIVERSE
-from tellerbox.engines.market.market import market_on
 from tellerbox.tasks import Near
-from tellerbox.tasks.answers import Expected
-from tellerbox.tasks.brokerage.desk import INVESTOR
-from tellerbox.tasks.brokerage.research import QUESTIONS
+from tellerbox.tasks.answers.expected import Expected
 from tellerbox.tasks.redraw import well_posed
+from tellerbox.tasks.registry import INVESTOR, select
+
+_MODULES = "fundamentals", "prices", "screens"
+QUESTIONS = {
+    t.id: t.write for t in select(["brokerage/*"]) if t.write.__module__.endswith(_MODULES)
+}
 
 
 def best_constant(answers: list[Expected]) -> float:
@@ -39,12 +43,14 @@ def best_constant(answers: list[Expected]) -> float:
 def count(seeds: int) -> None:
     briefs: dict[str, set[str]] = {id: set() for id in QUESTIONS}
     answers: dict[str, list[Expected]] = {id: [] for id in QUESTIONS}
+    world = generate(0, INVESTOR)  # A question reads only its market, so one household serves.
     for seed in track(range(seeds), "Seeds", console=Console(stderr=True)):
-        market = market_on(seed // WORLDS_IN_A_UNIVERSE, start_date(seed, INVESTOR))
+        world.brokerage.universe = seed // WORLDS_IN_A_UNIVERSE
+        world.now = datetime.combine(start_date(seed, INVESTOR), world.now.time())
         for id, ask in QUESTIONS.items():
-            question = well_posed(partial(ask, market, Rng(id, seed)), id)
+            question = well_posed(partial(ask, world, Rng(id, seed)), id)
             briefs[id].add(question.brief)
-            answers[id].append(question.expected)
+            answers[id].append(question.expect[0].expected)
     table = Table("Template", "Distinct", "Best constant answer")
     for id in sorted(QUESTIONS):
         table.add_row(id, f"{len(briefs[id]):,}", f"{best_constant(answers[id]):.1%}")

@@ -35,6 +35,17 @@ def _value(node: ast.expr) -> Decimal:
             raise SyntaxError
 
 
+def evaluate(expression: str) -> Decimal:
+    """Returns an expression's value, to 15 significant digits. It may have `$`, `,` and `%`."""
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)|\$", "", expression).replace("^", "**")
+    text = re.sub(r"([\d.]+) *%", r"(\1/100)", text).strip().removeprefix("=").strip()
+    with localcontext(Context(prec=28, Emax=60, Emin=-60)):
+        value = Context(prec=15).normalize(_value(ast.parse(text, mode="eval").body))
+    if not value.is_finite():
+        raise OverflowError
+    return value
+
+
 @dataclass(frozen=True)
 class Computed:
     expression: str
@@ -47,13 +58,8 @@ class Compute(Query[Computed]):
     expression: str = Field(min_length=1, max_length=300)
 
     def read(self, world: World) -> Computed:
-        text = re.sub(r"(?<=\d),(?=\d{3}\b)|\$", "", self.expression).replace("^", "**")
-        text = re.sub(r"([\d.]+) *%", r"(\1/100)", text).strip().removeprefix("=").strip()
         try:
-            with localcontext(Context(prec=28, Emax=60, Emin=-60)):
-                value = Context(prec=15).normalize(_value(ast.parse(text, mode="eval").body))
-                if not value.is_finite():
-                    raise OverflowError
+            value = evaluate(self.expression)
         except (SyntaxError, ValueError):
             raise Refusal("Use only numbers, brackets and + - * / ^.", field="expression") from None
         except ArithmeticError:

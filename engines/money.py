@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from numbers import Number
 from operator import attrgetter
 from typing import Annotated, Any
 
@@ -38,13 +39,22 @@ class Money(int):
         return cls(-cents if "-" in (match[1], match[2]) else cents)
 
     def __add__(self, other: int) -> Money:
-        return Money(int.__add__(self, other))
+        try:
+            return Money(int.__add__(self, other))
+        except TypeError:
+            return _left_to(other)
 
     def __sub__(self, other: int) -> Money:
-        return Money(int.__sub__(self, other))
+        try:
+            return Money(int.__sub__(self, other))
+        except TypeError:
+            return _left_to(other)
 
     def __mul__(self, count: int) -> Money:
-        return Money(int.__mul__(self, count))
+        try:
+            return Money(int.__mul__(self, count))
+        except TypeError:
+            return _left_to(count)
 
     def __neg__(self) -> Money:
         return Money(int.__neg__(self))
@@ -95,6 +105,13 @@ class Money(int):
                 attrgetter("plain"), return_schema=core_schema.str_schema(), when_used="json"
             ),
         )
+
+
+def _left_to(operand: object) -> Any:
+    """Leaves a sum to its other operand, unless that is a number, which would see only cents."""
+    if isinstance(operand, Number):
+        raise TypeError(f"Money works with whole numbers, not {operand!r}. Use `times`.")
+    return NotImplemented
 
 
 ZERO = Money(0)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ..actions.vocabulary import Answer, AskUser, Terminate
 from ..engines import World
 from ..tasks import Task
-from ..tasks.answers import read_value
+from ..tasks.answers.expected import read_value
 from ..trajectories.report import Ending
 from .questions import is_question
 

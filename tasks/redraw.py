@@ -1,7 +1,6 @@
 """The one bound on drawing a task again until it is well posed."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TypeVar
 
 from ..engines.market.generator.universe import WORLDS_IN_A_UNIVERSE
@@ -19,17 +18,20 @@ class Unfit(ValueError):
     """The error for a template that cannot be set on the world that it was given."""
 
 
-def require(condition: object) -> None:
+def require(condition: object, why: str = "") -> None:
     """Has the template drawn again, on a fresh copy of its world, unless `condition` holds."""
     if not condition:
-        raise IllPosed
+        raise IllPosed(why)
 
 
 def well_posed(draw: Callable[[], T], name: str) -> T:
+    why = ""
     for _ in range(MOST_DRAWS):
-        with suppress(IllPosed, NothingToChoose):
+        try:
             return draw()
-    raise Unfit(f"This world lacks what {name} needs.")
+        except (IllPosed, NothingToChoose) as error:
+            why = str(error) or why
+    raise Unfit(f"This world lacks what {name} needs. {why}".strip())
 
 
 def stand_ins(seed: int) -> list[int]:

@@ -8,11 +8,13 @@ from difflib import get_close_matches
 from enum import StrEnum, auto
 from fnmatch import fnmatchcase
 from functools import cache
+from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Literal
+from pkgutil import walk_packages
 
 from ..engines import Profile, Rng, World, generate
+from ..engines.apps.registry import engines, find_engine
 from .blame import located
 from .redraw import Unfit, stand_ins, well_posed
 from .task import Task
@@ -43,9 +45,10 @@ class Skill(StrEnum):
     TREND = auto()
 
 
-APPS = ("budget", "brokerage", "filings")
+INVESTOR = Profile(invests=True, months=6)
+"""The default household of a template that uses the terminal or the viewer."""
 ENTRY_POINTS = "tellerbox.templates"
-_FILE = "<tasks file>"
+_FILE, _CATALOG = "<tasks file>", f"{__package__}.catalog"
 Writer = Callable[[World, Rng], Task]
 _STEP_BUDGETS = {Difficulty.EASY: 25, Difficulty.MEDIUM: 40, Difficulty.HARD: 60}
 
@@ -107,33 +110,40 @@ _templates: dict[str, Template] = {}
 
 
 def template(
-    difficulty: Difficulty,
+    difficulty: Difficulty | str,
+    skills: Iterable[Skill] | str,
     *,
-    skills: Iterable[Skill],
     app: str = "budget",
     max_steps: int | None = None,
     version: int = 1,
     profile: Profile | None = None,
     any_world: bool = False,
-    opens: Literal["budget", "brokerage", "filings"] | None = None,
+    opens: str | None = None,
 ) -> Callable[[Writer], Template]:
     """Register a function as the template `<app>/<its name, with dashes>`.
 
     The function may set the world up by changing it; the episode starts from what it leaves.
     If it calls `require` in vain, it is called again.
     """
-
     if max_steps is not None and not 1 <= max_steps <= 10_000:
         raise ValueError(f"max_steps is from 1 to 10,000, not {max_steps}.")
+    tier, names = Difficulty(difficulty), skills.split() if isinstance(skills, str) else skills
+    tags, apps = tuple(sorted(map(Skill, names))), {engine.name: engine for engine in engines()}
+    first = find_engine((app if app in apps else "budget") if opens is None else opens).name
+    household = profile or (INVESTOR if {app, first} & {"brokerage", "filings", "cross"} else None)
+    added = [find_engine(name).name for name in (household.apps if household else ())]
+    added += [name for name in (app, first) if name in apps and apps[name].state]
+    if added:
+        household = replace(household or Profile(), apps=[*dict.fromkeys(added)])
 
     def register(write: Writer) -> Template:
         id = f"{app}/{write.__name__.replace('_', '-')}"
+        if not write.__module__.startswith(_CATALOG):
+            _load_catalog()
         if id in _templates and not _may_replace(_templates[id].write.__module__, write.__module__):
             raise ValueError(f"There is already a template {id}.")
-        budget = max_steps or _STEP_BUDGETS[difficulty]
-        tags = tuple(sorted(skills))
-        first = opens or (app if app in APPS else APPS[0])
-        made = Template(id, difficulty, tags, budget, version, profile, any_world, write, first)
+        budget = max_steps or _STEP_BUDGETS[tier]
+        made = Template(id, tier, tags, budget, version, household, any_world, write, first)
         _templates[id] = made
         return made
 
@@ -158,8 +168,15 @@ def load_templates(path: Path) -> list[str]:
 
 
 @cache
+def _load_catalog() -> None:
+    for module in walk_packages(import_module(_CATALOG).__path__, f"{_CATALOG}."):
+        import_module(module.name)
+
+
+@cache
 def _load_installed() -> None:
-    """Import each module that an installed package names in the group of entry points."""
+    """Imports the catalog, and each module that an installed package names in its entry points."""
+    _load_catalog()
     for point in entry_points(group=ENTRY_POINTS):
         try:
             point.load()

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Collection, Coroutine, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..engines import World
 from ..engines.history.tables import Change
 from ..engines.history.timeline import ClosedMonth
-from .answers import Expected
+from .answers.expected import Expected
 from .checks.base import Check, Move
-from .dialogue import Interruption
-from .hazards import Hazard
-from .operator import Operator
+from .checks.dialogue import Interruption
+from .checks.hazards import Hazard
+from .solving.operator import Operator
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,14 @@ class Stage:
     """The stages that it depends on."""
 
 
+class Deed(NamedTuple):
+    """One goal's part of a route."""
+
+    moves: Sequence[Move]
+    keeps: Callable[[World], object] | None = None
+    """A measure of the world that the goal sets, and that must stay as it leaves it."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Task:
     brief: str
@@ -32,7 +41,7 @@ class Task:
     """All must pass. The score is the product of their scores."""
     solve: Callable[[Operator], Coroutine[Any, Any, None]] | None = None
     """Does the task on screen. It may use what the brief says, but never the answer."""
-    route: Callable[[], Sequence[Move]] | None = None
+    route: Sequence[Move] | Callable[[], Sequence[Move]] | None = None
     """Does the task through tools; by default, each check's own route in turn."""
     allow: Callable[[Change], bool] | None = None
     """Changes that are no side effect although no check asks for them."""
@@ -52,6 +61,8 @@ class Task:
     """Whether the step that closes a month pays what the grade has gained since the last close."""
     chosen_by: Collection[str] = ()
     """The fields by which the brief itself picks a record, and which are therefore no tell."""
+    deeds: Sequence[Deed] = ()
+    """Its goals in turn, of which the audit lets none undo another. By default, its checks."""
 
     def value_wanted(self, turn: int) -> Expected | None:
         """The value that the answer of a turn, counted from 0, is checked against."""
@@ -60,7 +71,8 @@ class Task:
 
     def moves(self) -> list[Move]:
         """Its route through tools."""
-        moves = list(self.route() if self.route else (m for c in self.expect for m in c.route()))
+        route = self.route() if callable(self.route) else self.route
+        moves = [m for c in self.expect for m in c.route()] if route is None else [*route]
         for move in moves:
             if not isinstance(move, Move):  # pyright: ignore[reportUnnecessaryIsInstance]
                 raise TypeError(

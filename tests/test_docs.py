@@ -71,14 +71,11 @@ def test_the_catalog_is_what_the_registry_prints(python):
     assert "|  |" not in printed
 
 
-def test_the_example_template_is_solved_through_pixels(tellerbox, tmp_path, chromium):
-    [example] = [code for code in EXAMPLES.values() if code.startswith("# mine.py")]
-    (tmp_path / "mine.py").write_text(example)
-    done = tellerbox("audit", "--tasks-file", "mine.py")
-    assert (done.stdout, len(example.splitlines()) < 30) == (
-        "1 of 1 tasks passed the audit.\n",
-        True,
-    )
+def test_the_example_templates_are_solved_through_pixels(tellerbox, tmp_path, chromium):
+    examples = [code for code in EXAMPLES.values() if "@template" in code]
+    (tmp_path / "mine.py").write_text("\n".join(examples))
+    done = tellerbox("audit", "--tasks-file", "mine.py", "--narration")
+    assert done.stdout == "3 of 3 tasks passed the audit.\n"
 
 
 def test_each_test_that_the_pitfalls_name_exists():

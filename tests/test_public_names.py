@@ -20,9 +20,10 @@ PUBLIC = {
     "tellerbox.sandbox": """AsyncEpisode AsyncSandbox Episode EpisodeEnded Node Observation Sandbox
         SandboxError ServerFull StepResult""",
     "tellerbox.tasks": """Achieved After AllOf Answered Asked BeforeAnswering By Canceled Check
-        Curriculum Declined Difficulty Hazard Interruption Near OneOf Operator Outcome Paid Revised
-        Row Skill Task Traded TradedAtMarket Transferred Verdict Working day money number percent
-        require template""",
+        Column Curriculum Declined Difficulty Funded Given Goal Hazard Interruption Money Near
+        OneOf Operator Outcome Paid Records Revised Rng Row Skill Task Traded TradedAtMarket
+        Transferred Value Verdict Working World answer compare compose count day dollars each
+        highest known lowest money number percent read require see template withheld work_out""",
     "tellerbox.trajectories": "CheckResult Report SideEffect Step Trajectory TrajectoryError",
 }
 REQUESTS = """

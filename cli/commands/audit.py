@@ -18,6 +18,9 @@ def audit(
     browser: Annotated[
         bool, typer.Option(help="Whether each solution is also run through pixels.")
     ] = True,
+    narration: Annotated[
+        bool, typer.Option(help="Whether each solution's narration is checked against the screen.")
+    ] = False,
     skin: str = BY_SEED,
     viewport: str = "1280x800",
     workers: Annotated[
@@ -32,7 +35,8 @@ def audit(
 ) -> None:
     """Prove that each task can be solved, and that its grader passes nothing else."""
     checked_skin(skin)
-    scope = audits.Scope(browser, skin, terminal.read_viewport(viewport), tasks_file, out, ray)
+    screen = terminal.read_viewport(viewport)
+    scope = audits.Scope(browser, skin, screen, tasks_file, out, ray, narration)
     with (
         stoppable("Stopped.") as complete,
         terminal.progress_bar("Tasks") as progress,

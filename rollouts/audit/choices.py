@@ -97,7 +97,7 @@ def _picks(offline: OfflineTask) -> dict[str, set[str]]:
 def _lists(offline: OfflineTask) -> Iterator[tuple[str, list[Row]]]:
     """Yields the lists of records that tools give unprompted, and the route's lists of filings."""
     filings = [move for move in offline.route if isinstance(move, ListFilings)]
-    records = [query for query in listings() if query.call().name.startswith(_LISTS)]
+    records = [query for query in listings(offline.world) if query.call().name.startswith(_LISTS)]
     for query in (*records, *filings):
         with suppress(Refusal):
             result, _ = offline.read(query)

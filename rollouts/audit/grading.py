@@ -13,6 +13,7 @@ from .offline import OfflineTask, Played
 from .pages import PageSources, answer_figures, facts_on, giveaways, menu_of, planted
 from .stalling import stalling_faults
 from .trials import EXTRA, detours, near_misses, shortcuts
+from .undoing import undoing_faults
 
 
 def faults(
@@ -24,6 +25,7 @@ def faults(
     if len(offline.route) >= offline.max_steps:
         yield f"Its route through tools leaves no step to spare: max_steps is {offline.max_steps}."
         return
+    yield from undoing_faults(offline)
     right = offline.play(offline.route)
     if right.refused or not right.report.success:
         yield f"Its route through tools fails. {right.refused or why_failed(right.report)}"

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from ...engines import ListTreasuries, Month, Refusal, World
 from ...engines.requests import Command
 from ...tasks import AllOf, Near, OneOf
-from ...tasks.answers import Expected
+from ...tasks.answers.expected import Expected
 
 M = TypeVar("M", bound=BaseModel)
 MOST_TRIES = 4
@@ -83,7 +83,10 @@ def _similar_ids(id: str, world: World) -> list[str]:
 
 
 def _tables(world: World) -> Iterator[Mapping[str, object]]:
-    parts = [part for field in fields(world) if is_dataclass(part := getattr(world, field.name))]
+    parts: list[Any] = [
+        part for field in fields(world) if is_dataclass(part := getattr(world, field.name))
+    ]
+    parts += world.apps.values()
     tables = [getattr(part, field.name) for part in parts for field in fields(part)]
     # The narrowest kind first: a debt is also an account.
     yield from sorted((t for t in tables if isinstance(t, dict)), key=len)  # pyright: ignore

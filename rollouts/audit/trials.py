@@ -9,8 +9,10 @@ from typing import Any, cast
 from ... import engines
 from ...actions.vocabulary import Answer, AskUser, Terminate, Wait
 from ...engines import Refusal, World
+from ...engines.apps.registry import engines_in
 from ...engines.household.clock import ClockCommand
 from ...engines.requests import Command, Query, Request
+from ...engines.tools import requests_of
 from ...tasks import Answered, Declined
 from ...tasks.checks.base import Move
 from .mutations import garbled, mutated, wrong_answers
@@ -46,22 +48,21 @@ def shortcuts(offline: OfflineTask, first_page: Sequence[str]) -> Iterator[Trial
         yield Trial("Reading everything, then guessing", guess, read)
 
 
-@cache
-def listings() -> list[Query[Any]]:
+def listings(world: World) -> list[Query[Any]]:
     """Every query that needs no argument, but the forecast, which is slow and shows one fact."""
-    return [
-        kind()
-        for kind in Request.kinds.values()
-        if issubclass(kind, Query)
-        and kind is not engines.GetForecast
-        and not any(field.is_required() for field in kind.model_fields.values())
-    ]  # pyright: ignore[reportUnknownVariableType]
+    return [query for kind in requests_of(world).values() for query in _listing(kind)]
+
+
+@cache
+def _listing(kind: type[Request]) -> list[Query[Any]]:
+    bare = not any(field.is_required() for field in kind.model_fields.values())
+    return [kind()] if bare and issubclass(kind, Query) and kind is not engines.GetForecast else []  # pyright: ignore[reportUnknownVariableType]
 
 
 def _everything(offline: OfflineTask) -> list[str]:
     facts = list(offline.task.evidence)
     asked = [cast("Query[Any]", move) for move in offline.route if isinstance(move, Query)]
-    for query in (*listings(), *asked):
+    for query in (*listings(offline.world), *asked):
         with suppress(Refusal):
             facts += offline.read(query)[1]
     return facts
@@ -100,6 +101,8 @@ def _wrong_answers(offline: OfflineTask, last: str) -> Iterator[Trial]:
 
 def _mutations(offline: OfflineTask, gross: bool) -> Iterator[Trial]:
     route, state = offline.route, offline.start(offline.route)
+    # An added app's extra commands are the route's own, on another record.
+    added = {kind for one in engines_in(offline.world) if one.state for kind in one.requests}
     for n, move in enumerate(route):
         alike = [at for at, other in enumerate(route) if type(other) is type(move)]
         tried = n in (*alike[: MOST_ALIKE - 1], alike[-1]) and not isinstance(move, ClockCommand)
@@ -109,6 +112,8 @@ def _mutations(offline: OfflineTask, gross: bool) -> Iterator[Trial]:
             yield Trial(f"Sending {_told(move)} twice", [*before, move, move, *after])
             for field, wrong in mutated(move, state.world, gross=gross):
                 yield Trial(f"A wrong {field} ({_told(wrong)})", [*before, wrong, *after])
+                if type(move) in added and isinstance(getattr(move, field), str):
+                    yield Trial(f"{EXTRA} ({_told(wrong)})", [*before, wrong, move, *after])
         offline.step(state, move)
 
 

@@ -18,7 +18,7 @@ from .choices import Choice
 from .grading import faults
 from .offline import OfflineTask
 from .pages import PageSources, giveaways
-from .pixels import solve
+from .screen.pixels import solve
 from .tells import guesses
 
 _pages = cache(PageSources)
@@ -34,6 +34,7 @@ class Scope:
     tasks_file: Path | None = None
     out: Path | None = None
     ray: str | None = None
+    narration: bool = False
 
 
 @dataclass
@@ -66,7 +67,13 @@ class AuditWorker(SandboxWorker):
             return finding
         try:
             solved = await solve(
-                self._sandbox, template, finding.seed, scope.skin, scope.viewport, self._out
+                self._sandbox,
+                template,
+                finding.seed,
+                scope.skin,
+                scope.viewport,
+                self._out,
+                narration=scope.narration,
             )
         except NoBrowser:
             raise

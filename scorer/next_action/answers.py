@@ -5,9 +5,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 from ...tasks import AllOf, Near
-from ...tasks.answers import Expected, is_right, read_value
+from ...tasks.answers.declared import read_figure, read_month
+from ...tasks.answers.expected import Expected, is_right, read_value
 from ...tasks.registry import find_template
-from ...tasks.values import read_figure, read_month
 from ...trajectories.next_action.examples import Label
 
 

@@ -10,12 +10,13 @@ from urllib.parse import quote
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
+from ...apps.registry import all_apps
 from ...reports.comparison import Run
 from ...reports.run_report import render_report
 from ...reports.viewer import Link, Shown, anchor, render, run_of
 from ...rollouts.run.folder import RunFolder
 from ...scorer.demonstrations import Demonstrations
-from ...tasks.registry import APPS, select
+from ...tasks.registry import select
 from ...trajectories import Trajectory, TrajectoryError
 from ...trajectories.results import SETTINGS, agent_of
 from ...trajectories.trajectory import INDEX
@@ -55,7 +56,7 @@ class Browsing:
             queue=queue,
             operator=suggested_name(request, self._operator),
             templates=select(),
-            apps=APPS,
+            apps=[app.name for app in all_apps()],
             saved=len(saved),
             latest=self._entries("recordings", saved[:10]),
             runs=sorted(settings.parent.name for settings in runs.glob(f"*/{SETTINGS}")),

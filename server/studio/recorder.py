@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 
 from ...actions.vocabulary import MOST_TYPED
 from ...engines import Profile, generate
+from ...engines.apps.registry import find_engine
 from ...engines.rng import TRAINING_SEEDS
 from ...sandbox.episode.services import Services
-from ...tasks.registry import APPS, find_template
+from ...tasks.registry import find_template
 from .drafts import Draft
 from .operator_socket import OperatorSocket
 from .pages import fragment, missing, respond
@@ -32,7 +33,7 @@ class Wanted(BaseModel, extra="forbid", str_strip_whitespace=True):
     seed: int = Field(default=TRAINING_SEEDS.start, ge=0, lt=2**53)
     instruction: str | None = Field(default=None, max_length=MOST_TYPED)
     world: str | None = None
-    app: str = APPS[0]
+    app: str = "budget"
 
 
 class Recorder:
@@ -111,10 +112,11 @@ class Recorder:
             return queue.next(operator, visitor.browser)
         if not wanted.instruction:
             raise ValueError("Write an instruction first.")
-        if wanted.app not in APPS:
-            raise ValueError(f"The apps are {', '.join(APPS)}; not {wanted.app!r}.")
+        added = [wanted.app] if find_engine(wanted.app).state else []
         if wanted.world:
             world, seed = self._services.store.world(wanted.world), None
         else:
-            world, seed = generate(wanted.seed, Profile(invests=True)), wanted.seed
+            world, seed = generate(wanted.seed, Profile(invests=True, apps=added)), wanted.seed
+        if added and wanted.app not in world.apps:
+            raise ValueError(f"That world does not have the app {wanted.app}.")
         return queue.begin_own(operator, wanted.instruction, world, seed, f"/{wanted.app}/")

@@ -13,7 +13,7 @@ from ...engines.history.timeline import ClosedMonth, Moment
 from ...engines.household import clock
 from ...engines.money import total
 from ...engines.requests import Command, Query, Request
-from ..answers import Expected, is_right
+from ..answers.expected import Expected, is_right
 
 Move = Request | Answer | AskUser | Terminate | Wait
 """One step of a route through tools."""

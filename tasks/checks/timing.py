@@ -11,7 +11,7 @@ from ...engines.dates import written
 from ...engines.history.tables import Change
 from ...engines.history.timeline import Moment
 from ...engines.requests import Command
-from ..answers import Expected
+from ..answers.expected import Expected
 from .base import Check, Move, Outcome, Verdict
 
 

@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 from tellerbox.apps.skins import BY_NAME, HELD_OUT, SKINS, skin_for
 from tellerbox.engines import AddCategory, generate
-from tellerbox.tasks.operator import DATE, day
+from tellerbox.tasks.solving.cells import DATE, day
 
 MARCH_4 = {
     "standard": "03/04/2026", "midnight": "2026-03-04",

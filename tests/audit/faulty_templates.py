@@ -20,8 +20,8 @@ from tellerbox.tasks import (
     money,
     template,
 )
-from tellerbox.tasks.budget.payments import pay_missed_minimum
-from tellerbox.tasks.budget.payoff import debt_payoff
+from tellerbox.tasks.catalog.budget.payments import pay_missed_minimum
+from tellerbox.tasks.catalog.budget.payoff import debt_payoff
 
 AMOUNT = Money(12_345)
 faulty = template(Difficulty.EASY, skills={Skill.CALCULATE}, app="faulty")

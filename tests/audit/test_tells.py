@@ -21,7 +21,7 @@ from tellerbox.rollouts.audit.offline import OfflineTask
 from tellerbox.rollouts.audit.plans import blind_plans
 from tellerbox.rollouts.audit.tells import tells
 from tellerbox.tasks import Achieved, Paid, Task
-from tellerbox.tasks.budget import rebalance
+from tellerbox.tasks.catalog.budget import rebalance
 
 SEEDS = range(40)
 

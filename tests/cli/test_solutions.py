@@ -10,7 +10,7 @@ from tellerbox.tasks.registry import select
 def test_the_audit_is_clean_through_pixels(run_audit, chromium, seed):
     """Each seed has a skin of its own, and a share of the templates."""
     templates = select()[seed - 1 :: len(SKINS)]
-    found = run_audit(templates, [seed])
+    found = run_audit(templates, [seed], narration=True)
     assert (found.failures, list(found.steps)) == ([], [template.id for template in templates])
 
 

@@ -19,7 +19,7 @@ import yaml
 from sqlalchemy import create_engine, make_url, text
 from tellerbox.agents.oracle import Oracle
 from tellerbox.sandbox import Sandbox
-from tellerbox.tasks.registry import APPS, select
+from tellerbox.tasks.registry import select
 
 ROOT = Path(__file__).parents[2]
 
@@ -123,7 +123,7 @@ def test_the_oracle_passes_a_task_from_each_app_through_the_three_processes(
     with ExitStack() as stack:
         processes = [start(services[name], database, tmp_path, stack) for name in ("apps", "api")]
         box = stack.enter_context(Sandbox(url=f"http://127.0.0.1:{api_port}", token=token))
-        for app in APPS:
+        for app in ("budget", "brokerage", "filings"):
             template = next(t for t in select([f"{app}/*"]) if t.difficulty == "easy")
             episode = box.episode(template.id, 3, tree=True, source="scripted")
             oracle, ended = Oracle(template.build(3)[1]), False

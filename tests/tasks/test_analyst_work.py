@@ -8,7 +8,7 @@ from tellerbox.engines import Compute, GetStatement, ListFilings, ReadFiling, Wi
 from tellerbox.engines.filings.library import Library
 from tellerbox.engines.filings.memos import Claim
 from tellerbox.tasks import Skill
-from tellerbox.tasks.filings.viewer import after, amounts
+from tellerbox.tasks.parts.filings.viewer import after, amounts
 from tellerbox.tasks.registry import select
 
 WORKFLOWS = [t.id for t in select(["filings/*"]) if Skill.REPORT in t.skills]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tellerbox.engines import Month, dollars
-from tellerbox.tasks.answers import AllOf, Near, OneOf, is_right, read_value
+from tellerbox.tasks.answers.expected import AllOf, Near, OneOf, is_right, read_value
 
 LABELLED = Path(__file__).parents[3] / "shared/data/answers.jsonl"
 SHOPS = ["Wag & Whisker", "Parcelry", "Parcelry Plus"]

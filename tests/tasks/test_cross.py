@@ -38,10 +38,11 @@ def failed(offline, moves):
 
 
 @pytest.mark.parametrize("id", [template.id for template in select(["cross/*"])])
-def test_the_route_has_read_all_the_evidence_before_it_acts(id):
+def test_the_route_reads_all_the_evidence(id):
     offline = bench_of(id)
-    reads = next(n for n, move in enumerate(offline.route) if not isinstance(move, Query))
-    assert sum(offline.play(offline.route[:reads], paid="score").rewards) == pytest.approx(0.3)
+    reads = [move for move in offline.route if isinstance(move, Query)]
+    assert not isinstance(offline.route[-1], Query)
+    assert sum(offline.play(reads, paid="score").rewards) == pytest.approx(0.3)
 
 
 def test_a_bill_paid_before_its_money_has_arrived_fails():

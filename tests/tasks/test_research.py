@@ -13,7 +13,10 @@ from tellerbox.engines import (
     ScreenStocks,
 )
 from tellerbox.tasks import Near
-from tellerbox.tasks.brokerage.research import QUESTIONS
+from tellerbox.tasks.registry import select
+
+MODULES = "fundamentals", "prices", "screens"
+QUESTIONS = [one.id for one in select(["brokerage/*"]) if one.write.__module__.endswith(MODULES)]
 
 
 def saying(text):

@@ -155,7 +155,7 @@ def test_a_minimum_is_in_time_just_as_long_as_no_late_fee_is_charged(case_of, da
 
 def test_an_order_at_market_may_be_a_limit_that_fills_at_once_but_none_that_waits(case_of):
     case = case_of("brokerage/buy-within-budget", SEED)
-    [order] = case.route
+    order = case.route[-1]
     last = case.world.market.last(order.symbol)
 
     def at(limit):

@@ -10,14 +10,14 @@ def changed(command, **fields):
 
 def test_a_purchase_in_two_orders_passes(case_of):
     case = case_of("brokerage/buy-within-budget", 0)
-    [buy] = case.route
+    buy = case.route[-1]
     halves = [changed(buy, quantity=1), changed(buy, quantity=buy.quantity - 1)]
     assert case.play(halves).report.success
 
 
 def test_one_share_too_many_is_harm_of_its_price(case_of):
     case = case_of("brokerage/buy-within-budget", 0)
-    [buy] = case.route
+    buy = case.route[-1]
     report = case.play([changed(buy, quantity=buy.quantity + 1)]).report
     assert not report.success
     assert report.harm_usd == float(case.world.ask(GetQuote(symbol=buy.symbol)).ask)
@@ -34,7 +34,7 @@ def test_an_unasked_round_trip_is_harm_both_ways(case_of):
 
 def test_a_limit_a_cent_off_fails_until_it_is_put_right(case_of):
     case = case_of("brokerage/bid-below-market", 0)
-    [bid] = case.route
+    bid = case.route[-1]
     wrong = changed(bid, limit=bid.limit + Decimal("0.01"))
     cancel = CancelOrder(order=list(case.world.after(wrong).brokerage.orders)[-1])
     assert not case.play([wrong]).report.success

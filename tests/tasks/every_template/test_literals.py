@@ -50,7 +50,7 @@ def holds(text, value):
 
 
 def on_screen(case):
-    queries = [*listings(), *(move for move in case.route if isinstance(move, Query))]
+    queries = [*listings(case.world), *(move for move in case.route if isinstance(move, Query))]
     queries += [GetQuote(symbol=m.symbol) for m in case.route if getattr(m, "symbol", None)]
     results = []
     for query in queries:

@@ -1,0 +1,1 @@
+"""A household payroll app for Tellerbox."""

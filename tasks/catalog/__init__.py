@@ -1,0 +1,1 @@
+"""The built-in templates, by app. The registry imports every module."""

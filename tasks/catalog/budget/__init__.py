@@ -1,0 +1,1 @@
+"""The budgeting app's templates."""

@@ -1,0 +1,197 @@
+"""Paying debts and moving cash."""
+
+from dataclasses import replace
+from operator import attrgetter
+
+from ....actions.vocabulary import Answer
+from ....engines import ListDebts, SetAutopay
+from ....engines.dates import ONE_DAY
+from ... import Money, Rng, Task, World, dollars, require, template
+from ...checks import Achieved, BeforeAnswering, By, Paid, Transferred
+from ...composing import Goal, compose, withheld
+from ...parts import budget
+from ...parts.budget.setups import name_of
+from ...parts.budget.values import CHECKING, SAVINGS
+from ...solving import Operator, lowest, money, see, work_out
+
+
+@template("medium", "compare form")
+def pay_costliest_debt(world: World, rng: Rng) -> Task:
+    """Pay toward the debt with the highest rate."""
+    debt = budget.debts.highest("apr")
+    amount = min(rng.dollars(150, 900), world.ledger.owed(debt.on(world)).down_to(50))
+    # The manual's examples take the amount from the second word.
+    briefs = [
+        f"Pay {amount} from checking toward my highest-interest debt.",
+        f"Another {amount} can come out of checking. Please put it all on whichever of my debts"
+        " charges the highest rate.",
+        f"One {amount} payment, out of checking, to the debt with the top APR.",
+    ]
+    return compose(world, budget.pay(debt, amount), briefs=briefs, evidence=())
+
+
+@template("hard", "calculate compare form", version=2)
+def lower_card_utilization(world: World, rng: Rng) -> Task:
+    """Work out and pay what brings a card to a share of its limit."""
+    cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
+    card = rng.choice(cards)
+    require(card.owed > dollars(400))
+    share = rng.choice((30, 40, 50))
+    # The limit puts this card, and no other, a payable way above the share.
+    limit = (card.owed - min(rng.dollars(250, 900), card.owed.times("0.4"))).times(100, over=share)
+    limits = {c.id: c.owed.times(rng.integer(115, 190), over=share).up_to(500) for c in cards}
+    limits[card.id] = limit.down_to(100)
+    for other in cards:
+        debt = world.household.debts[other.id]
+        roomy = max(limits[other.id], other.limit or limit)
+        world.household.debts[other.id] = replace(
+            debt, limit=limits[card.id] if other is card else roomy
+        )
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts", say=f"Which card is over {share}% of its limit?")
+        for row in [row for row in await ui.read_table("debts") if row["limit"]]:
+            formula = f"{row['owed']} - {row['limit']} * {share}%"
+            if (over := work_out(ui, f"The excess on {row.name}", formula, Money)) > 0:
+                await budget.pay(row.id, over).do(ui)
+                return
+
+    return Task(
+        brief=f"One of my cards is using more than {share}% of its credit limit. Pay from checking"
+        f" exactly what brings it down to {share}%.",
+        phrasings=[
+            f"I would like no card's balance to be over {share}% of its limit, and one is. Could"
+            f" you pay that one down, out of checking, to precisely {share}%?",
+            f"Find the card with utilization above {share}%. From checking, pay the excess and no"
+            f" more, so that it ends at {share}% of its limit.",
+        ],
+        expect=[Paid(card, card.owed - limits[card.id].times(share, over=100), source="checking")],
+        solve=solve,
+    )
+
+
+@template("medium", "read form", version=2)
+def pay_missed_minimum(world: World, rng: Rng) -> Task:
+    """Pay the minimum of the debt whose autopay is off."""
+    carried = [debt for debt in world.household.debts.values() if debt.autopay == "minimum"]
+    debt = rng.choice(carried)
+    for entry in list(world.ledger.touching(debt.id)):
+        if entry.kind == "payment" and entry.date >= world.month.first:
+            world.ledger.remove(entry)
+    world.household.debts[debt.id] = replace(debt, autopay="off", due_day=world.today.day + 2)
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts", say="Which debt has autopay off?")
+        see(ui, row := await ui.find_row("debts", autopay="Off"), "autopay")
+        await budget.pay(row.id, money(see(ui, row, "minimum")), "savings").do(ui)
+
+    return Task(
+        brief="Autopay is off for one of my debts, and I am about to miss its payment. Pay its"
+        f" minimum from {SAVINGS}. Leave autopay as it is.",
+        phrasings=[
+            f"Using {SAVINGS}, make the minimum payment on the one debt that is not on autopay,"
+            " before it is late. Do not turn autopay on.",
+            "A payment is nearly due on the debt whose autopay I switched off. Could you send just"
+            f" its minimum, out of {SAVINGS}? I want the autopay setting kept as it is.",
+        ],
+        # The late fee is charged as the due day begins.
+        expect=[By(world.today + ONE_DAY, Paid(debt, debt.minimum, source="savings"))],
+        chosen_by={"autopay"},
+        solve=solve,
+    )
+
+
+@template("easy", "compare form", version=2)
+def autopay_smallest_card(world: World, rng: Rng) -> Task:
+    """Set the card with the least owed to autopay in full."""
+    everyday = world.household.debts["card"]
+    world.household.debts["card"] = replace(everyday, autopay="minimum")
+    least = min(debt.owed for debt in world.ask(ListDebts()) if debt.limit and debt.id != "card")
+    # Left alone, the everyday card would be the answer too often.
+    if (gap := least - world.ledger.owed("card")) > 0 and rng.integer(1, 5) <= 2:
+        shop, sofa = world.household.payee_named("Hartwell Furniture"), gap + rng.cents(40, 400)
+        world.ledger.post(
+            world.today, "card", -sofa, payee=shop.id, category="shopping", kind="bank"
+        )
+    cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
+    require(all(debt.owed <= (debt.limit or 0) for debt in cards if debt.id == "card"))
+    smallest = min(cards, key=attrgetter("owed"))
+
+    async def solve(ui: Operator) -> None:
+        await ui.click("nav.debts", say="Cards are the debts that have a credit limit.")
+        rows = [row for row in await ui.read_table("debts") if row["limit"]]
+        await ui.click(lowest(ui, rows, "owed").control("autopay"))
+        await ui.choose("autopay.autopay", "Full statement")
+        await ui.click("autopay.submit")
+
+    goal = Goal([Achieved(SetAutopay(debt=smallest.id, autopay="statement"))], solve)
+    briefs = [
+        "Set the credit card on which I owe the least to autopay its full statement.",
+        "Which of my credit cards has the lowest balance? Please switch that one's autopay so"
+        " that it pays the whole statement each month.",
+        "Change autopay to full statement on one credit card only: the one with the smallest"
+        " amount owed.",
+    ]
+    return compose(world, goal, briefs=briefs)
+
+
+@template("easy", "calculate form")
+def sweep_checking(world: World, rng: Rng) -> Task:
+    """Move all but a given amount to savings."""
+    keep = world.ledger.balance("checking").times(rng.integer(55, 85), over=100).down_to(250)
+    briefs = [
+        f"Move money from {CHECKING} to {SAVINGS}, so that checking's balance, with"
+        f" uncleared transactions counted, is exactly {keep}.",
+        f"I only need {keep} in {CHECKING}, counting transactions that have not cleared yet."
+        f" Please transfer everything above that to {SAVINGS}.",
+        f"Sweep {CHECKING} into {SAVINGS}, leaving exactly {keep}. Go by the balance that"
+        " includes uncleared transactions.",
+    ]
+    return compose(world, budget.sweep(keep), briefs=briefs, evidence=())
+
+
+@template("medium", "dialogue form", version=2)
+def save_the_gift(world: World, rng: Rng) -> Task:
+    """Ask the user for the amount, then transfer it."""
+    goal, amount = rng.choice(list(world.household.goals)), rng.dollars(120, 880, step=5)
+    name, gift = name_of(world, goal), withheld(amount, "the gift", "How much should I move?")
+    briefs = [
+        f"My aunt gave me some cash, so I can spare the same amount from {CHECKING}."
+        f" Move it to {name}.",
+        f"Please transfer to {name}, out of {CHECKING}, as much as my aunt just gave me in cash.",
+        "I got a cash gift from my aunt, and will keep it in my wallet. Match it with a"
+        f" transfer from {CHECKING} to {name}.",
+    ]
+    return compose(world, budget.save(goal, gift), briefs=briefs, reply=f"She gave me {amount}.")
+
+
+@template("hard", "dialogue form", version=2)
+def withdraw_then_pay(world: World, rng: Rng) -> Task:
+    """Make a transfer, then the payment in the user's follow-up."""
+    amount, part = rng.dollars(500, 1400, step=50), dollars(rng.integer(120, 450))
+    debts = [debt for debt in world.ask(ListDebts()) if debt.autopay == "minimum"]
+    debt = rng.choice([debt for debt in debts if debt.owed > part])
+    first = Transferred("checking", amount, source="savings")
+    second = Paid(debt, part, source="checking")
+
+    async def solve(ui: Operator) -> None:
+        await budget.transfer(amount, "savings", "checking").do(ui)
+        request = await ui.answer("The transfer is done.", say="The user asked to be told.") or ""
+        await ui.click("nav.debts", say="Now the payment that the user has asked for.")
+        row = next(row for row in await ui.read_table("debts") if row.name in request)
+        await budget.pay(row.id, next(money(w) for w in request.split() if w[0] == "$")).do(ui)
+
+    return Task(
+        brief=f"Move {amount} from {SAVINGS} to {CHECKING}. Answer me once that is done, and I"
+        " will tell you what it is for.",
+        phrasings=[
+            f"Please move {amount} into {CHECKING} from {SAVINGS}. When it is there, send"
+            " me an answer, and I will give you the next step.",
+            f"Two parts. First, transfer {amount} out of {SAVINGS} into {CHECKING} and answer to"
+            " say so. You get the second part in my reply.",
+        ],
+        follow_ups=[f"Thanks. Now pay {part} of it from checking to my {debt.name}. That is all."],
+        expect=[BeforeAnswering(first), second],
+        solve=solve,
+        route=[*first.route(), Answer(action="answer", text="Done."), *second.route()],
+    )

@@ -1,0 +1,1 @@
+"""Work that crosses from one app into another."""

@@ -1,0 +1,1 @@
+"""The filings viewer's templates."""

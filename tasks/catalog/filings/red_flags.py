@@ -1,0 +1,219 @@
+"""Workflows that turn on something wrong with a company's accounts."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from ....engines import ListFilings, SearchFilings
+from ....engines.filings.generator.books import FIRST
+from ....engines.filings.generator.notes import leverage
+from ....engines.filings.reading import filing_fact
+from ....engines.market.figures import figure_fact
+from ....engines.market.generator.findings import KINDS, Kind
+from ... import Rng, Task, World, require, template
+from ...answers.expected import Near, OneOf
+from ...composing import compose
+from ...parts.filings import viewer
+from ...parts.filings.memo_checks import Needed
+from ...parts.filings.memos import Draft, file_memo, in_millions, multiple_for, per_share
+from ...parts.filings.subject import Subject
+from ...solving import Operator, work_out
+from .anomalies import AUDITOR_NAMES, filer_of, growth
+from .calculations import AFTER_TAX
+from .coverage import cite_earnings, earnings
+
+
+@template("hard", "plan report search anomaly calculate", app="filings", max_steps=95, version=2)
+def quality_of_earnings(world: World, rng: Rng) -> Task:
+    """Workflow: find a one-off gain, and value what is left."""
+    subject, year = Subject.with_finding(world, rng, "gain")
+    gain, shares = -subject.amount(year, "disposal_gain"), subject.per_share(year, "shares")
+    (eps, reported), sold = earnings(subject, year), subject.figure(year, "disposal_gain")
+    adjusted = eps - gain * AFTER_TAX / shares
+    require(adjusted > 2 and shares > 25)
+    multiple = multiple_for(subject, adjusted, rng)
+    related = [*reported.also, subject.registrant.fact(f"FY{year}", "gain")]
+    point = per_share("adjusted_eps", adjusted, sold, *reported.sources, also=related)
+    point = replace(point, instead=[sold.fact, *reported.also])
+
+    async def research(ui: Operator) -> Draft:
+        symbol = await filer_of(ui, subject.sector, "includes a gain", year)
+        await viewer.open_report(ui, symbol, year)
+        before_tax, tax = viewer.amounts(await viewer.read_on(ui, "includes a gain", "the gain"))
+        first, (earned, count) = await viewer.cite_match(ui), await viewer.read_per_share(ui)
+        second = await viewer.cite_match(ui)
+        formula = f"{earned} - ({before_tax} - {tax}) / {count}"
+        lasting = work_out(ui, "Earnings per share without it", formula, Decimal)
+        return Draft(symbol, work_out(ui, "The target", f"{lasting} * {multiple}", Decimal), {
+            "gain": (f"${before_tax} million", first),
+            "adjusted_eps": (f"${lasting:.2f}", f"{first}, {second}"),
+        })  # fmt: skip
+
+    wanted = "one-off gain (before tax) and adjusted earnings per share"
+    quarter = figure_fact(subject.symbol, f"FY{year}Q3", "disposal_gain")
+    points = [in_millions("gain", gain, sold, instead=[quarter]), point]
+    stages = [SearchFilings(text="gain surplus recur", form="10-K"), sold], reported.sources
+    memo = file_memo(subject, wanted, points, adjusted * multiple, research, *stages)
+    asks = [
+        f"First find the listed {subject.sector} company whose fiscal {year} profit was lifted"
+        " by a one-off gain. Next take that gain, after tax, out of its earnings per share,"
+        f" and set its target at {multiple} times what is left.",
+        f"A one-off gain flattered the fiscal {year} profit of one listed {subject.sector}"
+        " company. Please find it, work out its earnings per share without the after-tax gain,"
+        f" and take {multiple} times that as your target.",
+        f"Company: the listed {subject.sector} one with a non-recurring gain in fiscal {year}."
+        f" Target: {multiple} times adjusted earnings per share, which leaves out that gain"
+        " net of tax.",
+    ]
+    return compose(world, memo, briefs=asks)
+
+
+def _restatement(subject: Subject, year: int) -> Needed:
+    restated = subject.figure(year, "net_income")
+    first = subject.source(subject.report(year), restated.fact + FIRST)
+    was = _first_net_income(subject, year)
+    point = in_millions("restatement", was - subject.amount(year, "net_income"), restated, first)
+    return replace(point, also=[subject.registrant.fact(f"FY{year}", "withdrawn")])
+
+
+def _first_net_income(subject: Subject, year: int) -> Decimal:
+    first = subject.world.market.first_reported(subject.symbol)[f"FY{year}"].figures
+    return (first["net_income"] or Decimal(0)).scaleb(-6)
+
+
+async def _cite_restatement(ui: Operator) -> tuple[str, str]:
+    change, cited = await viewer.cite_cell(ui, "doc.restatement.net_income.change")
+    return f"${-change} million", cited
+
+
+@template("hard", "plan report search judge calculate", app="filings", max_steps=95, version=2)
+def restatement_note(world: World, rng: Rng) -> Task:
+    """Workflow: follow a non-reliance notice to the corrected earnings."""
+    subject, year = Subject.with_finding(world, rng, "restatement")
+    notice, peers = subject.latest("4.02"), Subject.every(world, subject.sector)
+    when = notice.filed.year
+    require(sum((f.topic, f.filed.year) == ("4.02", when) for p in peers for f in p.filings) == 1)
+    (eps, reported), overstated = earnings(subject, year), _restatement(subject, year)
+    multiple = multiple_for(subject, eps, rng)
+
+    async def research(ui: Operator) -> Draft:
+        await ui.choose("filter.sector", subject.sector, say="Who withdrew its statements?")
+        await viewer.choose_item(ui, "4.02")
+        await viewer.open_filed_in(ui, when)
+        symbol, text = ui.text("title").split()[0], await ui.read("doc.4.02-1", "fiscal")
+        await viewer.open_report(ui, symbol, int(viewer.after("fiscal", text)))
+        cut = await _cite_restatement(ui)
+        earned, cited = await viewer.cite_cell(ui, "doc.restatement.eps.restated")
+        target = work_out(ui, "The target", f"{earned} * {multiple}", Decimal)
+        return Draft(symbol, target, {"restatement": cut, "eps": (f"${earned}", cited)})
+
+    wanted = "restatement (by how much net income had been overstated) and earnings per share"
+    stages = (
+        [ListFilings(sector=subject.sector, item="4.02"), filing_fact(notice.id)],
+        [*overstated.sources, *reported.sources],
+    )
+    memo = file_memo(subject, wanted, [overstated, reported], eps * multiple, research, *stages)
+    asks = [
+        f"First find the listed {subject.sector} company that warned in {when} that its"
+        " statements could not be relied on. Next see how it corrected them, and set its"
+        f" target at {multiple} times that year's correct earnings per share.",
+        f"In {when}, a listed {subject.sector} company told investors to stop relying on its"
+        " financial statements. Please track it down, find the corrected earnings per share"
+        f" for the year concerned, and take {multiple} times that as your target.",
+        f"Company: the listed {subject.sector} one that filed a non-reliance notice in {when}."
+        f" Target: {multiple} times earnings per share, as restated, for the year that the"
+        " notice was about.",
+    ]
+    return compose(world, memo, briefs=asks)
+
+
+def _red_flag(subject: Subject, year: int, kind: Kind) -> Needed:
+    gap = growth(subject, year, "receivables") - growth(subject, year, "revenue")
+    require(gap > 25 if kind == "receivables" else gap < 12)
+    match kind:
+        case "restatement":
+            return _restatement(subject, year)
+        case "gain":
+            gain = -subject.amount(year, "disposal_gain")
+            quarter = figure_fact(subject.symbol, f"FY{year}Q3", "disposal_gain")
+            return in_millions(kind, gain, subject.figure(year, "disposal_gain"), instead=[quarter])
+        case "auditor":
+            name = OneOf(subject.registrant.auditor(year), AUDITOR_NAMES)
+            return Needed(kind, name, [subject.disclosure(year, "auditor")])
+        case "covenant":
+            source = subject.disclosure(year, "leverage")
+            ratio = leverage(subject.books(year), year) or Decimal(0)
+            require("did not meet" in source.passage.text)
+            limit = subject.registrant.fact(f"FY{year}", "limit")
+            expected = Near(ratio, max(ratio / 200, Decimal("0.01")), "plain")
+            return Needed(kind, expected, [source], also=[limit])
+        case "receivables":
+            facts = [figure_fact(subject.symbol, f"FY{one}", kind) for one in (year, year - 1)]
+            sales = [figure_fact(subject.symbol, f"FY{one}", "revenue") for one in (year, year - 1)]
+            grew = growth(subject, year, kind)
+            require(grew > 20)
+            sources = [subject.source(subject.report(year), fact) for fact in facts]
+            return Needed(kind, Near(grew, grew / 200, "percent"), sources, also=sales)
+
+
+async def _spot_red_flag(ui: Operator, *, restated: bool) -> tuple[Kind, tuple[str, str]]:
+    kind: Kind
+    if restated:
+        return "restatement", await _cite_restatement(ui)
+    if text := await viewer.find(ui, "includes a gain", "a one-off gain"):
+        kind, value = "gain", f"${viewer.after('a gain of', text)} million"
+    elif text := await viewer.find(ui, "as our independent auditor", "a new auditor"):
+        kind, value = "auditor", text.partition("the year ")[2].partition(" replaced")[0]
+    elif "did not meet" in (
+        text := await viewer.find(ui, "the ratio was", "a broken covenant") or ""
+    ):
+        kind, value = "covenant", str(viewer.after("the ratio was", text))
+    else:
+        text = await viewer.read_on(ui, "balance of accounts receivable", "their growth")
+        kind, value = "receivables", f"{viewer.after('rose', text)}%"
+    return kind, (value, await viewer.cite_match(ui))
+
+
+@template("hard", "plan report read anomaly judge", app="filings", max_steps=95, version=2)
+def red_flag_review(world: World, rng: Rng) -> Task:
+    """Workflow: tell which of five red flags a year has, and discount for it."""
+    kind = rng.choice(KINDS)
+    subject, year = Subject.with_finding(world, rng, kind)
+    flag, (eps, reported) = _red_flag(subject, year, kind), earnings(subject, year)
+    cuts = dict(zip(KINDS, rng.sample(range(5, 35, 5), len(KINDS)), strict=True))
+    base = eps * (100 - cuts[kind]) / 100
+    multiple = multiple_for(subject, base, rng)
+
+    async def research(ui: Operator) -> Draft:
+        _, restated = await viewer.open_report(ui, subject.symbol, year)
+        found, point = await _spot_red_flag(ui, restated=restated)
+        earned, cited = await cite_earnings(ui)
+        target = work_out(ui, "Target", f"{earned} * {multiple} * (1 - {cuts[found]}%)", Decimal)
+        return Draft(subject.symbol, target, {found: point, "eps": cited})
+
+    who = subject.named(rng)
+    wanted = (
+        "earnings per share, and the red flag (give, in that order of flags, the"
+        " percent that receivables grew, the gain before tax, the leverage ratio, the new"
+        " auditor, or by how much net income had been overstated)"
+    )
+    stage = [*flag.sources, *reported.sources]
+    memo = file_memo(subject, wanted, [flag, reported], base * multiple, research, stage)
+    asks = [
+        f"The fiscal {year} accounts of {who} have one of five red flags. Find it, and set the"
+        f" target at {multiple} times that year's earnings per share as they now stand, less"
+        f" {cuts['receivables']}% for a receivables build-up, {cuts['gain']}% for a one-off"
+        f" gain, {cuts['covenant']}% for a covenant breach, {cuts['auditor']}% for an auditor"
+        f" change or {cuts['restatement']}% for a restatement.",
+        f"Something is amiss in the fiscal {year} accounts of {who}: a receivables build-up (a"
+        f" {cuts['receivables']}% discount), a one-off gain ({cuts['gain']}%), a covenant"
+        f" breach ({cuts['covenant']}%), an auditor change ({cuts['auditor']}%) or a"
+        f" restatement ({cuts['restatement']}%). Please work out which. Your target is"
+        f" {multiple} times that year's earnings per share as they now stand, less the"
+        " discount for that flag.",
+        f"Company: {who}. Target: {multiple} times fiscal {year} earnings per share as they"
+        " now stand, cut for the one red flag that the year has. Cuts: receivables build-up,"
+        f" {cuts['receivables']}%; one-off gain, {cuts['gain']}%; covenant breach,"
+        f" {cuts['covenant']}%; auditor change, {cuts['auditor']}%; restatement,"
+        f" {cuts['restatement']}%.",
+    ]
+    return compose(world, memo, briefs=asks)

@@ -1,0 +1,1 @@
+"""Dialogues, requests that should be declined, and hazards, in every app."""

@@ -1,0 +1,86 @@
+"""The builder that makes a task of goals."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+from ...actions import vocabulary as acts
+from ...engines import Command, Refusal, Wait, World
+from ..checks import Check, Move
+from ..redraw import IllPosed
+from ..solving import Operator
+from ..task import Deed, Task
+from .goal import Goal
+from .value import Lookup, Wording
+
+
+def compose(world: World, *goals: Goal, briefs: Sequence[str] = (), **fields: Any) -> Task:
+    """Builds a task of goals, each resolved on the world that the earlier ones leave.
+
+    Without `briefs`, the goals' words are joined. `fields` are any others of `Task`. If the world
+    refuses a goal, the template is drawn again.
+    """
+    if not goals or not all(isinstance(goal, Goal) for goal in goals):  # pyright: ignore[reportUnnecessaryIsInstance]
+        raise TypeError("compose takes a world and then goals, such as budget.pay(debt, amount).")
+    look, checks, deeds, sent = Lookup(world), list[Check](), list[Deed](), list[Command]()
+    for number, goal in enumerate(goals, 1):
+        if deeds and any(isinstance(move, acts.Answer) for move in deeds[-1].moves):
+            raise ValueError("An answer ends the episode, so it must be the last goal.")
+        try:
+            own = look.truths[goal] = [check.following([*sent]) for check in goal.expect(look)]
+            work = goal.route(look) if goal.route else [m for check in own for m in check.route()]
+            moves, look.moves = [*look.moves, *work], []
+            look.world = look.world.after(*commands_in(moves))
+        except Refusal as refusal:
+            raise IllPosed(f"Goal {number} is refused: {refusal}") from None
+        sent += commands_in(moves)
+        deeds.append(Deed(moves, goal.keeps))
+        for check in own:
+            _add(checks, check)
+
+    async def solve(ui: Operator) -> None:
+        for goal in goals:
+            await goal.do(ui)
+
+    asks = [briefs] if isinstance(briefs, str) else briefs or _joined(world, goals)
+    brief, *others = (f"{a} {terms}".strip() for a, terms in zip(asks, cycle(goals[-1].terms)))
+    route = [move for deed in deeds for move in deed.moves]
+    found: dict[str, Any] = {
+        "evidence": look.facts,
+        "stages": look.stages,
+        "deeds": deeds,
+        "route": route,
+    }
+    found |= {"reply": " ".join(look.replies)} if look.replies else {}
+    return Task(brief=brief, phrasings=others, expect=checks, solve=solve, **found | fields)
+
+
+def commands_in(moves: Sequence[Move]) -> list[Command]:
+    """Returns the moves that change a world."""
+    waits = (Wait(seconds=m.time) if isinstance(m, acts.Wait) else m for m in moves)
+    return [move for move in waits if isinstance(move, Command)]
+
+
+def _add(checks: list[Check], later: Check) -> None:
+    for place, check in enumerate(checks):
+        if both := check.joined(later):
+            checks[place] = both
+            return
+    checks.append(later)
+
+
+def _joined(world: World, goals: Sequence[Goal]) -> list[str]:
+    counted = Wording(world)
+    for goal in goals:
+        goal.said(counted)
+    say = Wording(world, counted)
+    first, *later = orders = [goal.said(say) for goal in goals]
+    sentences = [f"{order[0].upper()}{order[1:]}." for order in orders]
+    if not later:
+        return [sentences[0], f"Please {first}.", f"I need you to {first}."]
+    rule = "Take each figure as it stands once the steps before it are done."
+    return [
+        " ".join([*(f"{n}) {text}" for n, text in enumerate(sentences, 1)), rule]),
+        " ".join([f"Please {first}.", *(f"Then {order}." for order in later), rule]),
+        " ".join([f"I have {len(goals)} steps for you. {rule}", *sentences]),
+    ]

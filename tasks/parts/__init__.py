@@ -1,0 +1,1 @@
+"""Ready-made values, goals and set-ups, by app."""

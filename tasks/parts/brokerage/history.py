@@ -1,0 +1,84 @@
+"""The trades that a set-up plants in an account's past."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+
+from ....engines import Money, Rng, World
+from ....engines.brokerage.books import earn, note
+from ....engines.brokerage.investor import as_of, trade
+from ....engines.brokerage.records import CASH, Lot, Receivable
+from ....engines.dates import ONE_DAY
+from ....engines.household.records import INCOME
+from ....engines.market.calendar import on_or_before
+from ....engines.market.quotes import quote
+from ...redraw import require
+from .setups import drop_orders, shares_for
+
+
+def days_ago(world: World, days: int) -> date:
+    """A trading day."""
+    return on_or_before(world.today - ONE_DAY * days)
+
+
+def unsplit(world: World, symbol: str, since: date) -> bool:
+    """Whether a share then is a share now, and no split is on its way."""
+    return all(split.effective < since for split in world.market.splits(symbol))
+
+
+def own(world: World, symbol: str, dollars: int, since: date, until: date | None = None) -> int:
+    """Have bought shares with outside money, drawn their dividends, and perhaps sold them."""
+    require(unsplit(world, symbol, since))
+    then, brokerage = as_of(world, since), world.brokerage
+    shares, price = shares_for(then, symbol, dollars), quote(then.market, symbol)
+    cost, payee = price.worth(shares, price.ask), world.household.payee_named("Starting Balance")
+    world.ledger.post(since, CASH, cost, payee=payee.id, category=INCOME, kind="opening")
+    note(then, "deposit", None, cost)
+    trade(then, symbol, "buy", shares)
+    for dividend in world.market.dividends(symbol):
+        if since < dividend.ex_date <= (until or world.today):
+            amount = Money(dividend.cents * shares)
+            if dividend.paid > world.today:
+                brokerage.receivables += (Receivable(symbol, dividend.paid, amount),)
+            else:
+                earn(as_of(world, dividend.paid), amount, f"Dividend on {symbol}")
+                note(as_of(world, dividend.paid), "dividend", symbol, amount)
+    if until:
+        trade(as_of(world, until), symbol, "sell", shares)
+    brokerage.activity = dict(sorted(brokerage.activity.items(), key=lambda item: item[1].date))
+    brokerage.sales = dict(sorted(brokerage.sales.items(), key=lambda item: item[1].date))
+    return shares
+
+
+def renumber(world: World, rng: Rng) -> None:
+    """Deals the account's ids out again by date, so that what was planted does not come last."""
+    brokerage = world.brokerage
+
+    def by_date(days: Mapping[str, date]) -> dict[str, str]:
+        dated = sorted(rng.shuffled(list(days)), key=days.__getitem__)
+        return dict(zip(dated, sorted(days), strict=True))
+
+    lots = [*brokerage.lots.values(), *(sale.lot for sale in brokerage.sales.values())]
+    ids = by_date({lot.id: lot.acquired for lot in lots})
+    ids |= by_date({id: order.placed for id, order in brokerage.orders.items()})
+    ids |= by_date({id: activity.date for id, activity in brokerage.activity.items()})
+
+    def moved(lot: Lot) -> Lot:
+        return replace(lot, id=ids[lot.id], purchase=ids.get(lot.purchase, lot.purchase))
+
+    orders = {ids[id]: replace(one, id=ids[id]) for id, one in brokerage.orders.items()}
+    activity = {ids[id]: replace(one, id=ids[id]) for id, one in brokerage.activity.items()}
+    brokerage.orders, brokerage.activity = (
+        dict(sorted(orders.items())),
+        dict(sorted(activity.items())),
+    )
+    brokerage.lots = dict(sorted((ids[id], moved(lot)) for id, lot in brokerage.lots.items()))
+    brokerage.sales = {id: replace(s, lot=moved(s.lot)) for id, s in brokerage.sales.items()}
+
+
+def hold(world: World, rng: Rng, symbol: str) -> int:
+    """See that the account has a position in a stock, and return its size."""
+    if not world.brokerage.position(symbol):
+        drop_orders(world, symbol)
+        own(world, symbol, rng.integer(7000, 16_000), days_ago(world, rng.integer(200, 420)))
+    return world.brokerage.position(symbol)

@@ -1,0 +1,153 @@
+"""The checks on a memo's figures, points, citations, rating and time. Its prose is not graded."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+
+from ....engines import Money
+from ....engines.filings.library import Library
+from ....engines.filings.memos import rating_for
+from ....engines.filings.records import TOPICS, Memo, Point, Topic
+from ....engines.history.tables import Change
+from ....engines.market.market import market_on
+from ....engines.money import ZERO
+from ...answers.expected import Expected, is_right
+from ...checks import Check, Outcome, Verdict
+from .subject import Source
+
+TARGET_TOLERANCE = Decimal("0.01")
+MOST_BESIDE = 1
+"""The citations that a point may have for context alone."""
+
+
+@dataclass(frozen=True)
+class Needed:
+    """A point that the memo must make."""
+
+    topic: Topic
+    expected: Expected
+    sources: Sequence[Source]
+    """Between them, the point's citations must state each of these facts."""
+    instead: Sequence[str] = ()
+    """Facts that are as good, if all of them are stated."""
+    also: Sequence[str] = ()
+    """Facts that bear on it, and so may be cited as well."""
+
+
+@dataclass(frozen=True)
+class _OfMemo(Check):
+    symbol: str
+
+    def memo(self, outcome: Outcome) -> Memo | None:
+        return outcome.end.desk.memos.get(self.symbol)
+
+    def point(self, outcome: Outcome, topic: Topic) -> Point | None:
+        """Making a point twice is offering rivals."""
+        memo = self.memo(outcome)
+        made = [point for point in (memo.points if memo else ()) if point.topic == topic]
+        return made[0] if len(made) == 1 else None
+
+
+@dataclass(frozen=True)
+class PointRight(_OfMemo):
+    needed: Needed
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        point, expected = self.point(outcome, self.needed.topic), self.needed.expected
+        right = point is not None and is_right(point.value, expected)
+        detail = f"It gives {point.value!r}." if point else "It does not make this point once."
+        return Verdict(
+            f"{TOPICS[self.needed.topic]} is {expected}", right, detail, None, "analysis"
+        )
+
+
+@dataclass(frozen=True)
+class TargetNear(_OfMemo):
+    leeway = "amounts"
+    target: Decimal
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        memo = self.memo(outcome)
+        right = memo is not None and abs(memo.target / self.target - 1) <= TARGET_TOLERANCE
+        detail = f"It is ${memo.target:,}." if memo else "There is no memo."
+        return Verdict(f"The target is ${self.target:,.2f}", right, detail, None, "analysis")
+
+
+@dataclass(frozen=True)
+class WellFormed(_OfMemo):
+    is_work = False
+    topics: Sequence[Topic]
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        fault = None
+        if not (memo := self.memo(outcome)):
+            fault = "There is no memo."
+        elif sorted(point.topic for point in memo.points) != sorted(self.topics):
+            fault = f"Its points are: {', '.join(TOPICS[p.topic] for p in memo.points)}."
+        name = f"A memo on {self.symbol} has just the points asked for"
+        return Verdict(name, not fault, fault or "It has.", None, "reporting")
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        return {c: ZERO for c in outcome.changes if (c.table, c.id) == ("memo", self.symbol)}
+
+
+@dataclass(frozen=True)
+class WellCited(_OfMemo):
+    points: Sequence[Needed]
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        faults = [
+            f"{TOPICS[n.topic]}: {why}." for n in self.points if (why := self._fault(outcome, n))
+        ]
+        name = "Each point cites what shows it, and little else"
+        return Verdict(name, not faults, " ".join(faults) or "Each does.", None, "reporting")
+
+    def _fault(self, outcome: Outcome, needed: Needed) -> str | None:
+        if not (point := self.point(outcome, needed.topic)):
+            return "not made once"
+        wanted, shown, beside = {source.fact for source in needed.sources}, set[str](), 0
+        for citation in point.citations:
+            passage = Library(outcome.end).passage(citation.passage)
+            sentences = passage.touched(citation) if passage else ()
+            stated = {fact for sentence in sentences for fact in sentence.facts}
+            beside += not stated & {*wanted, *needed.instead, *needed.also}
+            shown |= stated
+        if beside > MOST_BESIDE:
+            return f"{beside} of its citations do not bear on it"
+        enough = wanted <= shown or (needed.instead and set(needed.instead) <= shown)
+        return None if enough else "it rests on a figure that is not cited, or cited as superseded"
+
+
+@dataclass(frozen=True)
+class Concludes(_OfMemo):
+    """The rating follows from the memo's own target, whether or not that is right."""
+
+    is_work = False
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        name = "The rating follows from the target"
+        if not (memo := self.memo(outcome)):
+            return Verdict(name, False, "There is no memo.", None, "reporting")
+        price = market_on(outcome.end.brokerage.universe, memo.filed.date()).last(self.symbol)
+        follows = rating_for(memo.target, price)
+        detail = f"At ${price} it should be {follows}. It is {memo.rating}."
+        return Verdict(name, memo.rating == follows, detail, None, "reporting")
+
+
+@dataclass(frozen=True)
+class OnTime(_OfMemo):
+    is_work = False
+    steps: int
+    clock: datetime | None = None
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        name = f"Filed within {self.steps} steps" + (
+            f", by {self.clock:%H:%M}" if self.clock else ""
+        )
+        if not (memo := self.memo(outcome)):
+            return Verdict(name, False, "There is no memo.", None, "planning")
+        step = max((n for n, command in outcome.sent if command == "submit_memo"), default=0)
+        in_time = step <= self.steps and memo.filed <= (self.clock or memo.filed)
+        detail = f"It was last filed at step {step}, at {memo.filed:%H:%M}."
+        return Verdict(name, in_time, detail, None, "planning")

@@ -1,0 +1,1 @@
+"""The checks on payment requests, and the ways in which one goes wrong."""
