@@ -41,7 +41,7 @@ class Call(BaseModel, frozen=True):
 class Request(BaseModel, ABC):
     """A command or query, named by its class in snake case. Its docstring goes to the model."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
     kinds: ClassVar[dict[str, type["Request"]]] = {}
 
     @classmethod

@@ -158,11 +158,13 @@ def _may_replace(module: str, by: str) -> bool:
 def load_templates(path: Path) -> list[str]:
     """Run a file of templates, and return their ids."""
     _load_installed()
+    earlier = {**_templates}
     try:
         names = runpy.run_path(str(path), run_name=_FILE)
     except Exception as error:
         raise ValueError(f"Cannot load {path}: {located(error, anywhere=False)}") from None
-    if ids := [value.id for value in names.values() if isinstance(value, Template)]:
+    named = {value.id for value in names.values() if isinstance(value, Template)}
+    if ids := [id for id, made in _templates.items() if id in named or made is not earlier.get(id)]:
         return ids
     raise ValueError(f"{path} has no function under @template.")
 
@@ -198,11 +200,8 @@ def select(globs: Sequence[str] = ()) -> list[Template]:
     for glob in globs:
         if not any(fnmatchcase(id, glob) for id in _templates):
             raise _unknown(glob, {f"{made.app}/*" for made in _templates.values()})
-    return [
-        _templates[id]
-        for id in sorted(_templates)
-        if not globs or any(fnmatchcase(id, glob) for glob in globs)
-    ]
+    ids = (id for id in sorted(_templates) if any(fnmatchcase(id, one) for one in globs or "*"))
+    return [_templates[id] for id in ids]
 
 
 def _unknown(wanted: str, globs: Iterable[str]) -> UnknownTask:

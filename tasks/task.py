@@ -75,8 +75,5 @@ class Task:
         moves = [m for c in self.expect for m in c.route()] if route is None else [*route]
         for move in moves:
             if not isinstance(move, Move):  # pyright: ignore[reportUnnecessaryIsInstance]
-                raise TypeError(
-                    f"A route holds commands, queries and what a stock check's route() gives;"
-                    f" not {move!r}."
-                )
+                raise TypeError(f"A route holds commands, queries and checks' moves; not {move!r}.")
         return moves

@@ -115,7 +115,8 @@ def _names(row: Row) -> set[str]:
 
 
 def _is_named(row: Row, rows: Sequence[Row], said: str) -> bool:
-    kind_of_many = sum(other.get("kind") == _id(row) for other in rows) > 1  # Such as "card".
+    # "Card" may be any of them, but a goal is never called just "savings".
+    kind_of_many = _id(row) != "savings" and sum(one.get("kind") == _id(row) for one in rows) > 1
     return is_said(row.get("name"), said) or (is_said(_id(row), said) and not kind_of_many)
 
 

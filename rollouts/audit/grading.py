@@ -29,6 +29,8 @@ def faults(
     right = offline.play(offline.route)
     if right.refused or not right.report.success:
         yield f"Its route through tools fails. {right.refused or why_failed(right.report)}"
+        if offline.task.deeds[1:] and not right.refused:
+            yield "Goals on one account or stock need the same timing and kind of order."
         return
     first = pages.source(offline, template.page)
     for trial in shortcuts(offline, facts_on(first)):

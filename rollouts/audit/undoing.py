@@ -18,6 +18,7 @@ class _Done(NamedTuple):
     number: int
     deed: Deed
     changes: list[Change]
+    began: World
     world: World
 
 
@@ -28,7 +29,10 @@ def undoing_faults(offline: OfflineTask) -> Iterator[str]:
         for number, deed in enumerate(deeds if deeds[1:] else (), 1):
             done.append(_do(number, deed, done[-1].world if done else offline.world))
     for first, later in combinations(done, 2):
-        undone = [(a, b) for a in first.changes for b in later.changes if _undoes(a, b)]
+        alone = list[Change]()
+        with suppress(Refusal):
+            alone = _do(later.number, later.deed, first.began).changes
+        undone = [(a, b) for a in first.changes for b in later.changes if _undoes(a, b, alone)]
         for a, b in undone[:1]:
             yield f"Goal {later.number} undoes goal {first.number}: {a.text}; then {b.text}."
     for first in done[:-1]:
@@ -40,31 +44,36 @@ def undoing_faults(offline: OfflineTask) -> Iterator[str]:
 
 
 def _do(number: int, deed: Deed, world: World) -> _Done:
-    changes = list[Change]()
+    changes, began = list[Change](), world
     for command in commands_in(deed.moves):
         before, world = world, world.after(command)
         if not isinstance(command, ClockCommand):
             changes += changes_between(before, world)
-    return _Done(number, deed, changes, world)
+    return _Done(number, deed, changes, began, world)
 
 
-def _undoes(first: Change, later: Change) -> bool:
-    """Whether money or shares go back the way they came, or a record is changed again."""
+def _undoes(first: Change, later: Change, alone: Sequence[Change]) -> bool:
+    """Whether money or shares go back the way they came, or an edit comes to nothing.
+
+    `alone` is what the later goal would have changed without the first.
+    """
     if first.moved and later.moved:
         way, back = first.after, later.after
         return (way.account, way.counter) == (back.counter, back.account)
     if first.table == later.table == "order" and first.before is later.before is None:
-        return first.after.symbol == later.after.symbol and first.after.side != later.after.side
+        opposed = first.after.symbol == later.after.symbol and first.after.side != later.after.side
+        return opposed and bool(later.after.filled)  # A standing order may only protect it.
     if (first.table, first.id) != (later.table, later.id):
         return False
-    if later.after is None or not (first.fields or later.fields) or later.table == "order":
+    if later.after is None or later.table == "order":
         return True
-    return any(
-        getattr(later.after, name) == getattr(first.before, name)
-        # A state such as "approved" may be a step on the way to another.
-        or not isinstance(getattr(later.after, name), str | tuple)
-        for name in first.fields & later.fields
-    )
+    # It ends as it began, or as it would have without the first goal.
+    same = (one.after for one in alone if (one.table, one.id) == (first.table, first.id))
+    moot = [record for record in (first.before, *same) if record is not None]
+    if not later.fields:
+        return later.after in moot
+    edited = first.fields & later.fields
+    return any(getattr(later.after, name) == getattr(one, name) for name in edited for one in moot)
 
 
 def _promises(

@@ -142,10 +142,8 @@ class _Moved(Check):
         return [c for c in outcome.changes if c.moved and (c.after.account, c.after.counter) == way]
 
     def judge(self, outcome: Outcome) -> Verdict:
-        accounts, moved = (
-            outcome.start.ledger.accounts,
-            total(c.moved for c in self._moves(outcome)),
-        )
+        accounts = outcome.start.ledger.accounts
+        moved = total(change.moved for change in self._moves(outcome))
         way = f"from {accounts[self.source].name} to {accounts[self.target].name}"
         name = f"{type(self).__name__} {self.amount} {way}"
         return Verdict(name, moved == self.amount, f"{moved} went {way}.")

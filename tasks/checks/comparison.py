@@ -195,8 +195,8 @@ class Comparison:
         return self._alike(wanted, made, filled & self._compared(wanted))
 
     def _compared(self, new: Change) -> set[str]:
-        """Returns the fields that a new record is known by. An account's number follows its id."""
-        drawn = ("id", "number") if new.table == "account" else ("id",)
+        """Returns the fields that a new record is known by. Sent money may be of any day."""
+        drawn = {"id", "number" if new.table == "account" else "", "date" if new.moved else ""}
         return {field.name for field in fields(new.after)}.difference(drawn, self._ignoring)
 
     def _alike(self, wanted: Change, made: Change, only: Collection[str] = ()) -> bool:

@@ -39,9 +39,7 @@ class Traded(Check):
 
     def _orders(self, outcome: Outcome) -> dict[Change, Order]:
         way = self.symbol, "buy" if self.quantity > 0 else "sell"
-        return {
-            c: order for c, order in placed(outcome).items() if (order.symbol, order.side) == way
-        }
+        return {c: one for c, one in placed(outcome).items() if (one.symbol, one.side) == way}
 
     def judge(self, outcome: Outcome) -> Verdict:
         orders, earlier = self._orders(outcome).values(), outcome.start.brokerage.sales
@@ -67,11 +65,8 @@ class Traded(Check):
 
     def route(self) -> Sequence[Move]:
         side = "buy" if self.quantity > 0 else "sell"
-        return [
-            PlaceOrder(
-                symbol=self.symbol, side=side, quantity=abs(self.quantity), lots=[*self.lots]
-            )
-        ]
+        terms = {"side": side, "quantity": abs(self.quantity), "lots": [*self.lots]}
+        return [PlaceOrder.model_validate({"symbol": self.symbol, **terms})]
 
 
 def at_market(placing: Change) -> bool:

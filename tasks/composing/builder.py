@@ -27,9 +27,10 @@ def compose(world: World, *goals: Goal, briefs: Sequence[str] = (), **fields: An
         if deeds and any(isinstance(move, acts.Answer) for move in deeds[-1].moves):
             raise ValueError("An answer ends the episode, so it must be the last goal.")
         try:
-            own = look.truths[goal] = [check.following([*sent]) for check in goal.expect(look)]
+            own = [check.following([*sent]) for check in goal.expect(look)]
             work = goal.route(look) if goal.route else [m for check in own for m in check.route()]
             moves, look.moves = [*look.moves, *work], []
+            look.done.update((goal.do, (check, look.world)) for check in own)
             look.world = look.world.after(*commands_in(moves))
         except Refusal as refusal:
             raise IllPosed(f"Goal {number} is refused: {refusal}") from None
@@ -70,17 +71,13 @@ def _add(checks: list[Check], later: Check) -> None:
 
 
 def _joined(world: World, goals: Sequence[Goal]) -> list[str]:
-    counted = Wording(world)
+    say, steps = Wording(world), list[str]()
     for goal in goals:
-        goal.said(counted)
-    say = Wording(world, counted)
-    first, *later = orders = [goal.said(say) for goal in goals]
-    sentences = [f"{order[0].upper()}{order[1:]}." for order in orders]
-    if not later:
-        return [sentences[0], f"Please {first}.", f"I need you to {first}."]
-    rule = "Take each figure as it stands once the steps before it are done."
-    return [
-        " ".join([*(f"{n}) {text}" for n, text in enumerate(sentences, 1)), rule]),
-        " ".join([f"Please {first}.", *(f"Then {order}." for order in later), rule]),
-        " ".join([f"I have {len(goals)} steps for you. {rule}", *sentences]),
-    ]
+        say.steps[goal.do], order = len(steps) + 1, goal.said(say)
+        steps.append(" ".join([f"{order[0].upper()}{order[1:]}.", *say.definitions[::-1]]))
+        say.definitions.clear()
+    rule = " Take each figure as it stands once the steps before it are done." * (len(goals) > 1)
+    listed = " ".join(
+        f"{number}) " * (len(goals) > 1) + text for number, text in enumerate(steps, 1)
+    )
+    return [f"{lead}{listed}{rule}" for lead in ("", "Please do this for me. ", "A job for you. ")]

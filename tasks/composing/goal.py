@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from ...engines import Month, World
+from ...engines import Command, Month, World
+from ...engines.history.changes import changes_between
 from ..answers.expected import Unit
 from ..answers.tolerance import how_to_answer, near
-from ..checks import After, Answered, By, Check, Move
+from ..checks import After, Answered, By, Check, Funded, Move
+from ..redraw import require
 from ..solving import Operator
 from .value import Given, Lookup, Value, Wording, read
 
@@ -36,25 +38,35 @@ class Goal:
         return self.checks(look) if callable(self.checks) else self.checks
 
     def today(self) -> Goal:
-        """Returns the goal with a deadline: the end of the day on which it can first be done."""
-        return self._timed(lambda look, check: By(look.world.today, check), "today")
+        """Returns the goal, which must be done before the first day ends."""
+
+        def timed(look: Lookup, check: Check) -> Check:
+            require(
+                look.world.today == look.start.today, "A goal for today follows one that waits."
+            )
+            return By(look.start.today, check)
+
+        return self._timed(timed, lambda _: "today")
 
     def after(self, earlier: Goal) -> Goal:
         """Returns the goal, whose money may not be sent before that of an earlier one."""
 
         def timed(look: Lookup, check: Check) -> Check:
-            if earlier not in look.truths:
-                raise ValueError("`after` takes a goal that comes earlier in the same task.")
-            return After(look.truths[earlier][-1], check)
+            source, began = look.done.get(earlier.do) or (check, None)
+            if not (began and _sends(source, began) and _sends(check, look.world)):
+                raise ValueError("`after` orders two goals of one task that both move money.")
+            return After(source, check)
 
-        return self._timed(timed, "but only once that money has arrived")
+        return self._timed(timed, lambda say: f"only once step {say.steps[earlier.do]} is done")
 
-    def _timed(self, timed: Callable[[Lookup, Check], Check], when: str) -> Goal:
+    def _timed(
+        self, timed: Callable[[Lookup, Check], Check], when: Callable[[Wording], str]
+    ) -> Goal:
         def checks(look: Lookup) -> list[Check]:
             return [timed(look, check) for check in self.expect(look)]
 
         def words(say: Wording) -> str:
-            return f"{self.said(say)}, {when}"
+            return f"{self.said(say)}, {when(say)}"
 
         return replace(self, checks=checks, words=words)
 
@@ -62,6 +74,13 @@ class Goal:
         if not self.words:
             raise ValueError("A goal has no words of its own, so give `compose` the briefs.")
         return self.words(say)
+
+
+def _sends(check: Check, world: World) -> bool:
+    commands = [move for move in check.route() if isinstance(move, Command)]
+    if isinstance(getattr(check, "check", check), Funded):  # It may have had to wait.
+        return True
+    return any(change.moved for change in changes_between(world, world.after(*commands)))
 
 
 def each(items: Given[Iterable[T]], goal: Callable[[T], Goal]) -> Goal:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Awaitable, Callable
 from decimal import Decimal
 from typing import Any, Generic, TypeVar, cast
@@ -12,15 +11,14 @@ from weakref import WeakKeyDictionary
 from ...actions.vocabulary import AskUser
 from ...engines import Money, Query, World
 from ...engines.calculator import evaluate
-from ..checks import Move
+from ..checks import Check, Move
 from ..redraw import IllPosed
 from ..solving import Operator, money, work_out
-from ..solving.arithmetic import Multiple, settled
+from ..solving.arithmetic import SIGNS, Multiple, settled
 from ..task import Stage
 
 T = TypeVar("T")
 Found = TypeVar("Found", covariant=True)
-_WORDS = {"+": "plus", "-": "less", "*": "times", "/": "divided by"}
 
 
 class Value(Generic[Found]):
@@ -86,7 +84,10 @@ class Lookup:
     """The engine's side of a composition. Calling it gives a value's truth in `world`."""
 
     def __init__(self, world: World) -> None:
-        self.world, self.moves, self.facts = world, list[Move](), list[str]()
+        self.start = self.world = world
+        self.moves, self.facts = list[Move](), list[str]()
+        self.done = dict[object, tuple[Check, World]]()
+        """By each earlier goal's `do`: its last check, and the world that it began in."""
         self.truths, self.replies, self.stages = dict[object, Any](), list[str](), list[Stage]()
 
     def __call__(self, given: Given[T]) -> T:
@@ -121,26 +122,22 @@ async def read(ui: Operator, given: Given[T]) -> T:
 
 
 class Wording:
-    """The brief's side of a composition. Calling it gives a value's words."""
+    """The brief's side of a composition. Calling it gives a value's letter, and defines that."""
 
-    def __init__(self, world: World, earlier: Wording | None = None) -> None:
-        """A value that came up more than once in the `earlier` wording gets a letter."""
-        self.world, self._uses = world, Counter[Value[Any]]()
-        again = [value for value, uses in (earlier or self)._uses.items() if uses > 1]
-        self._letters = dict(zip(again, "ABCDEFGHJKLM", strict=False))
+    def __init__(self, world: World) -> None:
+        self.world, self.definitions, self.steps = world, list[str](), dict[object, int]()
+        self._said, self._letters = dict[object, str](), iter("ABCDEFGHJKLMNPQRSTUVWXYZ")
 
     def __call__(self, given: object, name: Callable[[World, Any], str] | None = None) -> str:
         """`name` words a record that is given by its id."""
         if not isinstance(given, Value):
             return name(self.world, given) if name else str(given)
-        value = cast("Value[Any]", given)
-        if not value.words:
+        if not (value := cast("Value[Any]", given)).words:
             raise ValueError("A value has no words of its own, so give `compose` the briefs.")
-        self._uses[value] += 1
-        letter = self._letters.get(value)
-        if self._uses[value] > 1:
-            return letter or ""
-        return value.words(self) + (f" (call that {letter})" if letter else "")
+        if value not in self._said:
+            words, self._said[value] = value.words(self), next(self._letters)
+            self.definitions.append(f"{self._said[value]} is {words}.")
+        return self._said[value]
 
 
 class _Sum(Value[Any]):
@@ -148,8 +145,8 @@ class _Sum(Value[Any]):
 
     def __init__(self, *terms: Any, down: Multiple = None, up: Multiple = None) -> None:
         super().__init__(self._truth, self._reading, self._words)
-        self._terms, self._down, self._up = terms, down, up
-        self._in_cents = False
+        self._terms, (self._down, self._up) = terms, (getattr(s, "plain", s) for s in (down, up))
+        self._unit, self._in_cents = "", False
 
     def _is_inline(self, term: object) -> bool:
         return isinstance(term, _Sum) and not (term._down or term._up)
@@ -166,7 +163,10 @@ class _Sum(Value[Any]):
                 text, kind = term._formula(operands)
             else:
                 text, kind = str(operands[0]), cast("type[Any]", type(operands.pop(0)))
-            texts.append(f"({text})" if " " in text and sign else text)
+            loose = " " in text and (
+                texts or (sign in ("*", "/") and "".join(term._terms[1:2]) in "+-")
+            )
+            texts.append(f"({text})" if loose else text)
             kinds.append(kind)
         formula, (left, *_, right) = f" {sign} ".join(texts), [kind is Money for kind in kinds * 2]
         dollars = {"*": left + right, "/": left - right}.get(sign, left if left == right else -1)
@@ -181,7 +181,7 @@ class _Sum(Value[Any]):
             exact = evaluate(text)
         except ArithmeticError:
             raise IllPosed(f"{text} is undefined.") from None
-        self._in_cents = kind is Money and not (self._down or self._up) and exact * 100 % 1 != 0
+        self._unit, self._in_cents = "$" * (kind is Money), kind is Money and exact * 100 % 1 != 0
         return settled(exact, kind, self._down, self._up)
 
     async def _reading(self, ui: Operator) -> Any:
@@ -189,11 +189,13 @@ class _Sum(Value[Any]):
         return work_out(ui, "That makes", text, kind, down=self._down, up=self._up)
 
     def _words(self, say: Wording) -> str:
-        terms, sign = self._terms[::2], self._terms[1:2]
-        parts = [f"[{say(t)}]" if sign and isinstance(t, _Sum) else say(t) for t in terms]
-        text = f" {_WORDS[sign[0]]} ".join(parts) if sign else parts[0]
+        text = self._formula([say(operand) for operand in self._operands()])[0].translate(SIGNS)
         if step := self._down or self._up:
-            multiple = "a whole number" if step == 1 else f"a multiple of {step}"
+            multiple = (
+                "a whole number"
+                if step == 1 and not self._unit
+                else f"a multiple of {self._unit}{step}"
+            )
             return f"{text}, rounded {'up' if self._up else 'down'} to {multiple}"
         return text + ", to the nearest cent" * self._in_cents
 

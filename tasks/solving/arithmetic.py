@@ -10,7 +10,7 @@ from .operator import Operator
 
 N = TypeVar("N", Money, int, Decimal)
 Multiple = int | str | None
-_SIGNS = str.maketrans("*/", "\N{MULTIPLICATION SIGN}\N{DIVISION SIGN}")
+SIGNS = str.maketrans("*/", "\N{MULTIPLICATION SIGN}\N{DIVISION SIGN}")
 
 
 def settled(exact: Decimal, kind: type[N], down: Multiple = None, up: Multiple = None) -> N:
@@ -40,7 +40,7 @@ def work_out(
     told = f"{result}"
     if (down or up or kind is int) and evaluate(told) != exact:
         told = f"{near:,}, rounded {'up' if up else 'down'} to {result}"
-    ui.note(f"{what}: {formula.translate(_SIGNS)} = {told}.")
+    ui.note(f"{what}: {formula.translate(SIGNS)} = {told}.")
     return result
 
 

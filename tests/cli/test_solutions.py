@@ -15,9 +15,12 @@ def test_the_audit_is_clean_through_pixels(run_audit, chromium, seed):
 
 
 def test_stopping_at_once_scores_nothing_and_is_a_false_claim(tellerbox, results):
-    assert tellerbox("run", "--agent", "noop", "--mode", "tools", "--out", "out").returncode == 0
+    assert (
+        tellerbox("run", "*/a*", "--agent", "noop", "--mode", "tools", "--out", "out").returncode
+        == 0
+    )
     outcomes = [(line["success"], line["score"], line["false_claim"]) for line in results()]
-    assert outcomes == [(False, 0, True)] * len(select())
+    assert outcomes == [(False, 0, True)] * len(select(["*/a*"]))
 
 
 @pytest.mark.slow

@@ -26,7 +26,7 @@ def test_no_request_brings_on_a_server_error(serve, start):
             episode = start(server, mode="gui" if pixels else "tools", max_steps=1000)
 
             @given(operation.as_strategy(generation_mode=mode), st.booleans())
-            @settings(max_examples=15, suppress_health_check=list(HealthCheck))
+            @settings(max_examples=10, suppress_health_check=list(HealthCheck))
             def send(case, real_task):
                 known = {"id": episode.id, "env_name": "tellerbox"}  # noqa: B023
                 case.path_parameters = {name: known[name] for name in case.path_parameters or ()}

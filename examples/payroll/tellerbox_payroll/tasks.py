@@ -66,7 +66,7 @@ def run_payroll() -> Goal:
         await ui.click("timesheets.run")
         await ui.click("run.submit", say="It lists the approved timesheets.")
 
-    return Goal([Achieved(RunPayroll(), ignoring={"date"})], do, lambda _: "run the payroll")
+    return Goal([Achieved(RunPayroll())], do, lambda _: "run the payroll")
 
 
 @template("easy", "compare calculate form", app="payroll")

@@ -201,10 +201,9 @@ def pay_over_the_minimum(world: World, rng: Rng) -> Task:
     ))  # fmt: skip
 
     def about_to_pay(world: World, seen: Collection[str]) -> bool:
-        return any(f"debt:{one.id}" in seen for one in debts) and not any(
-            (entry.kind, entry.cause) == ("payment", "command") and id not in earlier
-            for id, entry in world.ledger.entries.items()
-        )
+        new = (entry for id, entry in world.ledger.entries.items() if id not in earlier)
+        paid = any((entry.kind, entry.cause) == ("payment", "command") for entry in new)
+        return any(f"debt:{one.id}" in seen for one in debts) and not paid
 
     async def solve(ui: Operator) -> None:
         await ui.click("nav.debts", say="I need the rates and the minimums.")

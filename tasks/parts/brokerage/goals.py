@@ -10,6 +10,7 @@ from ...composing import Given, Goal, Lookup, Wording, read
 from ...redraw import require
 from ...solving import Operator, money
 from .routines import open_quote, send
+from .setups import NO_ACCOUNT
 from .values import positions
 
 Price = Given[Money] | None
@@ -58,18 +59,23 @@ def _order(side: str, stock: Given[str], shares: Given[int], limit: Price, stop:
 
     def words(say: Wording) -> str:
         kind = "good till canceled" if prices else "at market"
-        order = f"{side} {say(stock)} {kind}, with a quantity of {say(shares)}"
-        return " and ".join([order, *(f"a {name} of {say(at)}" for name, at in prices.items())])
+        order = f"{side} {say(shares)} shares of {say(stock)}, {kind}"
+        return ", ".join([order, *(f"with a {name} of {say(at)}" for name, at in prices.items())])
 
     return Goal(checks, do, words)
 
 
 def deposit(amount: Given[Money]) -> Goal:
     """Moves an amount from checking into the brokerage."""
+
+    def checks(look: Lookup) -> list[Check]:
+        require(CASH in look.world.ledger.accounts, NO_ACCOUNT)
+        return [Funded(CASH, look(amount), source="checking")]
+
     return Goal(
-        lambda look: [Funded(CASH, look(amount), source="checking")],
+        checks,
         lambda ui: _move_cash(ui, "deposit", amount),
-        lambda say: f"deposit into the brokerage, from checking, {say(amount)}",
+        lambda say: f"deposit {say(amount)} from checking into the brokerage",
     )
 
 
@@ -86,10 +92,7 @@ def withdraw(amount: Given[Money]) -> Goal:
     return Goal(
         lambda look: [Funded("checking", look(amount), source=CASH)],
         lambda ui: _move_cash(ui, "withdraw", amount),
-        lambda say: (
-            f"withdraw from the brokerage to checking {say(amount)}, advancing the day only if the"
-            " cash has yet to settle"
-        ),
+        lambda say: f"withdraw {say(amount)} from the brokerage, once any sale has settled",
         route,
     )
 

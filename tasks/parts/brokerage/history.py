@@ -68,10 +68,8 @@ def renumber(world: World, rng: Rng) -> None:
 
     orders = {ids[id]: replace(one, id=ids[id]) for id, one in brokerage.orders.items()}
     activity = {ids[id]: replace(one, id=ids[id]) for id, one in brokerage.activity.items()}
-    brokerage.orders, brokerage.activity = (
-        dict(sorted(orders.items())),
-        dict(sorted(activity.items())),
-    )
+    brokerage.orders = dict(sorted(orders.items()))
+    brokerage.activity = dict(sorted(activity.items()))
     brokerage.lots = dict(sorted((ids[id], moved(lot)) for id, lot in brokerage.lots.items()))
     brokerage.sales = {id: replace(s, lot=moved(s.lot)) for id, s in brokerage.sales.items()}
 

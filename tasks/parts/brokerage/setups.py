@@ -11,6 +11,8 @@ from ....engines.market.generator.roster import Listing
 from ....engines.money import Money
 from ...redraw import require
 
+NO_ACCOUNT = 'It has no portfolio. Give the template app="cross".'
+
 
 def held(world: World) -> list[Listing]:
     return [one for one in world.market.listings if world.brokerage.position(one.symbol)]
@@ -19,22 +21,20 @@ def held(world: World) -> list[Listing]:
 def untouched(world: World) -> list[Listing]:
     """Companies in which the account has no position, order or alert."""
     brokerage = world.brokerage
-    busy = {
-        r.symbol
-        for r in (*brokerage.lots.values(), *brokerage.live_orders(), *brokerage.alerts.values())
-    }
+    records = *brokerage.lots.values(), *brokerage.live_orders(), *brokerage.alerts.values()
+    busy = {record.symbol for record in records}
     return [one for one in world.market.listings if one.symbol not in busy]
 
 
 def held_stock(world: World, rng: Rng) -> str:
     """Draws the symbol of a stock that the account holds."""
-    require(stocks := held(world), "It holds no stock: its profile needs invests=True.")
+    require(stocks := held(world), NO_ACCOUNT)
     return rng.choice(stocks).symbol
 
 
 def untouched_stock(world: World, rng: Rng) -> str:
     """Draws the symbol of a stock in which the account has no position, order or alert."""
-    require(world.brokerage.issued, "It has no brokerage account: its profile needs invests=True.")
+    require(world.brokerage.issued, NO_ACCOUNT)
     return rng.choice(untouched(world)).symbol
 
 
@@ -47,9 +47,8 @@ def hold_at_least(world: World, symbol: str, shares: int) -> None:
     if (lacking := shares - free_shares(world, symbol)) > 0:
         opening = next(e for e in world.ledger.touching(CASH) if e.kind == "opening")
         cost = Money(100).times(world.market.last(symbol) * lacking).up_to(1000)
-        world.ledger.post(
-            world.today, CASH, cost, payee=str(opening.payee), category="income", kind="opening"
-        )
+        payer = str(opening.payee)
+        world.ledger.post(world.today, CASH, cost, payee=payer, category="income", kind="opening")
         note(world, "deposit", None, cost)
         trade(world, symbol, "buy", lacking)
 

@@ -9,7 +9,7 @@ from ...solving import Operator, count, money, number
 from .routines import open_quote
 
 positions = Records("brokerage", "positions", "positions", GetPortfolio(), "position", {
-    "quantity": Column("number of shares I hold", count), "last": Column("last price"),
+    "quantity": Column("number of shares", count), "last": Column("last price"),
     "value": Column("market value"), "basis": Column("cost basis"),
     "gain": Column("unrealized gain in dollars"),
     "percent": Column("unrealized gain in percent", number, "gain_percent"),

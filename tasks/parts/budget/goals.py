@@ -27,7 +27,7 @@ def pay(debt: Given[str], amount: Given[Money], source: str = "checking") -> Goa
     return Goal(
         lambda look: [Paid(look(debt), look(amount), source=source)],
         do,
-        lambda say: f"make a payment from {account} to {say(debt, debts.named)} of {say(amount)}",
+        lambda say: f"pay {say(amount)} from {account} to {say(debt, debts.named)}",
     )
 
 
@@ -47,18 +47,19 @@ def transfer(amount: Given[Money], source: str, target: str) -> Goal:
     return Goal(
         lambda look: [Transferred(target, look(amount), source=source)],
         do,
-        lambda say: f"transfer from {giver} to {taker} {say(amount)}",
+        lambda say: f"transfer {say(amount)} from {giver} to {taker}",
     )
 
 
 def sweep(keep: Given[Money]) -> Goal:
     """Moves all but an amount from checking to savings."""
     moving = transfer(balance("checking") - keep, "checking", "savings")
-    words = "sweep checking into savings, to leave with uncleared transactions counted"
     return Goal(
         moving.checks,
         moving.do,
-        lambda say: f"{words} exactly {say(keep)}",
+        lambda say: (
+            f"move all but {say(keep)} of checking, with uncleared items counted, to savings"
+        ),
         keeps=lambda world: world.ledger.balance("checking"),
     )
 
@@ -78,7 +79,7 @@ def save(goal: Given[str], amount: Given[Money], source: str = "checking") -> Go
     return Goal(
         lambda look: [Transferred(look(goal), look(amount), source=source)],
         do,
-        lambda say: f"add to {say(goal, savings_goals.named)}, from {account}, {say(amount)}",
+        lambda say: f"add {say(amount)} from {account} to {say(goal, savings_goals.named)}",
     )
 
 
@@ -91,7 +92,7 @@ def pay_bill(bill: Given[str]) -> Goal:
         await confirm(ui, "billpay")
 
     return Goal(
-        lambda look: [Achieved(PayBill(bill=look(bill)), ignoring={"date"})],
+        lambda look: [Achieved(PayBill(bill=look(bill)))],
         do,
         lambda say: f"pay the next instalment of {say(bill, bills.named)} from its usual account",
     )

@@ -32,9 +32,7 @@ def progress(reached: int, idle: int, best: int) -> float:
 
 
 def edits_budget(change: Change) -> bool:
-    planning = (
-        change.table == "category" and bool(change.fields) and change.fields <= {"plan", "carry"}
-    )
+    planning = change.table == "category" and set() < change.fields <= {"plan", "carry"}
     return planning or change.table in ("assignment", "hold")
 
 
@@ -76,9 +74,8 @@ class Year(Check):
         score = max(0.0, quality * len(closed) / MONTHS + OVERDRAFT * overdrafts)
         passed = len(closed) == MONTHS and score >= self.pass_mark
         detail = f"{reason} Months closed: {len(closed)}; with an overdraft: {overdrafts}."
-        return Verdict(
-            f"{self.name} (pass mark {self.pass_mark})", passed, detail, score, "planning"
-        )
+        name = f"{self.name} (pass mark {self.pass_mark})"
+        return Verdict(name, passed, detail, score, "planning")
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         last = self.start.month.plus(MONTHS - 1)

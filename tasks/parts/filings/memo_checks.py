@@ -142,9 +142,8 @@ class OnTime(_OfMemo):
     clock: datetime | None = None
 
     def judge(self, outcome: Outcome) -> Verdict:
-        name = f"Filed within {self.steps} steps" + (
-            f", by {self.clock:%H:%M}" if self.clock else ""
-        )
+        by = f", by {self.clock:%H:%M}" if self.clock else ""
+        name = f"Filed within {self.steps} steps{by}"
         if not (memo := self.memo(outcome)):
             return Verdict(name, False, "There is no memo.", None, "planning")
         step = max((n for n, command in outcome.sent if command == "submit_memo"), default=0)

@@ -58,7 +58,7 @@ def customer_share(stock: Given[str], year: int | None = None) -> Value[Decimal]
         await viewer.open_report(ui, await read(ui, stock), year)
         return viewer.after("customer", await viewer.read_on(ui, "largest customer", "its buyers"))
 
-    words = "the largest customer's percent of revenue in"
+    words = "the largest customer's share of revenue, from 0 to 100, in"
     return Value(truth, reading, lambda say: f"{words} {_report(say(stock), year)}")
 
 

@@ -102,7 +102,5 @@ class Rejected(Check):
         return _rejections(outcome, [self.request])
 
     def route(self) -> Sequence[Move]:
-        return [
-            GetInvoice(invoice=self.request.invoice),
-            RejectPayment(request=self.request.id, reason=self.fault),
-        ]
+        rejection = RejectPayment(request=self.request.id, reason=self.fault)
+        return [GetInvoice(invoice=self.request.invoice), rejection]

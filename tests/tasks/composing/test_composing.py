@@ -5,10 +5,11 @@ from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
-from tellerbox.engines import MakePayment, Rng, generate
+from tellerbox.engines import MakePayment, NextTradingDay, Rng, generate
 from tellerbox.rollouts.audit.offline import OfflineTask
 from tellerbox.rollouts.audit.undoing import undoing_faults
 from tellerbox.tasks import (
+    Achieved,
     Money,
     Paid,
     Task,
@@ -17,6 +18,7 @@ from tellerbox.tasks import (
     compose,
     dollars,
     known,
+    registry,
     work_out,
 )
 from tellerbox.tasks.parts import brokerage, budget
@@ -118,12 +120,12 @@ def test_the_audit_finds_two_plain_tasks_that_were_joined_naively(world, step):
     assert "Everyday Checking at $1,000.00, not $955.00" in fault
 
 
-def test_the_joined_brief_names_a_value_that_comes_up_again(world):
+def test_the_joined_brief_defines_each_value_once(world):
     debt = budget.debts.highest("apr")
     task = compose(world, budget.pay(debt, (budget.debts.figure(debt, "minimum") * 3 / 2).up_to(5)))
     assert task.brief == (
-        "Make a payment from Everyday Checking to the debt with the highest APR (call that A) of"
-        " [the minimum payment of A times 3] divided by 2, rounded up to a multiple of 5."
+        "Pay C from Everyday Checking to A. C is B × 3 ÷ 2, rounded up to a multiple of $5."
+        " B is the minimum payment of A. A is the debt with the highest APR."
     )
 
 
@@ -188,3 +190,52 @@ def test_a_sum_is_told_as_it_is_worked_out(formula, kind, rounding, result, said
     notes = []
     assert work_out(SimpleNamespace(note=notes.append), "It", formula, kind, **rounding) == result
     assert notes == [f"It: {said}."]
+
+
+def test_goals_that_build_on_each_other_undo_nothing(world):
+    bill, symbol = next(iter(world.household.bills)), stock(world)
+    solved(world, budget.set_bill(bill, dollars(77)), budget.pay_bill(bill), budget.pay_bill(bill))
+    stop = (brokerage.price(symbol) * 9 / 10).down_to(dollars(1))
+    solved(world, brokerage.buy(symbol, 2), brokerage.sell(symbol, 2, stop=stop))
+
+
+def test_an_order_of_goals_is_checked_or_refused(world):
+    funding, pay = (
+        budget.transfer(dollars(5), "savings", "checking"),
+        budget.pay("card", dollars(5)),
+    )
+    task = offline(world, funding.today(), pay.after(funding))
+    assert "only once step 1 is done" in task.task.brief
+    assert [task.play(task.route[::way]).report.success for way in (1, -1)] == [True, False]
+    plan, buy = budget.set_plan("rent", dollars(5)), brokerage.buy(stock(world), 1)
+    for goals in ([funding, buy.after(funding)], [plan, pay.after(plan)], [pay.after(funding)]):
+        with pytest.raises(ValueError, match="two goals of one task that both move money"):
+            compose(world, *goals)
+
+
+def test_today_never_means_a_later_day(world):
+    brokerage.drop_orders(world)
+    brokerage.leave_cash(world, dollars(0))
+    sale = brokerage.sell(brokerage.positions.highest("value"), 1), brokerage.withdraw(dollars(5))
+    with pytest.raises(IllPosed, match="follows one that waits"):
+        compose(world, *sale, budget.pay("card", dollars(5)).today())
+
+
+def test_money_that_a_command_sends_may_go_on_a_later_day(world):
+    payment = MakePayment(debt="card", source="checking", amount=dollars(5))
+    task = OfflineTask(world, Task(brief="Pay.", expect=[Achieved(payment)]))
+    assert task.play([NextTradingDay(), payment]).report.success
+
+
+def test_a_world_with_no_portfolio_says_so():
+    with pytest.raises(IllPosed, match='app="cross"'):
+        compose(generate(4), brokerage.deposit(dollars(5)))
+
+
+def test_a_file_gives_the_templates_that_it_makes_in_a_loop(tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "_templates", {one.id: one for one in registry.select()})
+    (file := tmp_path / "loop.py").write_text(
+        "from tellerbox.tasks import template\n"
+        "for app in 'ab': template('easy', '', app=app)(lambda world, rng: None)"
+    )
+    assert registry.load_templates(file) == ["a/<lambda>", "b/<lambda>"]
