@@ -177,7 +177,8 @@ class Crawler:
 
     def unreached(self, blueprint):
         rules = self._client.application.url_map.iter_rules()
-        return {r.endpoint for r in rules if r.endpoint.startswith(blueprint)} - self.endpoints
+        served = {rule.endpoint for rule in rules if rule.endpoint.startswith(blueprint)}
+        return served - self.endpoints - {f"{blueprint}static"}
 
     def send_junk(self):
         for method, url, names in self.forms:

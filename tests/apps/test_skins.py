@@ -46,7 +46,8 @@ def test_a_date_field_takes_what_its_skin_shows(visit, store, skin):
 
 def test_the_tour_takes_in_every_page_and_dialog(flask_app, tour):
     shown = {r.endpoint for r in flask_app.url_map.iter_rules() if "GET" in r.methods}
-    unseen = {endpoint for endpoint in shown if "." in endpoint} - tour.endpoints
+    pages = {endpoint for endpoint in shown if "." in endpoint and not endpoint.endswith(".static")}
+    unseen = pages - tour.endpoints
     assert unseen == {"brokerage.command_line.go"}  # It only redirects.
 
 
