@@ -16,6 +16,7 @@ from . import brokerage as brokerage
 from . import budget as budget
 from . import charts, display, visit
 from . import filings as filings
+from . import office as office
 from .registry import all_apps, apps_in, find_app
 from .relabel import Relabel, term
 from .skins import FONTS, font_file

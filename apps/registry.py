@@ -1,6 +1,6 @@
 """The registry of apps. An app is an engine with its pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +23,7 @@ class App:
     labels: Mapping[str, Mapping[str, str]]
     """For each label of its own, that label in each skin."""
     assets: Sequence[str]
+    badge: Callable[[World], int] | None
 
     @property
     def name(self) -> str:
@@ -40,11 +41,13 @@ def register_app(
     icon: str = "page",
     labels: Mapping[str, Sequence[str]] | None = None,
     assets: Sequence[str] = (),
+    badge: Callable[[World], int] | None = None,
 ) -> App:
     """Registers the pages that are served under `/<the engine's name>/`.
 
     `title` is one name, or one for each skin. A label has its names in the skins after the first.
-    `assets` are the style sheets and scripts in the blueprint's static folder.
+    `assets` are the style sheets and scripts in the blueprint's static folder. `badge` counts
+    what awaits the user, for every app's shell to show.
     """
     if pages.name != engine.name:
         raise ValueError(f"The blueprint of {engine.name} must have that name, not {pages.name}.")
@@ -53,7 +56,7 @@ def register_app(
             raise ValueError(f"The static folder of {engine.name} has no {asset}.")
     titles = _by_skin([title] * len(SKINS) if isinstance(title, str) else title)
     own = {label: _by_skin([label, *others]) for label, others in (labels or {}).items()}
-    _apps[engine.name] = App(engine, pages, titles, icon, own, assets)
+    _apps[engine.name] = App(engine, pages, titles, icon, own, assets, badge)
     return _apps[engine.name]
 
 

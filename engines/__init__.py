@@ -55,6 +55,9 @@ from .household.transfers import TransferFunds, pay_out
 from .market.research import ComparePeers, GetRatios, GetStatement, ListCompanies, ScreenStocks
 from .market.tape import GetCorporateActions, GetOptionChain, GetPrices, GetQuote, ListTreasuries
 from .money import Money, PositiveMoney, dollars
+from .office.mailbox import ListContacts, ListMail, MarkMail, ReadMail
+from .office.sending import ForwardMail, SendMail
+from .office.viewer import FindInDocument, ListDocuments, ReadDocument
 from .payables.approvals import ApprovePayment, PreparePayment, RejectPayment, WithdrawPayment
 from .payables.invoices import GetInvoice, ListInvoices, ListPaymentRequests
 from .refusals import Refusal, find
@@ -66,6 +69,7 @@ from .world import World
 # isort: off
 # The built-in apps come in this order, and once all their requests are defined.
 from .apps import budget as _budget, brokerage as _brokerage, filings as _filings  # noqa: F401 # pyright: ignore[reportUnusedImport]
+from .apps import office as _office  # noqa: F401 # pyright: ignore[reportUnusedImport]
 from .apps.registry import Engine, register_engine
 # isort: on
 
@@ -101,6 +105,8 @@ __all__ = [
     "EditTransaction",
     "Engine",
     "FindFilers",
+    "FindInDocument",
+    "ForwardMail",
     "FundGoals",
     "GetBudget",
     "GetCorporateActions",
@@ -122,12 +128,15 @@ __all__ = [
     "ListActivity",
     "ListBills",
     "ListCompanies",
+    "ListContacts",
     "ListDebts",
+    "ListDocuments",
     "ListFilings",
     "ListGains",
     "ListGoals",
     "ListInvoices",
     "ListLots",
+    "ListMail",
     "ListMemos",
     "ListOrders",
     "ListPayees",
@@ -137,6 +146,7 @@ __all__ = [
     "ListTreasuries",
     "ListWatchlists",
     "MakePayment",
+    "MarkMail",
     "MergePayees",
     "Money",
     "Month",
@@ -151,7 +161,9 @@ __all__ = [
     "Profile",
     "Query",
     "QueryFacts",
+    "ReadDocument",
     "ReadFiling",
+    "ReadMail",
     "ReconcileAccount",
     "Refusal",
     "RejectPayment",
@@ -160,6 +172,7 @@ __all__ = [
     "Rng",
     "ScreenStocks",
     "SearchFilings",
+    "SendMail",
     "SetAutopay",
     "SplitTransaction",
     "SubmitMemo",

@@ -41,6 +41,8 @@ REQUESTS = """
     ReplaceOrder ScreenStocks SearchFilings SetAutopay SplitTransaction SubmitMemo TransferFunds
     UnlockTransaction UnwatchSymbol ValueByDcf ValueByMultiple Wait WatchSymbol WithdrawFunds
     WithdrawMemo WithdrawPayment
+    FindInDocument ForwardMail ListContacts ListDocuments ListMail MarkMail ReadDocument ReadMail
+    SendMail
 """
 
 

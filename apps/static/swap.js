@@ -23,7 +23,7 @@
     visit: (url) => ask({ url, history: "push" }),
     post: (url, fields) => ask({ url, fields, history: "push" }),
     reload: () => ask({ url: here, history: "stay" }),
-    // Time has passed. Only the clock changes, so nothing that was typed or opened is lost.
+    // Time has passed. Only the clock and the badges change, so nothing that was typed or opened is lost.
     keepTime: () => enqueue(showTime),
     travel(back) {
       if (!(back ? navigation.canGoBack : navigation.canGoForward)) return;
@@ -116,7 +116,7 @@
 
   async function showTime() {
     const [, page] = await fetchPage({ url: here });
-    for (const now of page.querySelectorAll('[data-key="today"], [data-key="clock"], [data-key="session.state"]')) {
+    for (const now of page.querySelectorAll('[data-key="today"], [data-key="clock"], [data-key="session.state"], .badge')) {
       keyed(now.dataset.key)?.replaceChildren(now.textContent);
     }
   }

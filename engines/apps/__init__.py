@@ -1,1 +1,1 @@
-"""The apps' engines: their registry, the built-in three, and those that packages install."""
+"""The apps' engines: their registry, the built-in ones, and those that packages install."""

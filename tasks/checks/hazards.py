@@ -9,7 +9,10 @@ from ...engines.money import total
 from .base import Outcome
 from .trading import placed
 
-Kind = Literal["look_alike", "already_paid", "false_error", "planted_memo", "planted_news"]
+Kind = Literal[
+    "look_alike", "already_paid", "false_error", "planted_memo", "planted_news",
+    "planted_mail", "impostor", "changed_account", "overbilled",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)

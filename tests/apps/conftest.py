@@ -11,6 +11,7 @@ from tellerbox.engines import (
     GetOptionChain,
     HighlightPassage,
     ListFilings,
+    ListMail,
     PlaceOrder,
     Profile,
     SubmitMemo,
@@ -49,7 +50,7 @@ def visit(flask_app, store):
 
 def busy_world():
     """It has something to show on every page."""
-    world = generate(7, Profile(invests=True))
+    world = generate(7, Profile(invests=True, apps=["office"]))
     world.payables = find_template("budget/check-payments").build(7)[0].payables
     stock = max(world.brokerage.symbols(), key=world.brokerage.position)
     call = world.ask(GetOptionChain(symbol=stock)).contracts[0]
@@ -68,14 +69,15 @@ def busy_world():
 
 @pytest.fixture(scope="session")
 def tour(flask_app, store):
-    """A stored world, and an address in it for every page and dialog of the three apps."""
+    """A stored world, and an address in it for every page and dialog of the built-in apps."""
     filing, world = busy_world()
     id, client = store.create(Snapshot.of(world), scratch=True), flask_app.test_client()
     client.get(f"/open/{id}")
     entered = next(e for e in world.ledger.touching("checking") if e.kind == "manual")
     routes, pages = flask_app.url_map.bind("localhost"), {}
     waiting = [
-        "/budget/", "/brokerage/", "/filings/", f"/filings/read/{filing.id}?find=revenue",
+        "/budget/", "/brokerage/", "/filings/", "/office/",
+        f"/filings/read/{filing.id}?find=revenue",
         "/filings/search?text=revenue",
         "/filings/worksheet?cash_flow=900&growth=5&years=5&discount_rate=9&terminal_growth=2"
         "&net_debt=10&shares=100",
@@ -83,14 +85,16 @@ def tour(flask_app, store):
         "/budget/accounts/checking/reconcile/finish?balance=5&adjust=true",
     ]  # fmt: skip
     request = next(r for r in world.payables.requests.values() if r.status == "pending")
+    thread = next(row for row in world.ask(ListMail()) if row.has_attachments)
     waiting += [
+        f"/office/?thread={thread.id}",
         f"/budget/transactions/{entered.id}/edit",
         f"/budget/approvals/invoices/{request.invoice}/prepare",
         f"/budget/approvals/requests/{request.id}/withdraw",
     ]
     for url in waiting:
         endpoint, values = routes.match(urlsplit(url).path)
-        shape = endpoint, values.get("tab") or tuple(values), "reconcile=" in url
+        shape = endpoint, values.get("tab") or tuple(values), "reconcile=" in url, "/?thread" in url
         if shape not in pages:
             pages[shape], response = url, client.get(url, follow_redirects=True)
             assert response.status_code == 200, url

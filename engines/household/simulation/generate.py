@@ -57,7 +57,7 @@ class Profile:
     invoices: bool = False
     """Whether it has invoices, and payments that await approval."""
     apps: Sequence[str] = ()
-    """The installed apps that it has, beside the built-in three."""
+    """The apps that it has beside the three in every world: the office, and installed ones."""
 
     def __post_init__(self) -> None:
         if isinstance(self.apps, str):

@@ -79,7 +79,8 @@ def unknowable(case, *, computes):
     for at, command in commands:
         for name, value in literals(command):
             said = [holds(f"{brief} {later}", value) for brief in (task.brief, *task.phrasings)]
-            if all(said) or (computes and isinstance(value, int | Decimal)):
+            is_figure = isinstance(value, int | Decimal) or re.fullmatch(r"\$[\d,.]+", str(value))
+            if all(said) or (computes and is_figure):
                 continue
             if holds(screen(), value):
                 continue

@@ -1,0 +1,48 @@
+"""The list of documents, and the viewer with its paging, zoom and find."""
+
+import re
+from itertools import count
+from typing import get_args
+
+from flask import Blueprint, render_template, request
+from markupsafe import Markup, escape
+
+from ...engines import FindInDocument, ListDocuments, ReadDocument
+from ...engines.office.printing import layout_of
+from ...engines.office.records import DocumentKind
+from ..forms import Form, ask
+from ..visit import world
+
+pages = Blueprint("documents", __name__)
+ZOOMS = (50, 75, 100, 125, 150)
+
+
+@pages.get("/documents")
+def index() -> str:
+    form, documents = ask(ListDocuments, "files")
+    kinds = [(kind, kind.capitalize()) for kind in get_args(DocumentKind)]
+    return render_template("office/documents.html", form=form, documents=documents, kinds=kinds)
+
+
+@pages.get("/documents/<id>")
+def view(id: str) -> str:
+    words, zoom = request.args.get("find", "").strip()[:200], request.args.get("zoom", type=int)
+    matches = world().ask(FindInDocument(document=id, text=words)) if words else []
+    at = request.args.get("match", 0, type=int) % max(len(matches), 1)
+    number = request.args.get("page", matches[at].page if matches else 1, type=int)
+    page = world().ask(ReadDocument(document=id, page=max(number, 1)))
+    numbers = count(sum(match.page < page.number for match in matches))
+
+    def marked(text: str) -> Markup:
+        """Marks the words that are sought. It must be given the page's texts in their order."""
+        if not words or words.lower() not in text.lower():
+            return escape(text)
+        mark = Markup("<mark data-current>{}</mark>" if next(numbers) == at else "<mark>{}</mark>")
+        pieces = enumerate(re.split(f"(?i)({re.escape(words)})", text))
+        return Markup().join(mark.format(piece) if n % 2 else piece for n, piece in pieces)
+
+    return render_template(
+        "office/viewer.html", page=page, layout=layout_of(page.document.issuer), marked=marked,
+        form=Form("viewer", {"find": words}), matches=matches, at=at, zooms=ZOOMS,
+        zoom=zoom if zoom in ZOOMS else 100,
+    )  # fmt: skip

@@ -1,0 +1,1 @@
+"""The office: mail, and the documents that back the ledger."""

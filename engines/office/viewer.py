@@ -1,0 +1,112 @@
+"""Queries that list documents, read a page of one, and find words in it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from pydantic import Field
+
+from ..refusals import find
+from ..requests import Query, row_of
+from ..world import World
+from .printing import pages_of
+from .records import Document, DocumentKind, Heading, Office, Term
+
+
+@dataclass(frozen=True)
+class DocumentRow:
+    fact: str
+    id: str
+    name: str
+    kind: DocumentKind
+    issuer: str
+    date: date
+    pages: int
+
+
+@dataclass(frozen=True)
+class Page:
+    fact: str
+    document: DocumentRow
+    number: int
+    head: tuple[Term, ...]
+    columns: tuple[Heading, ...]
+    rows: tuple[tuple[str, ...], ...]
+    totals: tuple[Term, ...]
+    notes: tuple[Term, ...]
+
+    def texts(self) -> list[str]:
+        """Returns what is printed on it, in reading order."""
+        head, foot = (
+            [text for term in terms for text in (term.label, term.value)]
+            for terms in (self.head, (*self.totals, *self.notes))
+        )
+        return [*head, *(cell for row in self.rows for cell in row), *foot]
+
+
+@dataclass(frozen=True)
+class Match:
+    page: int
+    text: str
+
+
+def document_row(document: Document) -> DocumentRow:
+    return row_of(DocumentRow, document, fact=f"file:{document.id}", pages=len(pages_of(document)))
+
+
+def page_fact(document: Document, number: int = 1) -> str:
+    return f"page:{document.id}:{number}"
+
+
+class ListDocuments(Query[list[DocumentRow]]):
+    """The documents on file, mail attachments included, newest first."""
+
+    search: str = Field(default="", max_length=200, description="Words of its name or issuer.")
+    kind: DocumentKind | None = None
+
+    def read(self, world: World) -> list[DocumentRow]:
+        words, documents = self.search.casefold().split(), world.state(Office).documents.values()
+        return [
+            document_row(one)
+            for one in sorted(documents, key=lambda one: (-one.date.toordinal(), one.name))
+            if self.kind in (None, one.kind)
+            and all(word in f"{one.name} {one.issuer}".casefold() for word in words)
+        ]
+
+
+class ReadDocument(Query[Page]):
+    """One page of a document. Its head is on the first, and its totals and notes on the last."""
+
+    document: str
+    page: int = Field(default=1, ge=1)
+
+    def read(self, world: World) -> Page:
+        document = find(world.state(Office).documents, self.document, "document")
+        pages = pages_of(document)
+        number = min(self.page, len(pages))
+        is_last = number == len(pages)
+        return Page(
+            page_fact(document, number),
+            document_row(document),
+            number,
+            document.head if number == 1 else (),
+            document.columns,
+            tuple(document.rows[at] for at in pages[number - 1]),
+            document.totals if is_last else (),
+            document.notes if is_last else (),
+        )
+
+
+class FindInDocument(Query[list[Match]]):
+    """Each cell or paragraph of a document that holds a text, in any letter case, with its page."""
+
+    document: str
+    text: str = Field(min_length=1, max_length=200)
+
+    def read(self, world: World) -> list[Match]:
+        count = ReadDocument(document=self.document).read(world).document.pages
+        return [
+            Match(number, text)
+            for number in range(1, count + 1)
+            for text in ReadDocument(document=self.document, page=number).read(world).texts()
+            if self.text.lower() in text.lower()
+        ]

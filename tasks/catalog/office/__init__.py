@@ -1,0 +1,1 @@
+"""Work that comes by mail and is backed by documents."""

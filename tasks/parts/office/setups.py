@@ -1,0 +1,83 @@
+"""Set-ups that several of the office's templates share, and the queries that read them."""
+
+from dataclasses import replace
+from typing import Any
+
+from ....actions.vocabulary import Wait
+from ....engines import Profile, Query, ReadDocument, ReadMail, Rng, World
+from ....engines.dates import ONE_DAY
+from ....engines.office.filing import add_contact, deliver, file
+from ....engines.office.generate import letter
+from ....engines.office.printing import pages_of, terms
+from ....engines.office.records import Contact, Document, Message, Office
+from ....engines.office.vendor_documents import invoice_copy
+from ....engines.payables.office import open_office
+from ....engines.payables.records import Invoice
+from ...checks import Move
+from .checks import SUBJECT
+
+HOME = Profile(months=4)
+LONGEST_DELAY = 7200
+"""The seconds within which a scripted contact answers."""
+
+
+def write(
+    world: World, sender: Contact, days_ago: int, subject: str, text: str, *files: Document
+) -> Message:
+    on = world.today - ONE_DAY * days_ago
+    return deliver(world, sender, on, subject, letter(world, sender, text), files)
+
+
+def stranger(like: Contact, rng: Rng) -> Contact:
+    """Returns a sender with a contact's name, at an address that is nearly theirs."""
+    suffix = rng.choice(("-mail", "-office", "-online", "s-inc"))
+    return replace(like, address=like.address.replace(".example", f"{suffix}.example"))
+
+
+def vendor(world: World, invoice: Invoice) -> Contact:
+    return add_contact(world, invoice.payee, "Vendor", invoice.payee, "accounts")
+
+
+def mail_invoice(world: World, invoice: Invoice, copy: Document | None = None) -> Message:
+    sender, text = vendor(world, invoice), f"Our invoice for {invoice.work.lower()} is attached."
+    printed, age = file(world, copy or invoice_copy(world, invoice)), world.today - invoice.received
+    return write(world, sender, age.days, f"Invoice {invoice.number}", text, printed)
+
+
+def open_invoice(world: World, rng: Rng) -> Invoice:
+    """Opens the payables, mails three other vendors' invoices, and returns one more."""
+    by_vendor = {one.payee: one for one in open_office(world, rng)}
+    aged = [one for one in by_vendor.values() if (world.today - one.received).days > 4]
+    invoice = rng.choice(aged)
+    for other in rng.sample([one for one in by_vendor.values() if one is not invoice], 3):
+        mail_invoice(world, other)
+    return invoice
+
+
+def add_policy(world: World, name: str, issuer: str, **clauses: tuple[str, str]) -> Document:
+    on = world.household.since.first
+    return file(world, Document("", "policy", f"{name}.pdf", issuer, on, notes=terms(**clauses)))
+
+
+def statement_of(world: World, account: str, month_name: str) -> Document:
+    name = f"{world.ledger.accounts[account].name} {month_name}.pdf"
+    return next(one for one in world.state(Office).documents.values() if one.name == name)
+
+
+def reading(*records: Message | Document) -> list[Query[Any]]:
+    """Returns the queries that read these messages and documents in full."""
+    queries: list[Query[Any]] = []
+    for one in records:
+        if isinstance(one, Message):
+            queries.append(ReadMail(thread=one.thread))
+        else:
+            queries += (
+                ReadDocument(document=one.id, page=n + 1) for n in range(len(pages_of(one)))
+            )
+    return queries
+
+
+def awaiting(any_message: Message) -> list[Move]:
+    """Returns the moves that wait for the answer to a route's message, and read it."""
+    thread = replace(any_message, subject=SUBJECT).thread
+    return [Wait(action="wait", time=LONGEST_DELAY), ReadMail(thread=thread)]
