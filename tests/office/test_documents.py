@@ -99,11 +99,14 @@ def test_a_tasks_receipts_invoices_and_orders_add_up_and_are_in_the_books(templa
                 amounts = [money(price) * int(count) for _, count, price, _ in paper.rows]
                 assert amounts == [money(row[-1]) for row in paper.rows]
                 assert sum(amounts) == money(terms["total"])
-        latest = {(p.issuer, terms["number"]): terms for p, terms in printed(world, "invoice")}
-        booked = {one.claim: one for one in world.payables.invoices.values()}
-        for claim, terms in latest.items():
+        copies = {}  # Of an invoice that was revised, one copy is in force.
+        for paper, terms in printed(world, "invoice"):
             stated = money(terms["total"]), terms["account"], day(terms["due"])
-            assert stated == (booked[claim].amount, booked[claim].remit_to, booked[claim].due)
+            copies.setdefault((paper.issuer, terms["number"]), []).append(stated)
+        booked = {one.claim: one for one in world.payables.invoices.values()}
+        for claim, stated in copies.items():
+            one = booked[claim]
+            assert stated.count((one.amount, one.remit_to, one.due)) == 1
 
 
 def test_a_receipt_that_does_not_add_up_is_not_printed(world):

@@ -53,8 +53,8 @@ def test_a_wrong_amount_fails_without_a_side_effect_and_a_copy_to_another_is_one
 
 
 def test_only_a_forward_of_the_copy_in_force_passes():
-    corrected = 0
-    for seed in range(4):
+    revised = set()
+    for seed in range(6):
         case = case_of("forward-an-invoice", seed)
         office, [check] = case.world.state(Office), case.task.expect
         passing = [
@@ -63,8 +63,8 @@ def test_only_a_forward_of_the_copy_in_force_passes():
             if case.play([ForwardMail(message=message.id, to=check.to.name)]).report.success
         ]
         assert passing == [(check.files[0].id,)]
-        corrected += any("replaces" in message.body for message in office.received.values())
-    assert corrected
+        revised.add("revised" in check.files[0].name)
+    assert revised == {True, False}
 
 
 @pytest.mark.parametrize("name", ["ask-for-my-share", "verify-new-bank-details"])

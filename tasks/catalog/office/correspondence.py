@@ -37,17 +37,22 @@ _MONTH = re.compile(r"[A-Z][a-z]+ 20\d\d")
 
 @template("medium", "search judge form", app="office", profile=HOME)
 def forward_an_invoice(world: World, rng: Rng) -> Task:
-    """Forward the copy of an invoice that is in force, which may be a correction."""
+    """Forward the copy of an invoice that is in force, after a correction that may be withdrawn."""
     invoice, accountant = open_invoice(world, rng), world.state(Office).contact("Accountant")
     sender, age = vendor(world, invoice), (world.today - invoice.received).days
-    if rng.chance(60):
-        extra = Charge("Disposal", rng.dollars(20, 60))
-        first = mail_invoice(world, replace(invoice, charges=(*invoice.charges, extra)))
-        copy = file(world, invoice_copy(world, invoice))
-        text = "We charged you for disposal by mistake. This copy replaces the first."
-        mail = write(world, sender, rng.integer(1, age - 1), f"Re: {first.subject}", text, copy)
-    else:
-        mail = mail_invoice(world, invoice)
+    dearer = replace(invoice, charges=(*invoice.charges, Charge("Disposal", rng.dollars(20, 60))))
+    is_withdrawn = rng.chance(50)
+    first = mail_invoice(world, invoice if is_withdrawn else dearer)
+    copy = invoice_copy(world, dearer if is_withdrawn else invoice)
+    copy = file(world, replace(copy, name=f"Invoice {invoice.number} revised.pdf"))
+    text, subject = (
+        "We had the disposal fee wrong. This copy replaces ours.",
+        f"Re: {first.subject}",
+    )
+    second = write(world, sender, rng.integer(3, age - 1), subject, text, copy)
+    mail, valid = (first, "original") if is_withdrawn else (second, "revised")
+    text = f"You have two copies from us. I have checked the job sheet: the {valid} one is right."
+    last = write(world, sender, rng.integer(1, 2), subject, text)
     days, work = rng.integer(1, age + 5), Line("Yearly service plan", 1, rng.dollars(200, 600))
     offer = quote(invoice.payee, f"Q{rng.integer(100, 999)}", world.today - ONE_DAY * days, work)
     write(world, sender, days, "A service plan", "Our quote is attached.", file(world, offer))
@@ -55,8 +60,9 @@ def forward_an_invoice(world: World, rng: Rng) -> Task:
 
     async def solve(ui: Operator) -> None:
         rows = await office.search_mail(ui, invoice.payee)
-        await office.open_thread(ui, next(row for row in rows if "Invoice" in row["subject"]))
-        await ui.click("message.1.forward", say="The latest copy is the one in force.")
+        said = await office.open_thread(ui, next(r for r in rows if "Invoice" in r["subject"]))
+        place = 3 if "original" in said else 2
+        await ui.click(f"message.{place}.forward", say="This message has the copy in force.")
         await ui.fill("compose.to", accountant.name)
         await ui.press("tab", say="That closes the suggestions.")
         await ui.click("compose.submit")
@@ -73,7 +79,7 @@ def forward_an_invoice(world: World, rng: Rng) -> Task:
         expect=[sent],
         solve=solve,
         route=[ListMail(search=invoice.payee), *reading(mail), ListContacts(), *sent.route()],
-        evidence=[message_fact(mail.id)],
+        evidence=[message_fact(last.id)],
     )
 
 

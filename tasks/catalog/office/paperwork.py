@@ -50,7 +50,8 @@ def match_a_statement(world: World, rng: Rng) -> Task:
     month, card = world.month.plus(-rng.integer(1, 2)), world.ledger.accounts["card"]
     entries = [one for one in world.ledger.touching("card") if Month.of(one.date) == month]
     require(len(entries) <= 50)
-    lost = rng.choice([one for one in entries if one.kind == "bank" and one.amount < 0])
+    bought = rng.shuffled([one for one in entries if one.kind == "bank" and one.amount < 0])
+    lost = rng.choice([*{one.payee: one for one in bought}.values()])  # No payee is the likeliest.
     world.ledger.remove(lost)
     paper, payee = statement_of(world, "card", month.name), world.household.payees[str(lost.payee)]
     entered = AddTransaction(account="card", date=lost.date, payee=payee.name, amount=lost.amount)
