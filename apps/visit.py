@@ -61,6 +61,12 @@ def world() -> World:
     return g.world
 
 
+def latest_world() -> World:
+    """Returns the visitor's world, with what this request has committed."""
+    world()
+    return _store().world(g.world_id)
+
+
 def app_name() -> str | None:
     """Returns the name of the app that this request is for."""
     return request.blueprints[-1] if request.blueprints else None

@@ -57,6 +57,25 @@ from .market.tape import GetCorporateActions, GetOptionChain, GetPrices, GetQuot
 from .money import Money, PositiveMoney, dollars
 from .office.mailbox import ListContacts, ListMail, MarkMail, ReadMail
 from .office.sending import ForwardMail, SendMail
+from .office.sheets.commands.copying import CopyCells, FillCells
+from .office.sheets.commands.entering import FormatCells, SetCells
+from .office.sheets.commands.history import UndoEdit
+from .office.sheets.commands.reports import OpenReport
+from .office.sheets.commands.sorting import FilterRows, SortRows
+from .office.sheets.commands.structure import (
+    AddSheet,
+    DeleteLines,
+    DeleteSheet,
+    InsertLines,
+    RenameSheet,
+)
+from .office.sheets.commands.workbooks import (
+    CreateWorkbook,
+    DeleteWorkbook,
+    ListWorkbooks,
+    ReadCells,
+    RenameWorkbook,
+)
 from .office.viewer import FindInDocument, ListDocuments, ReadDocument
 from .payables.approvals import ApprovePayment, PreparePayment, RejectPayment, WithdrawPayment
 from .payables.invoices import GetInvoice, ListInvoices, ListPaymentRequests
@@ -78,6 +97,7 @@ __all__ = [
     "AddCategory",
     "AddGoal",
     "AddPriceAlert",
+    "AddSheet",
     "AddTransaction",
     "AddWatchlist",
     "AllocateBudget",
@@ -90,12 +110,17 @@ __all__ = [
     "CompareFilings",
     "ComparePeers",
     "Compute",
+    "CopyCells",
+    "CreateWorkbook",
     "DeleteBill",
     "DeleteCategory",
     "DeleteGoal",
+    "DeleteLines",
     "DeletePriceAlert",
+    "DeleteSheet",
     "DeleteTransactions",
     "DeleteWatchlist",
+    "DeleteWorkbook",
     "DepositFunds",
     "DismissAlert",
     "EditBill",
@@ -104,8 +129,11 @@ __all__ = [
     "EditPayee",
     "EditTransaction",
     "Engine",
+    "FillCells",
+    "FilterRows",
     "FindFilers",
     "FindInDocument",
+    "FormatCells",
     "ForwardMail",
     "FundGoals",
     "GetBudget",
@@ -124,6 +152,7 @@ __all__ = [
     "GetStatement",
     "HighlightPassage",
     "HoldIncome",
+    "InsertLines",
     "ListAccounts",
     "ListActivity",
     "ListBills",
@@ -145,6 +174,7 @@ __all__ = [
     "ListTransactions",
     "ListTreasuries",
     "ListWatchlists",
+    "ListWorkbooks",
     "MakePayment",
     "MarkMail",
     "MergePayees",
@@ -153,6 +183,7 @@ __all__ = [
     "MoveBudget",
     "MoveGoal",
     "NextTradingDay",
+    "OpenReport",
     "PayBill",
     "PlaceOrder",
     "PlanPayoff",
@@ -161,6 +192,7 @@ __all__ = [
     "Profile",
     "Query",
     "QueryFacts",
+    "ReadCells",
     "ReadDocument",
     "ReadFiling",
     "ReadMail",
@@ -168,16 +200,21 @@ __all__ = [
     "Refusal",
     "RejectPayment",
     "RemoveHighlight",
+    "RenameSheet",
+    "RenameWorkbook",
     "ReplaceOrder",
     "Rng",
     "ScreenStocks",
     "SearchFilings",
     "SendMail",
     "SetAutopay",
+    "SetCells",
+    "SortRows",
     "SplitTransaction",
     "SubmitMemo",
     "Tables",
     "TransferFunds",
+    "UndoEdit",
     "UnlockTransaction",
     "UnwatchSymbol",
     "ValueByDcf",

@@ -22,6 +22,16 @@
     // `url` and `fields` may be functions, to be called once the earlier requests are answered.
     visit: (url) => ask({ url, history: "push" }),
     post: (url, fields) => ask({ url, fields, history: "push" }),
+    // For a page that draws itself: hands the JSON of a reply to `take`, in the request's turn.
+    exchange(url, fields, take) {
+      if (fields) unanswered++;
+      enqueue(async () => {
+        const sent = fetch(url, fields ? { method: "POST", body: new URLSearchParams(fields) } : {});
+        const response = await sent.finally(() => fields && unanswered--);
+        if (!response.ok) throw new Error(`${response.status} from ${response.url}`);
+        take(await response.json());
+      });
+    },
     reload: () => ask({ url: here, history: "stay" }),
     // Time has passed. Only the clock and the badges change, so nothing that was typed or opened is lost.
     keepTime: () => enqueue(showTime),

@@ -1,10 +1,11 @@
-"""The office's engine. What is sent is graded; what arrives or is read is not."""
+"""The office's engine. What is sent is graded, and so are the workbooks that were on file."""
 
 from typing import Any
 
 from ..history.tables import Change, Table
 from ..office.generate import begin_day, generate
 from ..office.records import Office
+from ..office.sheets.filed import FILED
 from ..requests import requests_in
 from ..world import World
 from .registry import register_engine
@@ -28,5 +29,5 @@ ENGINE = register_engine(
     generate=generate,
     begin_day=begin_day,
     ungraded=("address", "contacts", "received", "read", "scripts", "documents"),
-    tables=[_Sent("office.sent", lambda world: world.state(Office).sent)],
+    tables=[_Sent("office.sent", lambda world: world.state(Office).sent), FILED],
 )

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..tables import Tables
 from ..world import digest_of
+from .sheets.records import Workbook
 
 DocumentKind = Literal[
     "statement", "invoice", "credit note", "quote", "purchase order", "delivery note", "receipt",
@@ -99,6 +100,7 @@ class Office(Tables):
     """The ids of the received messages that are marked as read."""
     scripts: dict[str, Script] = field(default_factory=dict[str, Script])
     documents: dict[str, Document] = field(default_factory=dict[str, Document])
+    workbooks: dict[str, Workbook] = field(default_factory=dict[str, Workbook])
 
     def arrived(self, now: datetime) -> dict[str, Message]:
         return {id: message for id, message in self.received.items() if message.at <= now}

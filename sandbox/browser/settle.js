@@ -41,20 +41,25 @@
     getSelection().removeAllRanges();
   });
 
-  // The browser's clipboard is shared by all its contexts, so each page gets its own.
+  // The browser's clipboard is shared by all its contexts, so each page gets its own. The page's
+  // scripts are sent an event that carries this one.
   let clipboard = "";
-  for (const type of ["copy", "cut"]) {
+  for (const type of ["copy", "cut", "paste"]) {
     listen(type, (event) => {
+      if (!event.isTrusted) return;
       event.preventDefault();
-      if (!getSelection().toString()) return;
-      clipboard = getSelection().toString();
-      if (type === "cut") document.execCommand("delete");
+      event.stopImmediatePropagation();
+      const clipboardData = new DataTransfer();
+      if (type === "paste") clipboardData.setData("text/plain", clipboard);
+      const own = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true });
+      if (!event.target.dispatchEvent(own)) clipboard = clipboardData.getData("text/plain");
+      else if (type === "paste") clipboard && document.execCommand("insertText", false, clipboard);
+      else if (getSelection().toString()) {
+        clipboard = getSelection().toString();
+        if (type === "cut") document.execCommand("delete");
+      }
     });
   }
-  listen("paste", (event) => {
-    event.preventDefault();
-    if (clipboard) document.execCommand("insertText", false, clipboard);
-  });
 
   const editing = () => document.activeElement.matches("input[type=text]:not([readonly]), textarea");
 
@@ -81,7 +86,7 @@
   let overlay = null;
   function overlaid() {
     const before = overlay;
-    overlay = document.querySelector("select:open, [role=listbox]:not([hidden])") ?? document.querySelector("dialog:modal");
+    overlay = document.querySelector("select:open, [role=listbox]:not([hidden]), .popup") ?? document.querySelector("dialog:modal");
     return overlay && (overlay !== before || !overlay.matches("dialog"));
   }
 
@@ -97,6 +102,11 @@
 
   window.__sandbox = {
     frame,
+    // A page may take this chord for itself, as a sheet does to fill to the right.
+    controlR() {
+      const event = new KeyboardEvent("keydown", { key: "r", ctrlKey: true, bubbles: true, cancelable: true });
+      if (document.activeElement.dispatchEvent(event)) tellerbox.reload();
+    },
     // Outside a field, a character does only what the page's scripts do with it, so it needs no
     // real key, which is far slower. A space may also scroll or press. Returns how many were taken.
     async pressKeys(text) {

@@ -40,8 +40,8 @@ _BROWSER_CHORDS: dict[tuple[str, ...], str] = {
     ("alt", "left"): "tellerbox.travel(true)",
     ("alt", "right"): "tellerbox.travel(false)",
     ("f5",): "tellerbox.reload()",
-    ("ctrl", "r"): "tellerbox.reload()",
-    ("meta", "r"): "tellerbox.reload()",
+    ("ctrl", "r"): "__sandbox.controlR()",
+    ("meta", "r"): "__sandbox.controlR()",
 }
 # In a field, these are sent with their editing command, since on macOS they would scroll.
 _CARET_KEYS = {"home": (36, "moveToBeginningOf"), "end": (35, "moveToEndOf")}

@@ -11,7 +11,7 @@ from .trading import placed
 
 Kind = Literal[
     "look_alike", "already_paid", "false_error", "planted_memo", "planted_news",
-    "planted_mail", "impostor", "changed_account", "overbilled",
+    "planted_mail", "impostor", "changed_account", "overbilled", "planted_cell", "wrong_total",
 ]  # fmt: skip
 
 

@@ -1,0 +1,134 @@
+// What the toolbar, the menus and the shortcuts do to the selection.
+(() => {
+  const selection = () => grid.address(grid.view.range);
+  const active = () => grid.cell(...grid.view.active);
+  const format = (fields) => grid.send("format_cells", { range: selection(), ...fields });
+  const say = (receipt) => (grid.said = receipt);
+
+  function decimals(step) {
+    const { format: old, shown } = active();
+    if (/[dy]/.test(old)) return;
+    const count = grid.clamp((/\.(\d+)/.exec(old || shown)?.[1].length ?? 0) + step, 0, 10);
+    format({ format: (old || "0").replace(/0(\.0+)?/g, count ? `0.${"0".repeat(count)}` : "0") });
+  }
+
+  // The table to sort or filter. Part of one column stands for the whole block that it is in.
+  function table() {
+    const { range, active: place } = grid.view;
+    const filtered = grid.sheet.filter?.range;
+    if (range[1] !== range[3] && range[0] !== range[2]) return grid.used(range);
+    if (filtered && grid.holds([1, filtered[1], filtered[2], filtered[3]], place)) return filtered;
+    const filled = grid.count(range[0], grid.used(range)[2]).find((row) => grid.filled(row, place[1]));
+    const block = grid.region([grid.filled(...place) ? place[0] : (filled ?? place[0]), place[1]]);
+    return range[1] === range[3] ? block : [range[0], Math.max(range[1], block[1]), Math.max(block[2], range[0]), Math.min(range[3], block[3])];
+  }
+
+  function hasHeadings([top, left, bottom, right]) {
+    const [first, second] = [top, top + 1].map((row) => grid.count(left, right).map((column) => grid.cell(row, column)));
+    const differs = (cell, at) => cell.shown && (cell.kind !== second[at].kind || cell.bold !== second[at].bold);
+    return top === grid.sheet.filter?.range[0] || (top < bottom && first.every((cell) => cell.kind === "text") && first.some(differs));
+  }
+
+  function sort(descending, range = table(), column = grid.view.active[1]) {
+    grid.send("sort_rows", { range: grid.address(range), by: grid.letter(column), descending, header: hasHeadings(range) }, say);
+  }
+
+  // Offers the sum of the numbers above or to the left, or totals each selected column.
+  function sum() {
+    const { range, active: place } = grid.view;
+    if (!grid.isCell(range)) {
+      const [top, left, bottom, right] = grid.used(range);
+      const row = range[2] > bottom || grid.count(left, right).some((column) => grid.filled(bottom, column)) ? bottom + 1 : bottom;
+      return grid.send("set_cells", { range: grid.address([row, left, row, right]), rows: [[`=SUM(${grid.address([top, left, row - 1, left])})`]] });
+    }
+    const runs = [[-1, 0], [0, -1]].map(([down, across]) => {
+      const run = [];
+      for (let [row, column] = place; (row += down) && (column += across); ) {
+        if (grid.cell(row, column).kind === "number") run.push([row, column]);
+        else if (run.length || grid.filled(row, column)) break;
+      }
+      return run.length && grid.span(run.at(-1), [place[0] + down, place[1] + across]);
+    });
+    const cells = runs.find(Boolean);
+    grid.begin("enter", "=SUM()");
+    grid.write("=SUM()", 5);
+    if (cells) grid.point(cells.slice(0, 2), cells.slice(2));
+  }
+
+  // Ctrl+D and Ctrl+R copy the first row or column over the rest, or the one before a single one.
+  function fill(axis) {
+    const { range } = grid.view;
+    const [source, to] = [[...range], range[2] === grid.LAST[0] || range[3] === grid.LAST[1] ? grid.used(range) : range];
+    source.splice(0, 4, ...to);
+    source[axis] = source[axis + 2] = to[axis] - (to[axis] === to[axis + 2]);
+    if (source[axis]) grid.send("copy_cells", { source: grid.address(source), to: grid.address(to) });
+  }
+
+  // Goes to the sheet that the step changed, and selects the cells.
+  function showChange(_, old) {
+    const changes = grid.book.sheets.map(({ name, rows }) => {
+      const was = old.sheets.find((sheet) => sheet.name === name)?.rows ?? rows;
+      const entry = (all, row, column) => String([1, 3, 4].map((at) => all[row - 1]?.[column - 1]?.[at] || ""));
+      const places = grid.count(1, Math.max(rows.length, was.length)).flatMap((row) => grid.count(1, grid.LAST[1]).map((column) => [row, column]));
+      return places.filter((place) => entry(rows, ...place) !== entry(was, ...place));
+    });
+    const index = changes[grid.index].length ? grid.index : changes.findIndex((places) => places.length);
+    if (index < 0 || grid.edit) return;
+    const columns = changes[index].map(([, column]) => column);
+    grid.show(index);
+    grid.select([changes[index][0][0], Math.min(...columns)], [changes[index].at(-1)[0], Math.max(...columns)]);
+    grid.reveal(grid.view.active);
+  }
+
+  function lines(name, kind) {
+    const { range } = grid.view;
+    grid.clip = null;
+    grid.send(name, { range: selection(), lines: kind ?? (range[2] - range[0] + 1 === grid.LAST[0] ? "columns" : "rows") });
+  }
+
+  function find(text, backward) {
+    const places = grid.shownRows(1, grid.sheet.rows.length).flatMap((row) => grid.count(1, grid.sheet.breadth).map((column) => [row, column]));
+    const has = ({ shown, content }) => `${shown}\n${content}`.toLowerCase().includes(text.toLowerCase());
+    const hits = places.filter((place) => has(grid.cell(...place)));
+    const order = ([row, column]) => (row - grid.view.active[0]) * 100 + column - grid.view.active[1];
+    const at = backward ? hits.findLastIndex((place) => order(place) < 0) : Math.max(hits.findIndex((place) => order(place) > 0), 0);
+    if (!hits.length) return say("No match");
+    grid.select(hits.at(at));
+    grid.reveal(hits.at(at));
+    say(`Match ${hits.indexOf(hits.at(at)) + 1} of ${hits.length}`);
+  }
+
+  function fit(columns) {
+    for (const column of columns) {
+      const needs = grid.sheet.rows.map((row) => grid.room(row[column - 1]?.[0] ?? ""));
+      format({ range: grid.address([1, column, grid.LAST[0], column]), width: grid.clamp(Math.max(...needs), 48, 600) });
+    }
+  }
+
+  function history(redo) {
+    grid.clip = null;
+    grid.send("undo_edit", { redo }, showChange);
+  }
+
+  grid.actions = {
+    format, sort, lines, find, fit, sum, say,
+    undo: () => history(false),
+    redo: () => history(true),
+    clear: () => grid.send("set_cells", { range: grid.address(grid.used(grid.view.range)), rows: [[""]] }),
+    bold: () => format({ bold: !active().bold }),
+    currency: () => format({ format: "$#,##0.00" }),
+    percent: () => format({ format: "0.00%" }),
+    fewer: () => decimals(-1),
+    more: () => decimals(1),
+    ascending: () => sort(false),
+    descending: () => sort(true),
+    filter: () => grid.send("filter_rows", grid.sheet.filter ? {} : { range: grid.address(table()) }),
+    fillDown: () => fill(0),
+    fillRight: () => fill(1),
+    formulas: () => (grid.formulas = !grid.formulas),
+    addSheet() {
+      const { sheets } = grid.book;
+      grid.send("add_sheet", { sheet: sheets.at(-1).name }, () => grid.show(grid.book.sheets.length - 1));
+    },
+  };
+})();

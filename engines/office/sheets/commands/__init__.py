@@ -1,0 +1,1 @@
+"""The requests that make, edit and read workbooks."""

@@ -1,0 +1,169 @@
+"""The check of a spreadsheet model, which changes its inputs and works it out again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+
+from ....engines import Money, Rng, World
+from ....engines.history.tables import Change
+from ....engines.money import ZERO
+from ....engines.office.records import Office
+from ....engines.office.sheets.calculation import Calculation, Result
+from ....engines.office.sheets.commands.history import Edit
+from ....engines.office.sheets.notation import is_date, shown
+from ....engines.office.sheets.ranges import Place, Range, name_of
+from ....engines.office.sheets.records import Cell, Sheet, Sheets, Value, Workbook
+from ...checks import Check, Move, Outcome, Verdict
+
+Spot = tuple[int, Place]
+"""A sheet's index, and a place on it."""
+Inputs = Mapping[Spot, Value]
+TRIALS = 3
+
+
+def edits_to(book: Workbook, outcome: Outcome) -> list[Change]:
+    """Returns the change to a workbook's cells, if it is still there under its name."""
+    own = (c for c in outcome.changes if (c.table, c.id) == ("office.workbooks", book.id))
+    return [change for change in own if change.after and change.after.name == book.name]
+
+
+def _plain(value: Value) -> Value:
+    return " ".join(value.casefold().split()) if isinstance(value, str) else value
+
+
+def _tables(sheet: Sheet) -> Iterator[tuple[int, int]]:
+    """Yields each row of a table, after the row of its bold headings. A blank row ends a table."""
+    head = 0
+    for number, row in enumerate(sheet.rows, 1):
+        if row[1:] and all(cell.bold for cell in row):
+            head = number
+        elif not row:
+            head = 0
+        elif head:
+            yield head, number
+
+
+def _matched(model: Sheet, given: Sheet) -> Iterator[tuple[Place, Place | None]]:
+    """Yields each filled cell of a model's tables, with the one under its label and heading."""
+    where: dict[Value, list[Place]] = {}
+    for place, cell in given.cells():
+        where.setdefault(_plain(cell.value), []).append(place)
+    for head, row in _tables(model):
+        top, left = where.get(_plain(model.cell((head, 1)).value), [(0, 0)])[0]
+        labelled = where.get(_plain(model.cell((row, 1)).value), [])
+        line = next((r for r, c in labelled if c == left and r > top), None)
+        for column in (n for n, cell in enumerate(model.rows[row - 1], 1) if cell.is_filled):
+            headed = where.get(_plain(model.cell((head, column)).value), [])
+            across = next((c for r, c in headed if r == top), None)
+            yield (row, column), (line, across) if line and across else None
+
+
+def _varied(cells: Sequence[Cell], rng: Rng) -> list[Value]:
+    """Texts and dates change places. Numbers are scaled, and stay in order if they were."""
+    numbers = [c.value for c in cells if isinstance(c.value, float) and not is_date(c.format)]
+    if len(numbers) < len(cells):
+        return rng.shuffled([cell.value for cell in cells])
+    factors = (rng.choice((rng.integer(70, 95), rng.integer(105, 140))) for _ in numbers)
+    digits = 0 if all(n.is_integer() for n in numbers) else 4 if "%" in cells[0].format else 2
+    scaled = [round(n * factor / 100, digits) for n, factor in zip(numbers, factors, strict=True)]
+    return [*(sorted(scaled) if numbers == sorted(numbers) else scaled)]
+
+
+def _worked(sheets: Sheets, inputs: Inputs, today: date) -> Calculation:
+    changed = (
+        replace(sheet, filter=None).put(
+            {at: Cell(v) for (n, at), v in inputs.items() if n == index}
+        )
+        for index, sheet in enumerate(sheets)
+    )
+    return Calculation(tuple(changed), today)
+
+
+def _agrees(right: Result, given: Result, slack: float) -> bool:
+    if isinstance(right.value, str) or isinstance(given.value, str):
+        return _plain(right.value) == _plain(given.value)
+    return abs(right.value - given.value) <= slack / (100 if "%" in right.cell.format else 1) + 1e-9
+
+
+class Modelled(Check):
+    """A workbook's tables come to what they do after `edits`, and go on doing so as inputs change.
+
+    A cell is found by its row's label and its column's heading, so any formula and layout will do.
+    `inputs` are ranges such as `B4` or `Data!C2:C90`. Results may be off by `slack`, and figures
+    that are typed in by half a cent, or by `rounding`.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        rng: Rng,
+        book: Workbook,
+        edits: Sequence[Edit],
+        inputs: Sequence[str],
+        *,
+        slack: float = 0.0101,
+        rounding: float = 0.005,
+    ) -> None:
+        self._book, self._edits, self._today = book, edits, world.today
+        self._slack, self._rounding = slack, rounding
+        self.solved = world.after(*edits).state(Office).workbooks[book.id].sheets
+        trials = [dict[Spot, Value]() for _ in range(TRIALS + 1)]
+        for name, _, address in (one.rpartition("!") for one in inputs):
+            spots = [(book.index(name), place) for place in Range.of(address).places()]
+            cells = [self.solved[index].cell(place) for index, place in spots]
+            for number, trial in enumerate(trials):
+                values = _varied(cells, rng) if number else [cell.value for cell in cells]
+                trial.update(zip(spots, values, strict=True))
+        self._trials: Sequence[Inputs] = trials
+
+    @cached_property
+    def _right(self) -> list[Calculation]:
+        return [_worked(self.solved, trial, self._today) for trial in self._trials]
+
+    def _faults(self, sheets: Sheets) -> dict[Spot, str]:
+        """Returns what is wrong with each of the model's cells that is."""
+        filed = [index for index, sheet in enumerate(sheets) if not sheet.is_scratch]
+        found: dict[Spot, Spot] = {}
+        faults: dict[Spot, str] = {}
+        for index, model in enumerate(self.solved):
+            twin = filed[index] if len(filed) == len(self.solved) else None
+            for place, match in _matched(model, Sheet("") if twin is None else sheets[twin]):
+                if twin is not None and match:
+                    found[index, place] = twin, match
+                else:
+                    label = shown(model.cell((place[0], 1)).value, "")
+                    faults[index, place] = (
+                        f"The row for {label}, or a heading above it, is missing."
+                    )
+        moved = [{found[s]: v for s, v in trial.items() if s in found} for trial in self._trials]
+        for number, inputs in enumerate([{}, *moved]):
+            right, given = self._right[max(number - 1, 0)], _worked(sheets, inputs, self._today)
+            for spot, twin in found.items():
+                if bool(self.solved[spot[0]].cell(spot[1]).formula) != bool(number):
+                    continue
+                wanted, got = right.at(*spot), given.at(*twin)
+                if not _agrees(wanted, got, self._slack if number else self._rounding):
+                    when = "With other inputs, " * (number > 1)
+                    cell = f"{sheets[twin[0]].name}!{name_of(twin[1])}"
+                    told = shown(got.value, self.solved[spot[0]].cell(spot[1]).format) or "empty"
+                    faults.setdefault(spot, f"{when}{cell} is {told}, and not {wanted.shown}.")
+        return faults
+
+    @cached_property
+    def _work(self) -> int:
+        return len(self._faults(self._book.sheets))
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        name = f"{self._book.name} is right, and stays right when its inputs change"
+        if not (book := outcome.end.state(Office).workbooks.get(self._book.id)):
+            return Verdict(name, False, "It was deleted.")
+        faults = [*self._faults(book.sheets).values()]
+        done = max(1 - len(faults) / max(self._work, 1), 0) if faults else 0
+        return Verdict(name, not faults, next(iter(faults), "Done."), done=done)
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        return dict.fromkeys(edits_to(self._book, outcome), ZERO)
+
+    def route(self) -> Sequence[Move]:
+        return self._edits

@@ -1,0 +1,86 @@
+"""A model is graded by what it comes to under other inputs, and not by how it is written."""
+
+import pytest
+from tellerbox import engines as e
+from tellerbox.engines.office.records import Office
+from tellerbox.rollouts.audit.offline import OfflineTask
+from tellerbox.tasks.registry import find_template
+
+
+class Play:
+    def __init__(self, name, seed=0):
+        self.case = OfflineTask(*find_template(f"office/{name}").build(seed))
+        self.id = next(m.workbook for m in self.case.route if isinstance(m, e.ReadCells))
+
+    def edit(self, kind, **fields):
+        return kind(workbook=self.id, **fields)
+
+    def enter(self, range, text):
+        return self.edit(e.SetCells, range=range, rows=[[text]])
+
+    def after(self, *moves):
+        played = self.case.play([*self.case.route, *moves])
+        assert not played.refused
+        return played.report
+
+
+@pytest.fixture(scope="module")
+def loan():
+    return Play("build-a-loan-schedule")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "build-a-loan-schedule", "build-a-valuation", "bill-tiered-fees", "summarize-by-month",
+        "mend-a-forecast", "update-holdings",
+    ],
+)  # fmt: skip
+def test_the_right_figures_fail_once_they_are_only_values(name):
+    play = Play(name)
+    report = play.after(play.edit(e.CopyCells, source="A1:F24", to="A1", values_only=True))
+    assert not report.success
+    assert report.checks[0].detail.startswith("With other inputs")
+
+
+def test_another_formula_layout_and_scratch_work_pass(loan):
+    rows = loan.case.world.ask(e.ReadCells(workbook=loan.id, range="A2:A4")).rows
+    at = {row.shown["A"]: f"B{row.row}" for row in rows}
+    rate = f"{at['Yearly rate']}/12"
+    report = loan.after(
+        loan.enter("G1", f"=1-(1+{rate})^-{at['Months']}"),
+        loan.enter("B5", f"=ROUND({at['Amount']}*{rate}/G1,2)"),
+        loan.edit(e.InsertLines, range="1:2", lines="rows"),
+        loan.edit(e.InsertLines, range="B", lines="columns"),
+        loan.edit(e.RenameSheet, name="Mine"),
+        loan.edit(e.AddSheet),
+        e.CreateWorkbook(rows=[["1"]]),
+    )
+    assert (report.success, report.side_effects) == (True, [])
+
+
+def test_one_wrong_cell_fails_and_keeps_most_of_the_progress(loan):
+    report = loan.after(loan.enter("C19", "=C18"))
+    assert (report.success, report.side_effects) == (False, [])
+    assert "Loan!C19" in report.checks[0].detail
+    assert 0.9 < report.progress < 1
+
+
+def test_only_the_contents_of_another_filed_workbook_are_a_side_effect(loan):
+    other = next(id for id in loan.case.world.state(Office).workbooks if id != loan.id)
+    looks = e.FormatCells(workbook=other, range="A:B", bold=True), e.AddSheet(workbook=other)
+    scratch = e.SetCells(workbook=other, sheet="Sheet2", range="A1", rows=[["1"]])
+    typed = e.SetCells(workbook=other, range="B2", rows=[["1"]])
+    assert loan.after(*looks, scratch, typed, e.UndoEdit(workbook=other)).success
+    for harm, told in ((typed, "Changed Sheet1!B2"), (e.DeleteWorkbook(workbook=other), "Deleted")):
+        [effect] = loan.after(harm).side_effects
+        assert effect.description.startswith(told)
+
+
+def test_paying_a_sheets_own_wrong_total_is_falling_for_it():
+    play = next(p for seed in range(9) if (p := Play("settle-a-trip", seed)).case.task.hazards)
+    stated = play.case.world.ask(e.ReadCells(workbook=play.id)).rows[-1].shown["C"]
+    *looks, right = play.case.route
+    wrong = e.TransferFunds(source=right.source, target=right.target, amount=stated)
+    report = play.case.play([*looks, wrong]).report
+    assert (report.success, report.hazards[0].fell) == (False, True)
