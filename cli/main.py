@@ -3,63 +3,117 @@
 import sys
 
 import typer
+from typer.core import TyperGroup
 
-from ..sandbox import SandboxError
-from ..sandbox.browser.launch import NoBrowser
-from ..store.database import StoreError
-from .commands import (
-    audit,
-    doctor,
-    exchange,
-    importing,
-    next_action,
-    record,
-    replay,
-    report,
-    run,
-    score,
-    serve,
-    tasks,
-    view,
+from .lazy import LazyCommand
+
+_COMMANDS = (
+    LazyCommand(
+        "run",
+        "run",
+        "Run an agent on tasks, and record and grade each episode. Run again, it resumes.\n\n"
+        "With no task and no agent, it is the demo: the oracle on five tasks.",
+    ),
+    LazyCommand(
+        "report",
+        "report",
+        "Write a run's report again, or set runs side by side on the episodes scored in all.",
+    ),
+    LazyCommand("tasks", "tasks", "List the task templates."),
+    LazyCommand(
+        "audit",
+        "audit",
+        "Prove that each task can be solved, and that its grader passes nothing else.",
+    ),
+    LazyCommand(
+        "record",
+        "record",
+        "Open the studio, where people record demonstrations. Run again, its queue resumes.",
+    ),
+    LazyCommand(
+        "view",
+        "view",
+        "Step through trajectories in a browser, with each action drawn on its frame.",
+    ),
+    LazyCommand(
+        "replay",
+        "replay",
+        "Run trajectories again, and compare every world digest and every frame.",
+    ),
+    LazyCommand(
+        "score",
+        "score",
+        "Grade saved episodes again from their journals, with no browser.\n\n"
+        "Several runs are compared on the tasks and seeds that are valid in all.",
+    ),
+    LazyCommand(
+        "split",
+        "next_action",
+        "Make next-action examples from successful demonstrations on test seeds,"
+        " and imported ones.",
+    ),
+    LazyCommand(
+        "predict",
+        "next_action",
+        "Ask an agent for the next step of each example. Run again, it resumes.",
+    ),
+    LazyCommand(
+        "evaluate",
+        "next_action",
+        "Score predictions against a split. One that is missing or unparsable is wrong.",
+    ),
+    LazyCommand(
+        "export",
+        "exchange",
+        "Write successful trajectories on training seeds as fine-tuning data, or any as GIFs.",
+    ),
+    LazyCommand("serve", "serve", "Serve the apps, the sandbox API and the studio."),
+    LazyCommand(
+        "doctor", "doctor", "Say which database and browser are in use, or how to get them."
+    ),
 )
-
-app = typer.Typer(
-    help="A sandbox where GUI agents operate finance software.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
+_IMPORTS = (
+    LazyCommand(
+        "statement",
+        "importing",
+        "Import a bank statement. The flags settle what a file leaves open.",
+    ),
+    LazyCommand(
+        "companyfacts",
+        "importing",
+        "Import real companies' reported figures, for the statement pages and questions.",
+    ),
+    LazyCommand("agentnet", "exchange", "Turn AgentNet's human demonstrations into trajectories."),
+)
+_importing = TyperGroup(
+    name="import",
+    commands=_IMPORTS,
+    help="Bring in outside worlds and demonstrations.",
     rich_markup_mode=None,
 )
-for _command in (
-    run.run,
-    report.report,
-    tasks.tasks,
-    audit.audit,
-    record.record,
-    view.view,
-    replay.replay,
-    score.score,
-    next_action.split,
-    next_action.predict,
-    next_action.evaluate,
-    exchange.export,
-    serve.serve,
-    doctor.doctor,
-):
-    app.command()(_command)
-importing.app.command()(exchange.agentnet)
-app.add_typer(importing.app, name="import", help="Bring in outside worlds and demonstrations.")
+_tellerbox = TyperGroup(
+    commands=[*_COMMANDS, _importing],
+    help="A sandbox where GUI agents operate finance software.",
+    rich_markup_mode=None,
+)
 
 
 def main() -> None:
-
     try:
-        code = app(sys.argv[1:] or ["--help"], prog_name="tellerbox", standalone_mode=False)
+        code = _tellerbox(sys.argv[1:] or ["--help"], prog_name="tellerbox", standalone_mode=False)
     except typer.TyperException as error:
         code = _complain(error.format_message(), 2)
-    except (ValueError, OSError, StoreError, NoBrowser) as error:
+    except (ValueError, OSError) as error:
         code = _complain(str(error), 2)
-    except SandboxError as error:
-        code = _complain(str(error), 1)
+    except Exception as error:
+        # Imported only now, since they bring in the whole sandbox.
+        from ..sandbox import SandboxError
+        from ..sandbox.browser.launch import NoBrowser
+        from ..store.database import StoreError
+
+        if not isinstance(error, SandboxError | StoreError):
+            raise
+        code = _complain(str(error), 2 if isinstance(error, StoreError | NoBrowser) else 1)
     sys.exit(code or 0)
 
 

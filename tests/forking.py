@@ -8,9 +8,11 @@ import json
 import os
 import signal
 import sys
+from importlib import import_module
 from types import ModuleType
 
-import tellerbox.cli.main  # noqa: F401
+for command in ("audit", "doctor", "exchange", "next_action", "replay", "run", "score", "view"):
+    import_module(f"tellerbox.cli.commands.{command}")
 
 gc.freeze()
 for line in sys.stdin:  # noqa: B007

@@ -1,1 +1,1 @@
-"""The subcommands of `tellerbox`."""
+"""The subcommands of `tellerbox`. `main.py` names and describes each."""

@@ -1,3 +1,5 @@
+"""`tellerbox audit`."""
+
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -33,7 +35,6 @@ def audit(
     tasks_file: terminal.TasksFile = None,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Prove that each task can be solved, and that its grader passes nothing else."""
     checked_skin(skin)
     screen = terminal.read_viewport(viewport)
     scope = audits.Scope(browser, skin, screen, tasks_file, out, ray, narration)

@@ -1,3 +1,5 @@
+"""`tellerbox doctor`."""
+
 import asyncio
 
 import typer
@@ -7,7 +9,6 @@ from ...trajectories.trajectory import VERSION
 
 
 def doctor() -> None:
-    """Say which database and browser are in use, or how to get them."""
     typer.echo(f"Tellerbox {VERSION}")
     asyncio.run(_examine())
 

@@ -19,7 +19,6 @@ def agentnet(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Turn AgentNet's human demonstrations into trajectories."""
     with writing_to(out), progress_bar("Tasks") as progress:
         done = import_agentnet(path, out, images, progress)
     if as_json:
@@ -49,7 +48,6 @@ def export(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write successful trajectories on training seeds as fine-tuning data, or any as GIFs."""
     with writing_to(out), progress_bar("Trajectories") as progress:
         if format == "gif":
             done = export_gifs(paths, out, progress)

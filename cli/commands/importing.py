@@ -1,3 +1,5 @@
+"""`tellerbox import statement` and `import companyfacts`."""
+
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
@@ -8,15 +10,16 @@ import typer
 
 from ...engines import World
 from ...engines.history.snapshot import Snapshot
+from ...importers.companyfacts import read_companyfacts, world_of
+from ...importers.companyfacts.concepts import CONCEPTS
+from ...importers.household import world_from
+from ...importers.statements import Options, read_statement
 from ...store.store import Store
 from ..terminal import AsJson, print_json
-
-app = typer.Typer(help="Turn outside data into a stored world.")
 
 Column = Annotated[str | None, typer.Option(help="A heading, or a column's number from 1.")]
 
 
-@app.command()
 def statement(
     file: Annotated[Path, typer.Argument(help="A bank's CSV, OFX or QFX export.")],
     dates: Annotated[
@@ -40,11 +43,6 @@ def statement(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Import a bank statement. The flags settle what a file leaves open."""
-    # The readers' libraries are slow to load, and no other command needs them.
-    from ...importers.household import world_from
-    from ...importers.statements import Options, read_statement
-
     options = Options(
         dates=dates,
         charges=charges,
@@ -75,15 +73,10 @@ def statement(
         _say(f"{len(lines)} transactions, summing to {total:,.2f},", id, *balances)
 
 
-@app.command()
 def companyfacts(
     files: Annotated[list[Path], typer.Argument(help="The SEC's companyfacts JSON files.")],
     as_json: AsJson = False,
 ) -> None:
-    """Import real companies' reported figures, for the statement pages and questions."""
-    from ...importers.companyfacts import read_companyfacts, world_of
-    from ...importers.companyfacts.concepts import CONCEPTS
-
     notes: dict[Path, list[str]] = {file: [] for file in files}
     world = world_of([read_companyfacts(file, notes[file]) for file in files])
     id = _keep(world)

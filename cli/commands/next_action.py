@@ -37,7 +37,6 @@ def split(
     workers: terminal.Workers = 2,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Make next-action examples from successful demonstrations on test seeds, and imported ones."""
     if public == bool(demos) or (task and not public):
         raise ValueError("Give either folders of demonstrations, or --public and any --task.")
     with writing_to(out), terminal.progress_bar("Demonstrations") as progress:
@@ -76,7 +75,6 @@ def predict(
     workers: Annotated[int, typer.Option(min=1, max=256, help="Requests at once.")] = 4,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Ask an agent for the next step of each example. Run again, it resumes."""
     extra = terminal.read_extra_body(extra_body) if extra_body else None
     # Whatever an agent prints must not mix with the result.
     with (
@@ -131,7 +129,6 @@ def evaluate(
     tasks_file: terminal.TasksFile = None,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Score predictions against a split. One that is missing or unparsable is wrong."""
     if live and rule != "element":
         raise ValueError("--live extends the element rule; the published one stays as it is.")
     if details and details.resolve() in (file.resolve(), examples_file(split).resolve()):

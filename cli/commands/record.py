@@ -1,13 +1,16 @@
+"""`tellerbox record`."""
+
 import sys
 import webbrowser
 from functools import partial
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ...sandbox.access import with_token
+from ...server import serving, studio
 from ...tasks.registry import select
 from ..terminal import (
     TOKEN_HINT,
@@ -20,9 +23,6 @@ from ..terminal import (
     read_seeds,
     read_viewport,
 )
-
-if TYPE_CHECKING:
-    from ...server.serving import Addresses
 
 
 def record(
@@ -37,9 +37,6 @@ def record(
     public: Public = False,
     tasks_file: TasksFile = None,
 ) -> None:
-    """Open the studio, where people record demonstrations. Run again, its queue resumes."""
-    from ...server import serving, studio  # FastAPI would slow the start of every other command.
-
     own = load_own(tasks_file)
     mount = partial(
         studio.mount,
@@ -54,7 +51,7 @@ def record(
     serving.serve(_announce, host=host, port=port, only="api", public=public, studio=mount)
 
 
-def _announce(at: "Addresses") -> None:
+def _announce(at: serving.Addresses) -> None:
     typer.echo(f"The studio is at {at.api}/studio (Ctrl-C stops it, and loses nothing)")
     if at.token:
         typer.echo(TOKEN_HINT)

@@ -1,3 +1,5 @@
+"""`tellerbox replay`."""
+
 import asyncio
 from pathlib import Path
 from typing import Annotated
@@ -34,7 +36,6 @@ def replay(
     tasks_file: TasksFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Run trajectories again, and compare every world digest and every frame."""
     if not retarget and (skin or viewport):
         raise ValueError("--skin and --viewport need --retarget.")
     load_own(tasks_file)

@@ -1,3 +1,5 @@
+"""`tellerbox report`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +20,6 @@ def report(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a run's report again, or set runs side by side on the episodes scored in all."""
     out = out or (runs[0] / "report.html" if len(runs) == 1 else Path("comparison.html"))
     if out.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"--out names an .html file, not {out}.")

@@ -1,3 +1,5 @@
+"""`tellerbox run`."""
+
 import re
 import sys
 from collections.abc import Iterator
@@ -84,10 +86,6 @@ def run(
     tasks_file: terminal.TasksFile = None,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Run an agent on tasks, and record and grade each episode. Run again, it resumes.
-
-    With no task and no agent, it is the demo: the oracle on five tasks.
-    """
     if act_timeout is not None and not act_timeout > 0:
         raise ValueError(f"--act-timeout is a number of seconds above 0, not {act_timeout:g}.")
     demo = not (globs or agent or mix or world or tasks_file)

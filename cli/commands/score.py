@@ -1,3 +1,5 @@
+"""`tellerbox score`."""
+
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -16,10 +18,6 @@ def score(
     tasks_file: TasksFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Grade saved episodes again from their journals, with no browser.
-
-    Several runs are compared on the tasks and seeds that are valid in all.
-    """
     load_own(tasks_file)
     with progress_bar("Episodes") as progress:
         scores = score_runs(runs, against, progress)

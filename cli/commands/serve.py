@@ -1,11 +1,11 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+"""`tellerbox serve`."""
+
+from typing import Annotated, Literal
 
 import typer
 
+from ...server import serving, studio
 from ..terminal import TOKEN_HINT, Host, Public
-
-if TYPE_CHECKING:
-    from ...server.serving import Addresses
 
 
 def serve(
@@ -16,9 +16,6 @@ def serve(
     public: Public = False,
     openenv: Annotated[bool, typer.Option("--openenv", help="Add OpenEnv's routes.")] = False,
 ) -> None:
-    """Serve the apps, the sandbox API and the studio."""
-    from ...server import serving, studio  # FastAPI would slow the start of every other command.
-
     serving.serve(
         _announce,
         host=host,
@@ -31,7 +28,7 @@ def serve(
     )
 
 
-def _announce(at: "Addresses") -> None:
+def _announce(at: serving.Addresses) -> None:
     if at.apps:
         typer.echo(f"The apps are at {at.apps}/")
     if at.api:

@@ -1,3 +1,5 @@
+"""`tellerbox tasks`."""
+
 import typer
 
 from ...tasks.registry import select
@@ -8,7 +10,6 @@ def tasks(
     globs: Globs = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the task templates."""
     found = select(globs or ())
     if as_json:
         print_json(

@@ -1,3 +1,5 @@
+"""`tellerbox view`."""
+
 import tempfile
 import webbrowser
 from pathlib import Path
@@ -19,7 +21,6 @@ def view(
         Path | None, typer.Option(help="Write the pages here, and open no browser.")
     ] = None,
 ) -> None:
-    """Step through trajectories in a browser, with each action drawn on its frame."""
     folders = trajectory_folders([path])
     demonstrations = trajectory_folders([against]) if against else []
     pages = out or Path(tempfile.mkdtemp(prefix="tellerbox-view-"))
