@@ -7,17 +7,13 @@ one after the other, and times each. It exits 1 if any took 2 seconds or more.
 """
 
 import argparse
-import os
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from pathlib import Path
 
+from serving import server
 from tellerbox.actions.vocabulary import MOST_ACTIONS
 from tellerbox.sandbox import Episode, Sandbox
 from tellerbox.trajectories.trajectory import MOST_STEPS
@@ -27,21 +23,6 @@ CLOSE = {"action": "tool", "name": "close_month"}
 LOOK = {"action": "tool", "name": "list_debts"}
 LIMIT_SECONDS = 2
 PAUSE_SECONDS = 0.05
-
-
-@contextmanager
-def server() -> Generator[str]:
-    """Runs `tellerbox serve` on a database of its own, and gives its address."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [Path(sys.executable).with_name("tellerbox"), "serve", "--only=api", "--port=0"]
-        own = {"TELLERBOX_DATABASE_URL": f"sqlite:///{folder}/benchmark.db", "TMPDIR": folder}
-        with subprocess.Popen(
-            command, env=os.environ | own, stdout=subprocess.PIPE, text=True
-        ) as process:
-            try:
-                yield process.stdout.readline().split()[4].rstrip(",")
-            finally:
-                process.terminate()
 
 
 def step(episode: Episode, actions: object) -> None:
@@ -78,7 +59,7 @@ def main() -> None:
     parser.add_argument("--months", type=int, default=64)
     parser.add_argument("--forks", type=int, default=32)
     asked = parser.parse_args()
-    with server() as url, Sandbox(url=url) as one, Sandbox(url=url) as other:
+    with server() as (url, _), Sandbox(url=url) as one, Sandbox(url=url) as other:
         busy, neighbor = (
             box.episode(TASK, SEED, mode="tools", max_steps=MOST_STEPS) for box in (one, other)
         )

@@ -1,6 +1,7 @@
 """The replies that a server has given, kept where its successor finds them.
 
-They are on disk, since a reply holds a screenshot, and any of 10,000 may be asked for again.
+They are on disk, since a reply may hold a large tree or result, and any of 10,000 may be asked
+for again.
 """
 
 import shutil

@@ -15,6 +15,8 @@ from .problems import WrongIndex
 from .replies import Replies
 
 WITHOUT_TOOLS: Any = {"observation": {"tools"}}
+_NOT_KEPT: Any = {"observation": {"tools", "screenshot"}}
+"""What a kept reply leaves out, since the episode's world and its recording have them."""
 
 
 class ServedEpisode:
@@ -44,7 +46,7 @@ class ServedEpisode:
         async with self.in_use() as episode:
             index = episode.steps if step.index is None else step.index
             if index < episode.steps and (first := self._replies.get(index)):
-                return self._as_first_given(first)
+                return await asyncio.to_thread(self._as_first_given, index, first)
             if index != episode.steps and episode.running:
                 raise WrongIndex(f"The next step's index is {episode.steps}, not {index}.")
             result = await episode.step(
@@ -80,12 +82,14 @@ class ServedEpisode:
 
     def _keep(self, index: int, result: StepResult, report: Report | None) -> StepReply:
         reply = StepReply(**dict(result), report=report)
-        self._replies.put(index, reply.model_dump_json(exclude=WITHOUT_TOOLS).encode())
+        self._replies.put(index, reply.model_dump_json(exclude=_NOT_KEPT).encode())
         return reply
 
-    def _as_first_given(self, kept: bytes) -> StepReply:
+    def _as_first_given(self, index: int, kept: bytes) -> StepReply:
         reply = StepReply.model_validate_json(kept)
         spec = self.episode.spec
         listed = tools(spec.start.world) if spec.options.mode == "tools" else None
-        observation = reply.observation.model_copy(update={"tools": listed})
+        frame = self.episode.recording.frame_after(index + 1)
+        shown = spec.frames.convert(frame) if frame and spec.frames else frame
+        observation = reply.observation.model_copy(update={"tools": listed, "screenshot": shown})
         return reply.model_copy(update={"observation": observation})

@@ -48,8 +48,9 @@ def export_messages(
         shutil.rmtree(out / DEMONSTRATIONS)
     with (out / MESSAGES).open("w", encoding="utf-8", newline="\n") as file:
         for done, (name, folder) in enumerate(chosen.items(), 1):
-            trajectory, images = Trajectory.load(folder), f"{DEMONSTRATIONS}/{name}"
-            copy_trajectory(trajectory, out / images)
+            images = f"{DEMONSTRATIONS}/{name}"
+            copy_trajectory(Trajectory.load(folder), out / images)
+            trajectory = Trajectory.load(out / images)
             exported.by_source[trajectory.source] += 1
             line = {
                 "id": name,

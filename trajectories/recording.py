@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from .files import writing_to
+from .frame_files import FrameFiles
 from .report import Report
 from .trajectory import FRAMES, INDEX, PENDING, START, Step, Trajectory
 
@@ -19,7 +20,7 @@ def claim(folder: Path) -> None:
     if (
         names - ours
         or (names - {f"{INDEX}.new"} and not (recognized or {INDEX, START} <= names))
-        or not all(re.fullmatch(r"\d{4,}\.png", frame.name) for frame in frames)
+        or not all(re.fullmatch(r"\d{4,}\.(png|webp)", frame.name) for frame in frames)
     ):
         raise FileExistsError(f"{folder} holds other files than a trajectory's.")
     for name in names - {FRAMES, INDEX}:
@@ -40,27 +41,30 @@ class Recording:
     def __init__(self, folder: Path, header: Trajectory, start: bytes) -> None:
         self.folder, self.header = folder, header
         self.steps: list[Step] = []
-        self.frame: str | None = None
-        """The latest frame's path within the folder."""
-        self._frames = 0
         self._report: Report | None = None
         claim(folder)
         header.write(folder)
         with writing_to(folder / START):
             (folder / START).write_bytes(start)
-        (folder / FRAMES).mkdir(exist_ok=True)
+        self._frames = FrameFiles(folder)
         self._pending = (folder / PENDING).open("wb", buffering=0)
+
+    @property
+    def frame(self) -> str | None:
+        """The latest frame's path within the folder."""
+        return self._frames.latest
+
+    def frame_after(self, steps: int) -> bytes | None:
+        """Returns the screen as so many steps left it; None in `tools` mode."""
+        name = self.steps[steps].screenshot if steps < len(self.steps) else self.frame
+        return (self.folder / name).read_bytes() if name else None
 
     def add_frame(self, png: bytes | None) -> None:
         if png:
-            self.frame = f"{FRAMES}/{self._frames:04}.png"
-            self._frames += 1
-            with writing_to(path := self.folder / self.frame):
-                path.write_bytes(png)
+            self._frames.add(png)
 
     def take_frames(self, other: "Recording") -> None:
-        shutil.copytree(other.folder / FRAMES, self.folder / FRAMES, dirs_exist_ok=True)
-        self.frame, self._frames = other.frame, other._frames
+        self._frames.take(other._frames, share=True)
 
     def add_step(self, step: Step) -> None:
         self.steps.append(step)
@@ -88,7 +92,7 @@ class Recording:
             claim(folder)
             self._whole().write(folder)
             shutil.copyfile(self.folder / START, folder / START)
-            shutil.copytree(self.folder / FRAMES, folder / FRAMES, dirs_exist_ok=True)
+            FrameFiles(folder).take(self._frames, share=False)
 
     def _whole(self) -> Trajectory:
         return self.header.model_copy(

@@ -1,4 +1,4 @@
-"""The trajectory folder, format 1."""
+"""The trajectory folder, in formats 1 and 2."""
 
 import gzip
 import json
@@ -102,7 +102,8 @@ class Step(BaseModel, frozen=True):
 
 
 class Trajectory(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    """1 if its frames are PNG, and 2 if they are lossless WebP."""
     tellerbox_version: str
     engine_version: int | None
     """The engine's version; None if it was recorded in other software, and so has no world."""
@@ -143,9 +144,9 @@ class Trajectory(BaseModel):
         folder = Path(folder)
         try:
             fields: dict[str, Any] = json.loads(_content(folder, INDEX))
-            if (found := fields["format"]) != 1:
+            if (found := fields["format"]) not in (1, 2):
                 raise TrajectoryError(
-                    f"it is in format {found!r}, and this Tellerbox reads format 1"
+                    f"it is in format {found!r}, and this Tellerbox reads formats 1 and 2"
                 )
             if (folder / PENDING).exists() and not fields.get("steps"):
                 # What follows the last newline is a line that a crash cut short.
@@ -179,6 +180,12 @@ class Trajectory(BaseModel):
     def has_world(self) -> bool:
         return self.engine_version is not None
 
+    @property
+    def frames(self) -> list[str]:
+        """The paths of its screenshots, in order and each once."""
+        paths = [*(step.screenshot for step in self.steps), self.final_screenshot]
+        return list(dict.fromkeys(filter(None, paths)))
+
     def write(self, folder: Path) -> None:
         """Replace `trajectory.json` in one move, and leave the folder's other files alone."""
         write_whole(folder / INDEX, self.model_dump_json(indent=1).encode())
@@ -192,10 +199,11 @@ class Trajectory(BaseModel):
             raise TrajectoryError(f"Cannot read {self._folder / relative}: {reason}") from None
 
     def image(self, frame: str) -> Image.Image:
+        kind = "PNG" if self.format == 1 else "WebP"
         try:
-            return Image.open(BytesIO(self.read(frame)), formats=["PNG"]).convert("RGB")
+            return Image.open(BytesIO(self.read(frame)), formats=[kind.upper()]).convert("RGB")
         except (OSError, SyntaxError, Image.DecompressionBombError):
-            raise TrajectoryError(f"{self._folder / frame} is not a PNG image.") from None
+            raise TrajectoryError(f"{self._folder / frame} is not a {kind} image.") from None
 
     def start(self) -> Snapshot:
         if not self.has_world:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -77,6 +77,9 @@ def run(
         typer.Option(metavar="SECONDS", help=f"The limit on one act; {ACT_SECONDS} for your own."),
     ] = None,
     reward: Annotated[Reward, typer.Option(help="What the rewards sum to.")] = "score",
+    frames: Annotated[
+        Literal["webp", "png"], typer.Option(help="Both lossless: webp saves disk, and png CPU.")
+    ] = "webp",
     mix: Annotated[
         str | None, typer.Option(help="One task a seed, by tier: easy=5,medium=3,hard=2.")
     ] = None,
@@ -136,6 +139,7 @@ def run(
                 base_url=base_url,
                 tasks_file=tasks_file,
                 act_timeout=act_timeout,
+                compress=frames == "webp",
                 note=terminal.note,
             )
         )

@@ -34,6 +34,7 @@ async def run(
     base_url: str | None,
     tasks_file: Path | None,
     act_timeout: float | None,
+    compress: bool,
     note: Callable[[str], None],
 ) -> list[Result]:
     """Returns every result in the folder, those of earlier runs included.
@@ -45,7 +46,7 @@ async def run(
     if world := _stored_world(settings.world) if settings.world else None:
         settings = settings.model_copy(update={"world_digest": world.digest})
     code = UserCode.of(tasks_file, settings.agent, packed=bool(concurrency.ray))
-    spec = RunSpec(settings, base_url, out, code, world and world.packed, act_timeout)
+    spec = RunSpec(settings, base_url, out, code, world and world.packed, act_timeout, compress)
     earlier = RunFolder(out)
     if (out / SETTINGS).exists():
         earlier.read()

@@ -1,5 +1,6 @@
 """The worker of `tellerbox run`: one sandbox and one kind of agent, wherever it is started."""
 
+import asyncio
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from ...engines.history.snapshot import Snapshot
 from ...tasks.redraw import Unfit
 from ...tasks.registry import find_template
 from ...trajectories import Trajectory
+from ...trajectories.compression import compress
 from ...trajectories.results import Result, RunSettings
 from ...trajectories.trajectory import INDEX
 from ..workers.base import SandboxWorker
@@ -30,6 +32,8 @@ class RunSpec:
     world: bytes | None
     """The state of the run's stored world."""
     act_timeout: float | None
+    compress: bool
+    """Whether a finished episode's frames become WebP."""
 
 
 class JobResult(NamedTuple):
@@ -79,6 +83,9 @@ class RunWorker(SandboxWorker):
         folder, world = out / job.folder, self._spec.settings.world
         if self._settings.world != world and (folder / INDEX).exists():
             Trajectory.load(folder).model_copy(update={"stored_world": world}).write(folder)
+        scored = isinstance(outcome, Result) and outcome.status == "ok"
+        if scored and self._spec.compress and self._settings.mode == "gui":
+            await asyncio.to_thread(compress, folder)
         return JobResult(outcome, self._hand_back(job.folder))
 
     def _resolved(self, settings: RunSettings) -> RunSettings:

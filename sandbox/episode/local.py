@@ -215,9 +215,8 @@ class LocalEpisode(AsyncEpisode):
             raise Unrepeatable(_CHANGED)
         if spec.options.mode == "tools" and not self._runtime.step_uncommitted:
             return await copy_of(self._services, spec, self._runtime)
-        recording = self.recording
-        frame = (recording.folder / recording.frame).read_bytes() if recording.frame else None
-        return await restore(self._services, spec, recording.steps, frame)
+        frame = self.recording.frame_after(self.steps)
+        return await restore(self._services, spec, self.recording.steps, frame)
 
     async def _begin(self, step: StepInProgress) -> bool:
         """Begins a step, and returns whether someone has worked in the world through `open_url`."""

@@ -124,7 +124,8 @@ class Browsing:
         path = self._find(root, name)
         if not (path and path.suffix in (".png", ".jpg", ".jpeg", ".webp") and path.is_file()):
             raise HTTPException(404, "There is no such frame.")
-        return FileResponse(path, headers={"Cache-Control": "no-cache"})
+        kind = "image/webp" if path.suffix == ".webp" else None  # Python 3.11 does not know it.
+        return FileResponse(path, media_type=kind, headers={"Cache-Control": "no-cache"})
 
     def _visitor(self, request: Request) -> Visitor:
         return Visitor.of(request, suggested_name(request, self._operator))

@@ -18,6 +18,7 @@ def test_the_bare_demo_succeeds_and_says_where_its_report_is(tellerbox):
     links = BeautifulSoup(report.read_text(), "html.parser").select("a.view")
     assert len(links) == 5
     assert all((report.parent / link["href"]).is_file() for link in links)
+    assert {frame.suffix for frame in report.parent.glob("*/*/*/frames/*")} == {".webp"}
 
 
 def test_a_run_resumes_with_what_is_missing_in_error_or_cut_short(tellerbox, results, tmp_path):

@@ -24,10 +24,11 @@ def test_stopping_at_once_scores_nothing_and_is_a_false_claim(tellerbox, results
 
 
 @pytest.mark.slow
-def test_random_input_causes_no_error_and_replays_exactly(tellerbox, results):
+def test_random_input_causes_no_error_and_replays_exactly(tellerbox, results, tmp_path):
     tasks = "budget/split-purchase", "brokerage/bid-below-market", "filings/head-count"
-    tellerbox("run", *tasks, "--agent", "random", "--seeds", "1", "--out", "out")
+    tellerbox("run", *tasks, "--agent", "random", "--seeds", "1", "--frames=png", "--out", "out")
     assert {(line["status"], line["error"]) for line in results()} == {("ok", None)}
+    assert {frame.suffix for frame in tmp_path.glob("out/*/*/*/frames/*")} == {".png"}
     replayed = tellerbox("replay", "out")
     assert replayed.returncode == 0, replayed.stdout
 

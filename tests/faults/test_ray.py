@@ -98,7 +98,7 @@ def test_a_cluster_that_loses_a_node_writes_what_a_local_run_does_and_keeps_no_b
 
     local = launch(*same, "--out", "local", "--processes", 1).communicate(timeout=600)[0]
     assert out == local.replace("/local/", "/ray/")
-    assert sum(name.endswith(".png") for name in contents("ray")) >= 8 * 3
+    assert sum(name.endswith(".webp") for name in contents("ray")) >= 8
     assert contents("ray") == contents("local")
 
 

@@ -68,6 +68,27 @@ def test_an_index_sent_again_gets_its_first_reply_and_acts_once(start, store):
     assert len(store.journal(episode.id)) == 1
 
 
+@pytest.mark.parametrize("shown", [{}, {"frame_format": "jpeg", "frame_size": [320, 200]}])
+def test_a_repeated_reply_has_its_screenshot_though_the_server_keeps_each_frame_once(
+    served, start, shown
+):
+    episode = start(mode="gui", **shown)
+    steps = [{"action": "left_click", "coordinate": [60, 290]}, {"action": "key", "keys": "Tab"}]
+    first, again = (
+        [episode.post("steps", actions=step, index=n).json() for n, step in enumerate(steps)]
+        for _ in range(2)
+    )
+    assert again == first
+    assert first[0]["observation"]["screenshot"] != first[1]["observation"]["screenshot"]
+    twin = episode.post("fork").json()["id"]
+    held = served.app.state.episodes
+    folders = [held.find(id).episode.recording.folder for id in (episode.id, twin)]
+    frames = [frame.stat().st_ino for folder in folders for frame in folder.glob("frames/*")]
+    assert (len(frames), len(set(frames))) == (6, 3)
+    assert len(held.reply_cache.replies(episode.id).get(0)) < 2000
+    served.http.delete(f"/v1/episodes/{twin}")
+
+
 def test_a_key_sent_again_makes_nothing_new(serve, start):
     server, key = serve(), {"Idempotency-Key": "one"}
 

@@ -10,7 +10,7 @@ from tellerbox.trajectories import Trajectory, TrajectoryError
         (lambda text: text[:200], r"line \d+"),
         (lambda text: "[]", "no format number"),
         (lambda text: "[" * 100_000, "nested"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "in format 2"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "in format 3"),
         (lambda text: text.replace('"action": "tool"', '"action": "fly"'), "steps.0.actions.0"),
     ],
 )

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from ...actions import Action
 from ...actions.vocabulary import Point
 from ..collection import choose, flaw, is_held_out, succeeded, trajectory_folders
+from ..compression import as_png, png_names, renamed
 from ..conversation import Conversation
 from ..progress import Progress
 from ..trajectory import START, VERSION, Alternative, Target, Trajectory, TrajectoryError
@@ -39,6 +40,9 @@ class Split(BaseModel):
     left_out: Counter[str] = Counter()
     """The number of trajectories left out, by reason."""
     credits: list[str] = []
+
+
+_State = tuple[Hashable, frozenset[str]]
 
 
 class _Taken(NamedTuple):
@@ -75,24 +79,32 @@ def claim_split(out: Path, split: Split) -> None:
 
 
 def copy_trajectory(trajectory: Trajectory, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    frames = [*(step.screenshot for step in trajectory.steps), trajectory.final_screenshot]
-    for name in filter(None, [*frames, START if trajectory.has_world else None]):
-        content, path = trajectory.read(name), (folder / name).resolve()
-        if not path.is_relative_to(folder.resolve()):
+    """Writes a copy whose frames are PNG, which every trainer and model server reads."""
+
+    def write(name: str, content: bytes) -> None:
+        if not (path := (folder / name).resolve()).is_relative_to(folder.resolve()):
             raise TrajectoryError(f"{trajectory.folder}: the path {name!r} leaves the folder.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    trajectory.write(folder)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    names = png_names(trajectory)
+    for frame, name in names.items():
+        write(name, as_png(trajectory, frame))
+    if trajectory.has_world:
+        write(START, trajectory.read(START))
+    renamed(trajectory, names, format=1).write(folder)
 
 
 def write_examples(out: Path, names: Sequence[str], split: Split) -> Split:
     """Writes the examples of the demonstrations that are in `out` under these names."""
     taken = defaultdict[Hashable, list[_Taken]](list)
     alike, met = Counter[Hashable](), Counter[Hashable]()
+    states: dict[str, list[_State]] = {}
     for name in names:
         trajectory = Trajectory.load(out / DEMONSTRATIONS / name)
-        for step, (state, known) in zip(trajectory.steps, _states(trajectory), strict=True):
+        states[name] = list(_states(trajectory))
+        for step, (state, known) in zip(trajectory.steps, states[name], strict=True):
             if step.actions and not (step.error or step.history_only):
                 ends = any(action.action in ("answer", "terminate") for action in step.actions)
                 way = Alternative(actions=step.actions, targets=step.targets)
@@ -105,7 +117,7 @@ def write_examples(out: Path, names: Sequence[str], split: Split) -> Split:
             split.demonstrations += 1
             if trajectory.origin and trajectory.origin.credit not in split.credits:
                 split.credits.append(trajectory.origin.credit)
-            for example in _examples(name, trajectory, taken):
+            for example in _examples(name, trajectory, states[name], taken):
                 met[kind := _likeness(example.ground_truth, example.targets)] += 1
                 # Of steps that are alike, this keeps `most_alike`, evenly spread.
                 if (most := split.most_alike) and met[kind] * most % alike[kind] >= most:
@@ -134,21 +146,24 @@ def _unfit(trajectory: Trajectory) -> str | None:
     return flaw(trajectory) if succeeded(trajectory) else "not successful"
 
 
-def _states(trajectory: Trajectory) -> Iterator[tuple[Hashable, frozenset[str]]]:
+def _states(trajectory: Trajectory) -> Iterator[_State]:
     """Yields the state before each step (words, world and pixels), and the facts seen so far."""
     said, known = (trajectory.instruction,), frozenset[str]()
     world = trajectory.start().digest if trajectory.has_world else None
     for step in trajectory.steps:
-        pixels = hashlib.sha256(trajectory.read(step.screenshot or "")).digest()
+        frame = step.screenshot or ""
+        # One screen is another file once it has been through WebP, which an import never has.
+        content = trajectory.image(frame).tobytes() if world else trajectory.read(frame)
+        pixels = hashlib.sha256(content).digest()
         yield (said, world, step.url, pixels), known
         said = (*said, step.message) if step.message else said
         world, known = step.world, known.union(step.seen) if step.seen else known
 
 
 def _examples(
-    name: str, trajectory: Trajectory, taken: dict[Hashable, list[_Taken]]
+    name: str, trajectory: Trajectory, states: list[_State], taken: dict[Hashable, list[_Taken]]
 ) -> Iterator[Example]:
-    folder, states = f"{DEMONSTRATIONS}/{name}", list(_states(trajectory))
+    folder = f"{DEMONSTRATIONS}/{name}"
     conversation = Conversation(trajectory, folder, hindsight=False)
     pointer: Point | None = None
     for number in conversation.prompts():
