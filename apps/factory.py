@@ -17,6 +17,7 @@ from . import budget as budget
 from . import charts, display, visit
 from . import filings as filings
 from . import office as office
+from .compiled import CompiledTemplates
 from .registry import all_apps, apps_in, find_app
 from .relabel import Relabel, term
 from .skins import FONTS, font_file
@@ -26,8 +27,7 @@ _HEADERS = {
     " img-src 'self' data:; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
 }
-
-
+_COMPILED = CompiledTemplates()
 _GONE = "That is no longer there: it has been paid or deleted already. Nothing more was done."
 
 
@@ -50,6 +50,7 @@ def create_app(store: Store) -> Flask:
         "trim_blocks": True,
         "lstrip_blocks": True,
         "extensions": [Relabel],
+        "bytecode_cache": _COMPILED,
     }
     app.extensions["store"] = store
     for name, function in display.FILTERS.items():

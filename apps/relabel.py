@@ -22,10 +22,15 @@ def term(label: str, after: str = "") -> str:
     return skin().labels.get(label, label) + after
 
 
+def labels_in(template: str) -> list[str]:
+    """Returns the labels that are looked for in a template: every skin's, and its own app's."""
+    app = find_app(template.partition("/")[0])
+    return [*LABELS, *(app.labels if app else ())]
+
+
 class Relabel(Extension):
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
-        app = find_app((stream.name or "").partition("/")[0])
-        labels = "|".join(map(re.escape, [*LABELS, *(app.labels if app else ())]))
+        labels = "|".join(map(re.escape, labels_in(stream.name or "")))
         # A label as a whole string, or one that a record's name will follow: `"Pay " ~ debt.name`.
         string = re.compile(rf"({labels})(:? ?)")
         # A label as the whole text of an element or a block.

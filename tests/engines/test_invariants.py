@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from tellerbox.engines import GetBudget, GetMonthlyTotals, Profile, Refusal, World, generate
 from tellerbox.engines.filings.library import Library
 from tellerbox.engines.history.timeline import Timeline
+from tellerbox.engines.office.records import Office
 from tellerbox.engines.requests import Call, Command, Request
 from tellerbox.engines.tools import read_as_json
 from tellerbox.importers.household import world_from
@@ -52,7 +53,7 @@ def imported(*kinds, lines=LINES, currency=None):
 
 
 WORLDS = {
-    "generated": lambda: generate(0, Profile(invoices=True)),
+    "generated": lambda: generate(0, Profile(invoices=True, apps=["office"])),
     "investing": lambda: generate(0, Profile(invests=True)),
     "card only": lambda: imported("card"),
     "empty": lambda: imported("checking", lines=[]),
@@ -79,7 +80,13 @@ def draw_call(rng, world, name):
     passage = "nowhere"
     if name in ("highlight_passage", "submit_memo") and filing != "nowhere":
         passage = one(Library(world).document(filing).passages)
+    office = world.state(Office) if "office" in world.apps else Office()
     values = {
+        "document": one(office.documents),
+        "attachments": [one(office.documents)],
+        "message": one(office.received),
+        "thread": one(message.thread for message in office.received.values()),
+        "to": one(office.contacts),
         "filing": filing,
         "passage": passage,
         "highlight": one(world.desk.highlights),
@@ -89,7 +96,7 @@ def draw_call(rng, world, name):
         "period": f"FY{rng.randint(2016, 2027)}",
         "line": rng.choice(["revenue", "pe", "deposits"]),
         "basis": rng.choice(["net_income", "ebitda"]),
-        **dict.fromkeys(["text", "thesis", "reason"], rng.choice(NAMES)),
+        **dict.fromkeys(["text", "thesis", "reason", "subject", "body"], rng.choice(NAMES)),
         **dict.fromkeys(["cash_flow", "figure", "multiple", "net_debt", "shares"], amount),
         **{rate: rng.randint(0, 12) for rate in ("growth", "discount_rate", "terminal_growth")},
         "account": one(ledger.accounts),
@@ -133,7 +140,7 @@ def draw_call(rng, world, name):
         "seconds": rng.choice([0.5, 50_000, 86_400]),
         **dict.fromkeys(["amount", "balance", "plan", "extra"], amount),
         **dict.fromkeys(["name", "group", "memo", "search"], rng.choice(NAMES)),
-        **dict.fromkeys(["adjust", "carry", "cleared"], rng.random() < 0.5),
+        **dict.fromkeys(["adjust", "carry", "cleared", "unread"], rng.random() < 0.5),
         **dict.fromkeys(["month", "start", "end"], world.month.plus(-rng.randint(0, 2))),
     }
     if name == "highlight_passage":
@@ -199,7 +206,7 @@ def test_any_stream_conserves_money_and_a_refusal_changes_nothing(start, seed):
 
 
 def test_the_streams_carry_out_every_command_and_a_good_share_of_all():
-    rng, world, done = random.Random(0), generate(0, Profile(invoices=True)), Counter()
+    rng, world, done = random.Random(0), WORLDS["generated"](), Counter()
     tries = dict.fromkeys(COMMANDS, 40) | {"close_month": 2, "next_trading_day": 5}
     tries["move_budget"] = 120  # Few pairs of envelopes have the money for it.
     for name in rng.sample(list(tries), counts=tries.values(), k=sum(tries.values())):

@@ -134,7 +134,7 @@ def test_only_an_agents_own_code_is_sent(tmp_path, monkeypatch):
 def test_under_uv_the_current_folder_is_not_uploaded(python):
     pytest.importorskip("ray")
     code = """
-import tellerbox.cli.main
+import tellerbox.cli.commands.run
 from ray._private import worker
 from ray._private.runtime_env import uv_runtime_env_hook as uv
 uv._get_uv_run_cmdline = lambda: ["uv", "run", "tellerbox"]
