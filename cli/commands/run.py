@@ -1,10 +1,12 @@
+"""`tellerbox run`."""
+
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -75,6 +77,9 @@ def run(
         typer.Option(metavar="SECONDS", help=f"The limit on one act; {ACT_SECONDS} for your own."),
     ] = None,
     reward: Annotated[Reward, typer.Option(help="What the rewards sum to.")] = "score",
+    frames: Annotated[
+        Literal["webp", "png"], typer.Option(help="Both lossless: webp saves disk, and png CPU.")
+    ] = "webp",
     mix: Annotated[
         str | None, typer.Option(help="One task a seed, by tier: easy=5,medium=3,hard=2.")
     ] = None,
@@ -84,10 +89,6 @@ def run(
     tasks_file: terminal.TasksFile = None,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Run an agent on tasks, and record and grade each episode. Run again, it resumes.
-
-    With no task and no agent, it is the demo: the oracle on five tasks.
-    """
     if act_timeout is not None and not act_timeout > 0:
         raise ValueError(f"--act-timeout is a number of seconds above 0, not {act_timeout:g}.")
     demo = not (globs or agent or mix or world or tasks_file)
@@ -138,6 +139,7 @@ def run(
                 base_url=base_url,
                 tasks_file=tasks_file,
                 act_timeout=act_timeout,
+                compress=frames == "webp",
                 note=terminal.note,
             )
         )

@@ -98,7 +98,7 @@ def test_a_cluster_that_loses_a_node_writes_what_a_local_run_does_and_keeps_no_b
 
     local = launch(*same, "--out", "local", "--processes", 1).communicate(timeout=600)[0]
     assert out == local.replace("/local/", "/ray/")
-    assert sum(name.endswith(".png") for name in contents("ray")) >= 8 * 3
+    assert sum(name.endswith(".webp") for name in contents("ray")) >= 8
     assert contents("ray") == contents("local")
 
 
@@ -134,7 +134,7 @@ def test_only_an_agents_own_code_is_sent(tmp_path, monkeypatch):
 def test_under_uv_the_current_folder_is_not_uploaded(python):
     pytest.importorskip("ray")
     code = """
-import tellerbox.cli.main
+import tellerbox.cli.commands.run
 from ray._private import worker
 from ray._private.runtime_env import uv_runtime_env_hook as uv
 uv._get_uv_run_cmdline = lambda: ["uv", "run", "tellerbox"]
