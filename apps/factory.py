@@ -5,7 +5,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, Response, abort, current_app, g, redirect, request, send_file, url_for
+from flask import (
+    Flask,
+    Response,
+    abort,
+    current_app,
+    g,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, NotFound
@@ -67,6 +78,7 @@ def create_app(store: Store) -> Flask:
     app.register_error_handler(Refusal, _missing)
     app.register_error_handler(UnknownWorld, _missing)
     app.add_url_rule("/", "home", _home)
+    app.add_url_rule("/blank", "blank", lambda: render_template("document.html"))
     app.add_url_rule("/open/<world>", view_func=visit.open_world)
     app.add_url_rule("/skins/<name>", view_func=visit.change_skin)
     app.add_url_rule("/fonts/<name>.ttf", "font", _font)

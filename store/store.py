@@ -129,13 +129,14 @@ class Store:
         with self._transaction() as connection:
             connection.execute(_APPEND, row)
 
-    def copy_journal(self, source: str, target: str, length: int) -> None:
-        """Gives a new world the first `length` commands of another that has the same start."""
+    def copy_journal(self, source: str, target: str, head: Head) -> None:
+        """Gives a new world the commands that led to `head` in another that has the same start."""
         first = select(literal(target), commands.c.sequence, commands.c.call).where(
-            commands.c.world == source, commands.c.sequence < length
+            commands.c.world == source, commands.c.sequence < head.length
         )
         with self._transaction() as connection:
             connection.execute(_APPEND.from_select(["world", "sequence", "call"], first))
+        self._remember(target, head)
 
     def journal(self, id: str, *, since: int = 0) -> list[Command]:
         with self._engine.connect() as connection:

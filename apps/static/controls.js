@@ -119,6 +119,8 @@
     select.dispatchEvent(new Event("change", { bubbles: true }));
   });
 
+  memory.keep(() => [all("[data-pick]").indexOf(anchor), typed], ([at, text]) => ([anchor, typed] = [all("[data-pick]")[at], text]));
+
   // Suggestions under a text field.
   const suggestions = (field) => field.parentElement.querySelector("[role=listbox]");
   function suggest(field, text) {

@@ -12,6 +12,8 @@ window.edits = (() => {
   }
   for (const type of ["input", "change"]) addEventListener(type, note, true);
 
+  memory.keep(() => [...made.keys()], (keys) => keys.forEach((key) => made.set(key, 0)));
+
   return {
     count: () => count,
     // Runs `replace`. It drops the edits up to `answered` in the fields that pass `covers`.

@@ -30,6 +30,7 @@
         const response = await sent.finally(() => fields && unanswered--);
         if (!response.ok) throw new Error(`${response.status} from ${response.url}`);
         take(await response.json());
+        dispatchEvent(new Event("exchanged"));
       });
     },
     reload: () => ask({ url: here, history: "stay" }),
@@ -218,6 +219,11 @@
     if (!(keepFocus && !active.closest("dialog") && refocus(active))) {
       document.querySelector("[data-main]")?.focus({ preventScroll: true });
     }
+    if (document.activeElement === document.body) { // Tab starts from the top, as in a new document.
+      Object.assign(document.body, { tabIndex: -1 }).focus({ focusVisible: false });
+      document.body.blur();
+      document.body.removeAttribute("tabindex");
+    }
     // An error outlasts the replies to what was asked for before it could be read.
     const error = document.querySelector(".notice.error");
     if (error) failure = { text: error.textContent, asked };
@@ -274,7 +280,22 @@
     if (unanswered || document.querySelector("[data-unsaved]")) event.preventDefault();
   });
 
-  addEventListener("popstate", () => ask({ url: here, history: "back" }));
+  let recalling = false;
+  addEventListener("popstate", () => recalling || ask({ url: here, history: "back" }));
+
+  memory.keep(
+    () => ({ at: navigation.currentEntry.index, past: navigation.entries().map(({ url, key }) => [url.slice(location.origin.length), scrolls.get(key)]) }),
+    async ({ at, past }) => {
+      const keys = past.map(([url, positions], n) => {
+        history[n ? "pushState" : "replaceState"](null, "", url);
+        if (positions) scrolls.set(navigationKey(), positions);
+        return navigationKey();
+      });
+      recalling = true;
+      await navigation.traverseTo((shown = keys[at])).finished;
+      recalling = false;
+    },
+  );
 
   addEventListener("pointerdown", () => (held ??= { work: [], released: Promise.withResolvers() }), true);
   for (const type of ["pointerup", "pointercancel", "contextmenu", "keydown"]) {

@@ -12,7 +12,7 @@ from ..world import World
 from .installed import load_installed_apps
 from .states import register_state
 
-_RESERVED = ("cross", "fonts", "job", "open", "skins", "static")
+_RESERVED = ("blank", "cross", "fonts", "job", "open", "skins", "static")
 """The names that task ids and the apps' addresses already use."""
 
 

@@ -21,7 +21,9 @@ T = TypeVar("T")
 TIMEOUT_SECONDS = 30
 """Seconds after which a page that has not answered is taken to have hung."""
 
-_SCRIPT = "\n".join((Path(__file__).parent / name).read_text() for name in ("tree.js", "settle.js"))
+_SCRIPT = "\n".join(
+    Path(__file__).with_name(name).read_text() for name in ("tree.js", "settle.js", "checkpoint.js")
+)
 
 
 class CdpPage:

@@ -43,19 +43,18 @@
 
   // The browser's clipboard is shared by all its contexts, so each page gets its own. The page's
   // scripts are sent an event that carries this one.
-  let clipboard = "";
   for (const type of ["copy", "cut", "paste"]) {
     listen(type, (event) => {
       if (!event.isTrusted) return;
       event.preventDefault();
       event.stopImmediatePropagation();
       const clipboardData = new DataTransfer();
-      if (type === "paste") clipboardData.setData("text/plain", clipboard);
+      if (type === "paste") clipboardData.setData("text/plain", __sandbox.clipboard);
       const own = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true });
-      if (!event.target.dispatchEvent(own)) clipboard = clipboardData.getData("text/plain");
-      else if (type === "paste") clipboard && document.execCommand("insertText", false, clipboard);
+      if (!event.target.dispatchEvent(own)) __sandbox.clipboard = clipboardData.getData("text/plain");
+      else if (type === "paste") __sandbox.clipboard && document.execCommand("insertText", false, __sandbox.clipboard);
       else if (getSelection().toString()) {
-        clipboard = getSelection().toString();
+        __sandbox.clipboard = getSelection().toString();
         if (type === "cut") document.execCommand("delete");
       }
     });
@@ -102,6 +101,7 @@
 
   window.__sandbox = {
     frame,
+    clipboard: "",
     // A page may take this chord for itself, as a sheet does to fill to the right.
     controlR() {
       const event = new KeyboardEvent("keydown", { key: "r", ctrlKey: true, bubbles: true, cancelable: true });
@@ -150,9 +150,9 @@
       return { fault: tellerbox.fault, url, target, editing: editing() };
     },
     // Once a frame has been handed on, this thread is free while others draw and encode it.
-    async factsAfterFrame() {
+    async afterFrame(checkpoint) {
       await frame();
-      return __elements.newFacts();
+      return { facts: __elements.newFacts(), page: checkpoint && JSON.stringify(__checkpoint.save(checkpoint === "due") ?? undefined) };
     },
   };
 })();

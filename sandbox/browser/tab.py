@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -57,6 +57,14 @@ class Settled(BaseModel):
     editing: bool
 
 
+class SavedTab(NamedTuple):
+    """What another tab needs to stand where this one did."""
+
+    page: str
+    """The JSON that `checkpoint.js` writes."""
+    pointer: tuple[int, int]
+
+
 class Tab:
     def __init__(self, cdp_page: CdpPage) -> None:
         self.cdp_page, self.page, self._viewport = cdp_page, cdp_page.page, cdp_page.viewport
@@ -94,7 +102,21 @@ class Tab:
 
     async def new_facts(self) -> list[str]:
         """Returns the facts in view that no earlier call did. It takes no time beside a capture."""
-        return json.loads(await self._evaluate("await __sandbox.factsAfterFrame()"))
+        return json.loads(await self._evaluate("await __sandbox.afterFrame()"))["facts"]
+
+    async def new_facts_and_saved(self, *, due: bool) -> tuple[list[str], SavedTab | None]:
+        """Also saves the tab, if it can be, and if it is `due` or has a page that is new."""
+        wanted = json.dumps(None if self._held else "due" if due else "new")
+        reply = json.loads(await self._evaluate(f"await __sandbox.afterFrame({wanted})"))
+        page = reply.get("page")
+        return reply["facts"], SavedTab(page, self._pointer) if page else None
+
+    async def take_up(self, saved: SavedTab) -> None:
+        """Turns the apps' blank page into a saved one."""
+        self._pointer = saved.pointer
+        await self._move(None)  # First, since the page that was swapped in has not seen it move.
+        await self._evaluate(f"await __checkpoint.load(JSON.parse({json.dumps(saved.page)}))")
+        await self._settle(frames=2)
 
     async def tree(self) -> Node:
         return Node.model_validate_json(await self._evaluate("__elements.tree()"))

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from ...engines.requests import Command, Query
 from ...scorer.state import EpisodeState, StepInProgress
-from ...store.store import Store
+from ...store.store import Head, Store
 from .spec import EpisodeSpec
 
 
@@ -26,13 +26,17 @@ class JournaledState(EpisodeState):
             self._digested = self.world, self.world.digest()
         return self._digested[1]
 
-    def copied_to(self, world_id: str) -> Self:
-        """Returns an independent copy of this state, in a new world that has the same start."""
-        self._store.copy_journal(self.world_id, world_id, self._journal_length)
+    def copy(self) -> Self:
         task, start = self.grader.task, self.grader.timeline.start
         unchanging = self._store, self._digested, start, task, *task.interruptions, *self.steps
-        twin = deepcopy(self, {id(one): one for one in unchanging})
-        twin.world_id, twin.shared = world_id, False
+        shared: dict[int, Any] = {id(one): one for one in unchanging}
+        return deepcopy(self, shared | {id(self.grader.seen): {*self.grader.seen}})
+
+    def copied_to(self, new: "JournaledState", source: str) -> Self:
+        """Returns a copy in the world of a new state. The journal of `source` begins as its own."""
+        self._store.copy_journal(source, new.world_id, Head(self.world, self._journal_length))
+        twin = self.copy()
+        twin.world_id, twin.shared = new.world_id, new.shared
         return twin
 
     def unread(self) -> list[Command]:

@@ -215,8 +215,8 @@ class LocalEpisode(AsyncEpisode):
             raise Unrepeatable(_CHANGED)
         if spec.options.mode == "tools" and not self._runtime.step_uncommitted:
             return await copy_of(self._services, spec, self._runtime)
-        frame = self.recording.frame_after(self.steps)
-        return await restore(self._services, spec, self.recording.steps, frame)
+        frame, steps = self.recording.frame_after(self.steps), self.recording.steps
+        return await restore(self._services, spec, steps, frame, self._runtime)
 
     async def _begin(self, step: StepInProgress) -> bool:
         """Begins a step, and returns whether someone has worked in the world through `open_url`."""

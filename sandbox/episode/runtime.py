@@ -3,19 +3,29 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import Self
+from typing import NamedTuple, Self
 
 from ...actions import Action
 from ...actions.grid import Viewport
 from ...engines.tools import tools
 from ...scorer.state import StepInProgress
 from ...trajectories import Step
-from ..browser.tab import Tab
+from ..browser.tab import SavedTab, Tab
 from ..errors import SandboxError, as_sandbox_error
 from ..observation import Observation
 from .journal import JournaledState
 from .services import Services
 from .spec import EpisodeSpec
+
+_STEPS_BETWEEN_CHECKPOINTS = 3
+"""While the page stays, as in scrolling. Each new page gets one at once."""
+
+
+class Checkpoint(NamedTuple):
+    """A runtime as some step left it. Its state is only ever copied."""
+
+    state: JournaledState
+    tab: SavedTab
 
 
 class EpisodeRuntime:
@@ -26,13 +36,14 @@ class EpisodeRuntime:
         self.browser: str | None = None
         self.step_uncommitted = False
         """Whether a step has begun and not been committed. If it failed, this runtime is lost."""
+        self.checkpoint: Checkpoint | None = None
         self._first_facts: list[str] = []
         """The facts on the first screen, until the first step notes them."""
 
     @classmethod
     @asynccontextmanager
     async def opening(
-        cls, services: Services, spec: EpisodeSpec, tab: type[Tab] = Tab
+        cls, services: Services, spec: EpisodeSpec, tab: type[Tab] = Tab, path: str | None = None
     ) -> AsyncGenerator[Self]:
         """Opens a runtime, which stays open unless the block fails."""
         browser = await services.browser() if spec.options.mode == "gui" else None
@@ -41,7 +52,7 @@ class EpisodeRuntime:
             if browser:
                 runtime.browser = f"Chromium {browser.version}"
                 page = await services.pages.take(browser, Viewport(*spec.options.viewport))
-                url, world = services.apps_url + spec.page, runtime.state.world_id
+                url, world = services.apps_url + (path or spec.page), runtime.state.world_id
                 runtime.tab = await tab.open(page, url, world, spec.skin, services.apps_token)
             yield runtime
         except BaseException:
@@ -80,8 +91,17 @@ class EpisodeRuntime:
         drawing = asyncio.ensure_future(tab.capture())  # It draws while the journal is read.
         try:
             await asyncio.sleep(0)
-            step.seen += await tab.new_facts()
-            return await self._compute(self._reward, step), await drawing
+            since = len(self.state.steps) - len(
+                self.checkpoint.state.steps if self.checkpoint else ()
+            )
+            facts, saved = await tab.new_facts_and_saved(
+                due=since + 1 >= _STEPS_BETWEEN_CHECKPOINTS
+            )
+            step.seen += facts
+            reward = await self._compute(self._reward, step)
+            checkpoint = saved and Checkpoint(await self._compute(self.state.copy), saved)
+            frame, self.checkpoint = await drawing, checkpoint or self.checkpoint
+            return reward, frame
         finally:
             drawing.cancel()
 

@@ -2,6 +2,7 @@
 (() => {
   const parsed = new WeakMap();
   let drag;
+  memory.keep();
 
   function locate(chart, event) {
     if (!parsed.has(chart)) parsed.set(chart, JSON.parse(chart.dataset.bars));

@@ -29,6 +29,7 @@
   // The page draws its own selection, in whole words and within one paragraph. A native one
   // would scroll the pane by the wall clock when dragged to its edge.
   let selection = null;
+  memory.keep();
 
   function offsetAt(paragraph, x, y) {
     const box = paragraph.getBoundingClientRect();

@@ -1,6 +1,7 @@
 // Another thread is read from its top, and a document scrolls to the match that was found.
 (() => {
   let thread;
+  memory.keep(() => [thread], ([open]) => (thread = open ?? undefined));
   function arrive() {
     const pane = document.querySelector("[data-thread]");
     if (pane?.dataset.thread !== thread) pane?.scrollTo(0, 0);

@@ -131,5 +131,13 @@ window.grid = (() => {
   }
   addEventListener("swapped", arrive);
   addEventListener("DOMContentLoaded", arrive);
+  memory.keep(
+    () => (grid.edit || document.querySelector(".popup") ? undefined : [[...views], { said: grid.said, clip: grid.clip, formulas: grid.formulas }]),
+    ([kept, rest]) => {
+      for (const [key, view] of kept) views.set(key, view);
+      Object.assign(grid, rest);
+      arrive();
+    },
+  );
   return grid;
 })();
