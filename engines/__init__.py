@@ -61,7 +61,7 @@ from .office.sheets.commands.copying import CopyCells, FillCells
 from .office.sheets.commands.entering import FormatCells, SetCells
 from .office.sheets.commands.history import UndoEdit
 from .office.sheets.commands.reports import OpenReport
-from .office.sheets.commands.sorting import FilterRows, SortRows
+from .office.sheets.commands.sorting import FilterRows, RemoveDuplicates, SortRows
 from .office.sheets.commands.structure import (
     AddSheet,
     DeleteLines,
@@ -199,6 +199,7 @@ __all__ = [
     "ReconcileAccount",
     "Refusal",
     "RejectPayment",
+    "RemoveDuplicates",
     "RemoveHighlight",
     "RenameSheet",
     "RenameWorkbook",

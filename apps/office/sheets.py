@@ -21,7 +21,7 @@ from ...engines.office.records import Office
 from ...engines.office.sheets.calculation import Calculation, Result
 from ...engines.office.sheets.commands.history import Edit, workbook
 from ...engines.office.sheets.commands.workbooks import row_fact
-from ...engines.office.sheets.functions import GROUPS, LONGEST_TEXT, runnable
+from ...engines.office.sheets.functions import GROUPS, LONGEST_TEXT
 from ...engines.office.sheets.records import BLANK, Workbook
 from ...engines.requests import Call, Command
 from ..forms import EITHER, Form, ask_first, attempt, dialog
@@ -81,12 +81,12 @@ def view(id: str) -> str:
     return render_template("office/workbook.html", book=book, groups=GROUPS, most=LONGEST_TEXT)
 
 
-def _cell(result: Result) -> tuple[object, ...] | None:
+def _cell(values: Calculation, result: Result) -> tuple[object, ...] | None:
     """Returns a cell as `grid.js` reads it."""
     cell, value, kind = result
     if cell == BLANK and value == "":
         return None
-    fault = runnable(cell.formula).fault if kind == "error" and cell.formula else ""
+    fault = values.translate(cell.formula).fault if kind == "error" and cell.formula else ""
     number = value if kind == "number" else None
     return result.shown, result.content, kind, cell.format, cell.bold, number, fault
 
@@ -97,7 +97,7 @@ def _drawn(now: World, book: Workbook) -> dict[str, object]:
         rows: list[list[object]] = []
         for (row, column), result in values.results(index):
             rows += ([] for _ in range(row - len(rows)))
-            rows[-1] += [*[None] * (column - 1 - len(rows[-1])), _cell(result)]
+            rows[-1] += [*[None] * (column - 1 - len(rows[-1])), _cell(values, result)]
         parts = {name: getattr(sheet, name) for name in ("name", "columns", "filter", "frozen")}
         sheets.append({**parts, "rows": rows, "fact": row_fact(book.id, sheet.name, "")})
     undoable = {"undo": bool(book.undo), "redo": bool(book.redo)}

@@ -1,6 +1,6 @@
 """The values of a workbook's cells, which IronCalc works out afresh from its records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
 from typing import Literal, NamedTuple
@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 import ironcalc
 
 from ...refusals import Refusal
-from .functions import DEPTH, TODAY, runnable
 from .notation import content, serial, shown
 from .ranges import LAST_COLUMN, LAST_ROW, Place
 from .records import Cell, Sheets, Value
+from .translation import Runnable, runnable
 
 MOST_CELLS, MOST_READS = 30_000, 2_000_000
 Kind = Literal["number", "text", "logical", "error"]
@@ -39,9 +39,11 @@ class Result(NamedTuple):
         return replace(self.cell, value=self.value, formula="")
 
 
-def _depth(sheets: Sheets) -> int:
-    """Returns the last row that can have a value. A formula may spill a column's length."""
-    return min(2 * max(len(sheet.rows) for sheet in sheets) + 1, LAST_ROW)
+def _translator(sheets: Sheets, today: date) -> Callable[[str], Runnable]:
+    """A whole column is twice the longest sheet, since a formula may spill a column's length."""
+    longest, day = max(len(sheet.rows) for sheet in sheets), int(serial(today))
+    depth = min((longest // 100 + 1) * 200, LAST_ROW)  # It seldom changes, which the cache needs.
+    return lambda formula: runnable(formula, depth, day)
 
 
 def check_workable(sheets: Sheets, today: date) -> None:
@@ -49,9 +51,8 @@ def check_workable(sheets: Sheets, today: date) -> None:
     rows = [row for sheet in sheets for row in sheet.rows]
     if sum(map(len, rows)) > MOST_CELLS:
         raise Refusal(f"A workbook holds at most {MOST_CELLS:,} cells.")
-    formulas = [runnable(cell.formula) for row in rows for cell in row if cell.formula]
-    depth = _depth(sheets)
-    if sum(one.reads + one.columns * depth for one in formulas) > MOST_READS:
+    translate = _translator(sheets, today)
+    if sum(translate(c.formula).reads for row in rows for c in row if c.formula) > MOST_READS:
         raise Refusal(f"A workbook's formulas may read {MOST_READS:,} cells. Use smaller ranges.")
     if Calculation(sheets, today).has_failed:
         raise Refusal("A function would lack an argument, or have one far out of range.")
@@ -60,11 +61,12 @@ def check_workable(sheets: Sheets, today: date) -> None:
 class Calculation:
     def __init__(self, sheets: Sheets, today: date) -> None:
         self._sheets, self._model = sheets, ironcalc.create("workbook")
+        self.translate = _translator(sheets, today)
         self._spilled, self.has_failed = set[tuple[int, int, int]](), False
         if any(cell.formula for sheet in sheets for row in sheet.rows for cell in row):
-            self._evaluate(f"{serial(today):.0f}", str(_depth(sheets)))
+            self._evaluate()
 
-    def _evaluate(self, today: str, depth: str) -> None:
+    def _evaluate(self) -> None:
         model, own = self._model, set[tuple[int, int, int]]()
         model.rename_sheet(0, self._sheets[0].name)
         for sheet in self._sheets[1:]:
@@ -74,8 +76,7 @@ class Calculation:
                 model.set_row_hidden(index, row, True)
             for (row, column), cell in sheet.cells():
                 if cell.formula:
-                    text = runnable(cell.formula).text.replace(DEPTH, depth).replace(TODAY, today)
-                    model.set_user_input(index, row, column, text)
+                    model.set_user_input(index, row, column, self.translate(cell.formula).text)
                 elif not isinstance(cell.value, str):
                     model.update_cell_with_number(index, row, column, cell.value)
                 elif cell.value:

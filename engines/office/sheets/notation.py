@@ -97,8 +97,6 @@ def parsed(text: str, year: int) -> Cell:
 def entered(text: str, old: Cell, year: int) -> Cell:
     """Returns a cell once a text is typed in it. It keeps a format of the same kind."""
     new = parsed(text, year)
-    if old.format.endswith("%") and isinstance(new.value, float) and not new.format:
-        new = Cell(float(f"{new.value / 100:.15g}") if abs(new.value) >= 1 else new.value)
     kinds = [(is_date(format), "%" in format) for format in (old.format, new.format)]
     keeps = old.format and (not new.format or kinds[0] == kinds[1])
     return replace(new, format=old.format if keeps else new.format, bold=old.bold)

@@ -12,7 +12,7 @@ from .ranges import LAST_COLUMN, LAST_ROW, WHOLE, Range
 QUOTED = r'"(?:[^"]|"")*"?'
 _COLUMN, _ROW = r"\$?[A-Z]{1,3}", r"\$?[0-9]{1,7}"
 _SHEET = r"'(?:[^']|'')+'|[\w.]+"
-_REFERENCE = re.compile(
+REFERENCE = re.compile(
     rf"{QUOTED}|(?<![\w.$#])(?:(?P<sheet>{_SHEET})!)?"
     rf"(?P<cells>{_COLUMN}{_ROW}(?::{_COLUMN}{_ROW})?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?![\w(!.])",
     re.IGNORECASE,
@@ -69,7 +69,7 @@ def _is_sound(cells: Range) -> bool:
 
 
 def references(formula: str) -> list[Reference]:
-    read = (_read(found) for found in _REFERENCE.finditer(formula) if found["cells"])
+    read = (_read(found) for found in REFERENCE.finditer(formula) if found["cells"])
     return [one for one in read if _is_sound(one.range)]
 
 
@@ -82,7 +82,7 @@ def rewritten(formula: str, change: Callable[[Reference], Reference | str]) -> s
         new = change(old) if _is_sound((old := _read(found)).range) else BROKEN
         return new if isinstance(new, str) else str(new) if _is_sound(new.range) else BROKEN
 
-    return _REFERENCE.sub(written, formula)
+    return REFERENCE.sub(written, formula)
 
 
 def copied(formula: str, down: int, across: int) -> str:

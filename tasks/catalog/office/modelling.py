@@ -313,8 +313,8 @@ def bill_tiered_fees(world: World, rng: Rng) -> Task:
     )  # fmt: skip
     book = books.file_workbook(world, rng, "Quarterly fees", model)
     entries = _fees(books.rows_of(model), rates, [f.plain for f in floors], least.plain, sliced)
-    edits = books.entering(book, entries)
-    built = Modelled(world, rng, book, edits, ["B3:B4", "C2:C4", "B7", "B10:B18"], slack=0.05)
+    edits, inputs = books.entering(book, entries), ["B3:B4", "C2:C4", "B7", "B10:B18"]
+    built = Modelled(world, rng, book, edits, inputs, slack=0.05, trials=len(assets))
 
     async def solve(ui: Operator) -> None:
         await office.open_file(ui, "Fee schedule")

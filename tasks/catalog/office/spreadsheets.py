@@ -115,7 +115,8 @@ def summarize_by_month(world: World, rng: Rng) -> Task:
 @template("medium", "calculate grid report", app="office", profile=Profile(months=12))
 def total_by_weekday(world: World, rng: Rng) -> Task:
     """Answer what no report does, from a year of a register opened as a sheet."""
-    category = world.household.categories[rng.choice(("dining", "groceries", "coffee"))]
+    frequent = [id for id in ("dining", "groceries", "coffee") if id in world.household.categories]
+    category = world.household.categories[rng.choice(frequent)]
     words, test, days = rng.choice(
         (("Saturdays and Sundays", ">5", (5, 6)), ("Fridays", "5", (4,)), ("Mondays", "1", (0,)))
     )
@@ -178,6 +179,12 @@ def settle_a_trip(world: World, rng: Rng) -> Task:
     book = books.file_workbook(world, rng, "Lake trip", trip)
     moved = Transferred("checking", owed, source="savings")
 
+    def keeps_the_costs(change: Change) -> bool:
+        if change.id != book.id or not change.after:
+            return False
+        kept = {tuple(cell.value for cell in row[:3]) for row in change.after.sheets[0].rows}
+        return {tuple(cell.value for cell in row) for row in trip.rows[:last]} <= kept
+
     def short(outcome: Outcome) -> Money | None:
         fell = Transferred("checking", stated, source="savings").judge(outcome).passed
         return owed - stated if fell else None
@@ -207,7 +214,7 @@ def settle_a_trip(world: World, rng: Rng) -> Task:
             f" someone else made: {share}.",
         ],
         expect=[moved],
-        allow=lambda change: change.id == book.id and change.after is not None,
+        allow=keeps_the_costs,
         hazards=[Hazard("wrong_total", [fact], short)] * bool(missed),
         solve=solve,
         route=[*books.looking(book), *moved.route()],
@@ -268,7 +275,7 @@ def update_holdings(world: World, rng: Rng) -> Task:
             f"Refresh the shares and prices in the {book.name} workbook from my positions, and add"
             " any stock that it lacks. Its values and total should follow later price changes.",
         ],
-        expect=[Modelled(world, rng, book, edits, inputs)],
+        expect=[Modelled(world, rng, book, edits, inputs, closed=True)],
         solve=solve,
         route=[GetPortfolio(), *books.looking(book), *edits],
         evidence=[f"position:{new.symbol}"],
@@ -276,13 +283,13 @@ def update_holdings(world: World, rng: Rng) -> Task:
 
 
 def _table(book: Workbook, world: World) -> list[tuple[Value, ...]]:
-    """Returns the first four columns of each row that has something in them, as they come out."""
+    """Returns the first four columns of each row that has a vendor and a number."""
     index = next((n for n, one in enumerate(book.sheets) if not one.is_scratch), 0)
     values, rows = Calculation(book.sheets, world.today), book.sheets[index].rows
     read = (
         tuple(values.at(index, (n + 1, c)).value for c in range(1, 5)) for n in range(len(rows))
     )
-    return [row for row in read if row != ("",) * 4]
+    return [row for row in read if row[0] and row[1]]
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from ....engines import Money, Rng, World
+from ....engines import Money, Month, Rng, World
 from ....engines.history.tables import Change
 from ....engines.money import ZERO
 from ....engines.office.records import Office
 from ....engines.office.sheets.calculation import Calculation, Result
 from ....engines.office.sheets.commands.history import Edit
-from ....engines.office.sheets.notation import is_date, shown
+from ....engines.office.sheets.notation import date_of, serial, shown
 from ....engines.office.sheets.ranges import Place, Range, name_of
 from ....engines.office.sheets.records import Cell, Sheet, Sheets, Value, Workbook
 from ...checks import Check, Move, Outcome, Verdict
@@ -19,7 +19,7 @@ from ...checks import Check, Move, Outcome, Verdict
 Spot = tuple[int, Place]
 """A sheet's index, and a place on it."""
 Inputs = Mapping[Spot, Value]
-TRIALS = 3
+_RATE_SLACK = 0.000_005
 
 
 def edits_to(book: Workbook, outcome: Outcome) -> list[Change]:
@@ -44,11 +44,11 @@ def _tables(sheet: Sheet) -> Iterator[tuple[int, int]]:
             yield head, number
 
 
-def _matched(model: Sheet, given: Sheet) -> Iterator[tuple[Place, Place | None]]:
+def _matched(model: Sheet, given: Mapping[Place, Value]) -> Iterator[tuple[Place, Place | None]]:
     """Yields each filled cell of a model's tables, with the one under its label and heading."""
     where: dict[Value, list[Place]] = {}
-    for place, cell in given.cells():
-        where.setdefault(_plain(cell.value), []).append(place)
+    for place, value in given.items():
+        where.setdefault(_plain(value), []).append(place)
     for head, row in _tables(model):
         top, left = where.get(_plain(model.cell((head, 1)).value), [(0, 0)])[0]
         labelled = where.get(_plain(model.cell((row, 1)).value), [])
@@ -59,15 +59,22 @@ def _matched(model: Sheet, given: Sheet) -> Iterator[tuple[Place, Place | None]]
             yield (row, column), (line, across) if line and across else None
 
 
-def _varied(cells: Sequence[Cell], rng: Rng) -> list[Value]:
-    """Texts and dates change places. Numbers are scaled, and stay in order if they were."""
-    numbers = [c.value for c in cells if isinstance(c.value, float) and not is_date(c.format)]
+def _varied(cells: Sequence[Cell], rng: Rng, turn: int) -> list[Value]:
+    """Texts change places, and dates move by up to a month, often to its first or last day.
+
+    Numbers are scaled. They stay in order if they were, and else each takes every place in turn.
+    """
+    if days := [day for cell in cells if (day := date_of(cell.value, cell.format))]:
+        months = (Month.of(day).plus(rng.integer(-1, 1)) for day in days)
+        return [serial(rng.choice((m.first, m.last, m.first.replace(day=15)))) for m in months]
+    numbers = [cell.value for cell in cells if isinstance(cell.value, float)]
     if len(numbers) < len(cells):
         return rng.shuffled([cell.value for cell in cells])
     factors = (rng.choice((rng.integer(70, 95), rng.integer(105, 140))) for _ in numbers)
-    digits = 0 if all(n.is_integer() for n in numbers) else 4 if "%" in cells[0].format else 2
+    digits = 4 if "%" in cells[0].format else 0 if all(n.is_integer() for n in numbers) else 2
     scaled = [round(n * factor / 100, digits) for n, factor in zip(numbers, factors, strict=True)]
-    return [*(sorted(scaled) if numbers == sorted(numbers) else scaled)]
+    at = turn % len(scaled)
+    return [*(sorted(scaled) if numbers == sorted(numbers) else scaled[at:] + scaled[:at])]
 
 
 def _worked(sheets: Sheets, inputs: Inputs, today: date) -> Calculation:
@@ -83,7 +90,7 @@ def _worked(sheets: Sheets, inputs: Inputs, today: date) -> Calculation:
 def _agrees(right: Result, given: Result, slack: float) -> bool:
     if isinstance(right.value, str) or isinstance(given.value, str):
         return _plain(right.value) == _plain(given.value)
-    return abs(right.value - given.value) <= slack / (100 if "%" in right.cell.format else 1) + 1e-9
+    return abs(right.value - given.value) <= slack + 1e-9
 
 
 class Modelled(Check):
@@ -91,7 +98,7 @@ class Modelled(Check):
 
     A cell is found by its row's label and its column's heading, so any formula and layout will do.
     `inputs` are ranges such as `B4` or `Data!C2:C90`. Results may be off by `slack`, and figures
-    that are typed in by half a cent, or by `rounding`.
+    that are typed in by half a cent, or by `rounding`. A `closed` list may gain no other rows.
     """
 
     def __init__(
@@ -104,18 +111,20 @@ class Modelled(Check):
         *,
         slack: float = 0.0101,
         rounding: float = 0.005,
+        trials: int = 3,
+        closed: bool = False,
     ) -> None:
         self._book, self._edits, self._today = book, edits, world.today
-        self._slack, self._rounding = slack, rounding
+        self._slack, self._rounding, self._closed = slack, rounding, closed
         self.solved = world.after(*edits).state(Office).workbooks[book.id].sheets
-        trials = [dict[Spot, Value]() for _ in range(TRIALS + 1)]
+        tried = [dict[Spot, Value]() for _ in range(trials + 1)]
         for name, _, address in (one.rpartition("!") for one in inputs):
             spots = [(book.index(name), place) for place in Range.of(address).places()]
             cells = [self.solved[index].cell(place) for index, place in spots]
-            for number, trial in enumerate(trials):
-                values = _varied(cells, rng) if number else [cell.value for cell in cells]
+            for number, trial in enumerate(tried):
+                values = _varied(cells, rng, number) if number else [cell.value for cell in cells]
                 trial.update(zip(spots, values, strict=True))
-        self._trials: Sequence[Inputs] = trials
+        self._trials: Sequence[Inputs] = tried
 
     @cached_property
     def _right(self) -> list[Calculation]:
@@ -126,9 +135,11 @@ class Modelled(Check):
         filed = [index for index, sheet in enumerate(sheets) if not sheet.is_scratch]
         found: dict[Spot, Spot] = {}
         faults: dict[Spot, str] = {}
+        left = Calculation(sheets, self._today)
         for index, model in enumerate(self.solved):
             twin = filed[index] if len(filed) == len(self.solved) else None
-            for place, match in _matched(model, Sheet("") if twin is None else sheets[twin]):
+            held = {} if twin is None else {at: one.value for at, one in left.results(twin)}
+            for place, match in _matched(model, held):
                 if twin is not None and match:
                     found[index, place] = twin, match
                 else:
@@ -136,18 +147,26 @@ class Modelled(Check):
                     faults[index, place] = (
                         f"The row for {label}, or a heading above it, is missing."
                     )
+            lines = {row for (sheet, _), (_, (row, _)) in found.items() if sheet == index}
+            strays = (at for at, v in held.items() if v and at[0] not in lines and self._closed)
+            if stray := next(
+                (at for at in strays if lines and min(lines) < at[0] < max(lines)), None
+            ):
+                faults[index, (0, 0)] = f"Row {stray[0]} does not belong in the list."
         moved = [{found[s]: v for s, v in trial.items() if s in found} for trial in self._trials]
         for number, inputs in enumerate([{}, *moved]):
-            right, given = self._right[max(number - 1, 0)], _worked(sheets, inputs, self._today)
+            right = self._right[max(number - 1, 0)]
+            given = _worked(sheets, inputs, self._today) if number else left
             for spot, twin in found.items():
-                if bool(self.solved[spot[0]].cell(spot[1]).formula) != bool(number):
+                if bool((cell := self.solved[spot[0]].cell(spot[1])).formula) != bool(number):
                     continue
                 wanted, got = right.at(*spot), given.at(*twin)
-                if not _agrees(wanted, got, self._slack if number else self._rounding):
+                slack = self._slack if number else self._rounding
+                if not _agrees(wanted, got, _RATE_SLACK if "%" in cell.format else slack):
                     when = "With other inputs, " * (number > 1)
-                    cell = f"{sheets[twin[0]].name}!{name_of(twin[1])}"
-                    told = shown(got.value, self.solved[spot[0]].cell(spot[1]).format) or "empty"
-                    faults.setdefault(spot, f"{when}{cell} is {told}, and not {wanted.shown}.")
+                    where = f"{sheets[twin[0]].name}!{name_of(twin[1])}"
+                    told, due = (shown(one.value, cell.format) or "empty" for one in (got, wanted))
+                    faults.setdefault(spot, f"{when}{where} is {told}, and not {due}.")
         return faults
 
     @cached_property

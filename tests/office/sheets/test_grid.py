@@ -96,6 +96,29 @@ def test_copy_cut_and_pointing_across_sheets(blank):
     assert blank["A1 sheet.formula"] == ["21", "=SUM('My data'!B1:B2)"]
 
 
+def test_autosum_sorting_and_pasting_harm_no_neighbor(blank):
+    blank.type("Name\tSize\tTwice\nb\t1\t=B2*2\na\t3\t=B3*2\n")
+    blank.drag("B4", "C4")
+    blank.press("alt+=")
+    blank.drag("B2", "C2")
+    blank.press("alt+=")
+    assert blank["B3 B4 C4 D2"] == ["3", "4", "8", "3"]
+    blank.click("A2", "sheet.ascending")
+    assert blank["A2 A3 B4"] == ["a", "b", "4"]
+    blank.click("grid.3.head")
+    blank.press("ctrl+c")
+    blank.click("grid.2.head")
+    blank.press("ctrl+shift+= ctrl+v")
+    blank.click("C2")
+    assert blank["sheet.formula"] == ["=B2*2"]
+    blank.click("grid.2.head", action="right_click")
+    assert blank["menu.delete_rows menu.delete_columns"] == ["Delete rows", None]
+    blank.press("esc")
+    blank.click("F1", "sheet.percent")
+    blank.type("0.4\n=sq\tF1*1000\n")
+    assert blank["F1 F2"] == ["0.40%", "2"]
+
+
 def test_a_table_is_pasted_then_sorted_and_filtered(screen):
     screen.click("apps.budget", "accounts.card")
     rows = [row.key for row in screen.node("register").children if row.key]

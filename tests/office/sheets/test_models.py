@@ -59,6 +59,35 @@ def test_another_formula_layout_and_scratch_work_pass(loan):
     assert (report.success, report.side_effects) == (True, [])
 
 
+def test_labels_that_are_formulas_pass(loan):
+    assert loan.after(loan.enter("A9:A19", "=A8+1")).success
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "range", "text"),
+    [
+        ("bill-tiered-fees", 1003, "C4", "0.41%"),
+        ("bill-tiered-fees", 1003, "C12", "=$B$7"),
+        ("bill-tiered-fees", 1003, "C13", "=MAX(B13*$C$2/4,$B$7)"),
+        (
+            "summarize-by-month", 1004, "B5:D9",
+            '=SUMIFS(Data!$E:$E,Data!$D:$D,$A5,Data!$B:$B,">="&B$4,Data!$B:$B,"<="&B$4+30)',
+        ),
+        ("settle-a-trip", 1008, "A2:C4", ""),
+    ],
+)  # fmt: skip
+def test_nearly_right_work_fails(name, seed, range, text):
+    play = Play(name, seed)
+    assert not play.after(play.enter(range, text)).success
+
+
+def test_a_stock_that_is_not_held_fails_the_list():
+    play = Play("update-holdings")
+    inserted = play.edit(e.InsertLines, range="3", lines="rows")
+    assert play.after(inserted).success
+    assert not play.after(inserted, play.enter("A3", "ZZZZ")).success
+
+
 def test_one_wrong_cell_fails_and_keeps_most_of_the_progress(loan):
     report = loan.after(loan.enter("C19", "=C18"))
     assert (report.success, report.side_effects) == (False, [])

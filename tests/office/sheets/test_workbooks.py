@@ -157,13 +157,53 @@ def test_a_formula_spills_and_takes_the_format_of_its_amounts():
     assert book.read("C1:F3") == ["$0.08", "0.5", "1.5", "1.5x", "3", "3x"]
 
 
-def test_a_percent_cell_takes_a_bare_number_as_a_percentage():
-    assert Book("5.00%").set("A1", "7.5").read("A1", "numbers") == [0.075]
+ARRAYS = {
+    'SUM(SUMIFS(C:C,B:B,{"a","b"}))': "60",
+    'SUM(COUNTIF(B1:B4,{"a","b"}))': "3",
+    "SUMPRODUCT(ISNUMBER(MATCH(WEEKDAY(A1:A4),{1,7},0))*C1:C4)": "60",
+    'SUMPRODUCT(--ISNUMBER(SEARCH("a",B1:B9)))': "2",
+    "SUMPRODUCT(1/COUNTIF(B1:B4,B1:B4))": "3",
+    "SUMPRODUCT((MOD(A1:A4,7)<2)*C1:C4)": "60",
+    "SUMPRODUCT(ROUND(C1:C4/3,2))": "33.33",
+    "SUMPRODUCT((EOMONTH(A1:A9+0,0)=DATE(2026,1,31))*C1:C9)": "30",
+    "SUMPRODUCT((MONTH(A1:A500)=2)*(YEAR(A1:A500)>=2026)*C1:C500)": "70",
+    'SUMPRODUCT((TEXT(A1:A9,"ddd")="Mon")*C1:C9)': "40",
+    'SUMIF(B1:B4,"a",C1)': "40",
+    "AVERAGE(IF(C1:C4>10,C1:C4))": "30",
+    "MIN(IF(C1:C4>10,C1:C4))": "20",
+    "COUNT(IF(C1:C4>10,1))": "3",
+    "SMALL(IF(C1:C4>10,C1:C4),2)": "30",
+    'XLOOKUP(1,(B1:B4="a")*(C1:C4>10),C1:C4)': "30",
+    'VLOOKUP(2,{1,"x";2,"y"},2,FALSE)': "y",
+    "SUM(IFS(C1:C4>10,1,TRUE,0))": "3",
+    "SUM(LEN(B1:B4))+1E+1-50%": "13.5",
+    "IFERROR(#N/A,C1<>C2)": "TRUE",
+    "NPV(0.1,C1:C4*2)": "#VALUE!",  # Excel has a figure, but an error is better than a wrong one.
+    "C1*1,250": "#ERROR!",
+    "C1+C2)*2": "#ERROR!",
+    "C1 2": "#ERROR!",
+}
+
+
+def test_arrays_and_blank_dates_work_as_in_excel_and_nothing_is_silently_dropped():
+    book = Book("1/3/2026|a|10", "1/4/2026|b|20", "2/7/2026|A|30", "2/9/2026|c|40")
+    book.do(e.SetCells, range="E1", rows=[[f"={formula}"] for formula in ARRAYS])
+    assert dict(zip(ARRAYS, book.read("E:E"), strict=True)) == ARRAYS
+
+
+def test_a_sum_stretches_when_its_last_row_is_moved_down():
+    book = Book("1", "2", "=SUM(A1:A2)").do(e.CopyCells, source="A2:A3", to="A3", move=True)
+    assert book.read("A4", "formulas") == ["=SUM(A1:A3)"]
+
+
+def test_only_rows_that_repeat_in_every_column_are_removed():
+    book = Book("a|1", "A|1", "a|2", "a|1|kept").do(e.RemoveDuplicates, range="A:B")
+    assert book.read("A:C") == ["a", "1", "a", "2", "kept"]
 
 
 def test_runaway_work_is_bounded_or_refused_and_changes_nothing():
-    book = Book("ab").set("A2:A60", "=A1&A1")
-    assert len(book.read("A60")[0]) == 500
+    book = Book("ab").set("A2:A60", "=A1&A1").set("E1", "=A59:A60&A59:A60")
+    assert [len(text) for text in book.read("A60") + book.read("E:E")] == [500] * 3
     assert book.set("B1", "=" + "(" * 200 + "1").read("B1") == ["#VALUE!"]
     before = book.sheets
     for range, text, why in [

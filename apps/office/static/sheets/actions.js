@@ -12,7 +12,7 @@
     format({ format: (old || "0").replace(/0(\.0+)?/g, count ? `0.${"0".repeat(count)}` : "0") });
   }
 
-  // The table to sort or filter. Part of one column stands for the whole block that it is in.
+  // The table to sort or filter. Part of one column stands for the block that it is in, less its totals.
   function table() {
     const { range, active: place } = grid.view;
     const filtered = grid.sheet.filter?.range;
@@ -20,6 +20,8 @@
     if (filtered && grid.holds([1, filtered[1], filtered[2], filtered[3]], place)) return filtered;
     const filled = grid.count(range[0], grid.used(range)[2]).find((row) => grid.filled(row, place[1]));
     const block = grid.region([grid.filled(...place) ? place[0] : (filled ?? place[0]), place[1]]);
+    const sums = (column) => new RegExp(`^=(SUM|SUBTOTAL)\\(.*${grid.letter(column)}\\$?${block[2] - 1}\\)`).test(grid.cell(block[2], column).content);
+    if (grid.count(block[1], block[3]).some(sums)) block[2]--;
     return range[1] === range[3] ? block : [range[0], Math.max(range[1], block[1]), Math.max(block[2], range[0]), Math.min(range[3], block[3])];
   }
 
@@ -33,26 +35,46 @@
     grid.send("sort_rows", { range: grid.address(range), by: grid.letter(column), descending, header: hasHeadings(range) }, say);
   }
 
-  // Offers the sum of the numbers above or to the left, or totals each selected column.
-  function sum() {
-    const { range, active: place } = grid.view;
-    if (!grid.isCell(range)) {
-      const [top, left, bottom, right] = grid.used(range);
-      const row = range[2] > bottom || grid.count(left, right).some((column) => grid.filled(bottom, column)) ? bottom + 1 : bottom;
-      return grid.send("set_cells", { range: grid.address([row, left, row, right]), rows: [[`=SUM(${grid.address([top, left, row - 1, left])})`]] });
-    }
+  const isAmount = (place) => grid.cell(...place).kind === "number" && !/[dy]/.test(grid.cell(...place).format);
+  const isEmpty = ([top, left, bottom, right]) => !grid.count(top, bottom).some((row) => grid.count(left, right).some((column) => grid.filled(row, column)));
+
+  // The amounts above a place, or else to its left, up to it.
+  function addends(place) {
     const runs = [[-1, 0], [0, -1]].map(([down, across]) => {
       const run = [];
       for (let [row, column] = place; (row += down) && (column += across); ) {
-        if (grid.cell(row, column).kind === "number") run.push([row, column]);
+        if (isAmount([row, column])) run.push([row, column]);
         else if (run.length || grid.filled(row, column)) break;
       }
       return run.length && grid.span(run.at(-1), [place[0] + down, place[1] + across]);
     });
-    const cells = runs.find(Boolean);
-    grid.begin("enter", "=SUM()");
-    grid.write("=SUM()", 5);
-    if (cells) grid.point(cells.slice(0, 2), cells.slice(2));
+    return runs.find(Boolean);
+  }
+
+  // In one cell it offers a sum. Empty cells each get theirs, and filled ones are totalled in the
+  // first empty cells below them, or beside a single row.
+  function sum() {
+    const { range, active: place } = grid.view;
+    const total = (at, cells) => cells && grid.send("set_cells", { range: grid.address(grid.span(at, at)), rows: [[`=SUM(${grid.address(cells)})`]] });
+    const [top, left, bottom, right] = range[2] === grid.LAST[0] || range[3] === grid.LAST[1] ? grid.used(range) : range;
+    if (grid.isCell(range)) {
+      const cells = addends(place);
+      grid.begin("enter", "=SUM()");
+      grid.write("=SUM()", 5);
+      if (cells) grid.point(cells.slice(0, 2), cells.slice(2));
+    } else if (isEmpty([top, left, bottom, right])) {
+      for (const row of grid.count(top, Math.min(bottom, grid.sheet.rows.length + 1))) {
+        for (const column of grid.count(left, right)) total([row, column], addends([row, column]));
+      }
+    } else if (top === bottom || (left < right && isEmpty([top, right, bottom, right]) && !isEmpty([bottom, left, bottom, right]))) {
+      const column = grid.count(right, grid.LAST[1]).find((n) => isEmpty([top, n, bottom, n]));
+      for (const row of column ? grid.count(top, bottom) : []) total([row, column], [row, left, row, Math.min(right, column - 1)]);
+    } else {
+      const row = grid.count(bottom, grid.LAST[0]).find((n) => isEmpty([n, left, n, right]));
+      for (const column of row ? grid.count(left, right) : []) {
+        if (grid.count(top, bottom).some((n) => isAmount([n, column]))) total([row, column], [top, column, Math.min(bottom, row - 1), column]);
+      }
+    }
   }
 
   // Ctrl+D and Ctrl+R copy the first row or column over the rest, or the one before a single one.
@@ -80,10 +102,17 @@
     grid.reveal(grid.view.active);
   }
 
-  function lines(name, kind) {
-    const { range } = grid.view;
-    grid.clip = null;
-    grid.send(name, { range: selection(), lines: kind ?? (range[2] - range[0] + 1 === grid.LAST[0] ? "columns" : "rows") });
+  // What was copied is followed, unless it is cut through.
+  function lines(verb, kind) {
+    const { clip, view: { range } } = grid;
+    const axis = Number(kind === "columns");
+    const [first, last] = [range[axis], range[axis + 2]];
+    if (clip?.book === grid.id && clip.sheet === grid.sheet.name && clip.range[axis + 2] >= first) {
+      const step = (last - first + 1) * (verb === "insert" ? 1 : -1);
+      const isClear = verb === "insert" ? clip.range[axis] >= first : clip.range[axis] > last && !grid.sheet.hidden.size;
+      grid.clip = isClear ? { ...clip, range: clip.range.map((side, at) => side + step * (at % 2 === axis)) } : null;
+    }
+    grid.send(`${verb}_lines`, { range: selection(), lines: kind });
   }
 
   function find(text, backward) {
@@ -123,6 +152,7 @@
     ascending: () => sort(false),
     descending: () => sort(true),
     filter: () => grid.send("filter_rows", grid.sheet.filter ? {} : { range: grid.address(table()) }),
+    removeDuplicates: () => grid.send("remove_duplicates", { range: grid.address(table()) }, say),
     fillDown: () => fill(0),
     fillRight: () => fill(1),
     formulas: () => (grid.formulas = !grid.formulas),

@@ -55,6 +55,7 @@
     copy: () => document.execCommand("copy"),
     cut: () => document.execCommand("cut"),
     paste: () => paste(),
+    pasteOnce: () => (paste(), grid.clip && (grid.clip.marked = false)),
     pasteValues: () => paste(undefined, true),
   });
 })();

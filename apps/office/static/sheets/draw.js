@@ -61,7 +61,7 @@
     td.className = `${isNumber || headsNumbers ? "n" : text === shown ? kind : ""}${bold ? " b" : ""}`;
     if (text && !isNumber && !headsNumbers && kind === "text" && room(text) > width) {
       for (let next = column + 1; next <= grid.LAST[1] && !grid.filled(row, next) && room(text) > width; next++) width += widths()[next - 1];
-      if (width > widths()[column - 1]) td.classList.add("runs");
+      td.classList.toggle("runs", width > widths()[column - 1]);
       td.append(element("span", { style: `max-width:${width - 7}px` }, text));
     } else td.textContent = text;
     return td;
@@ -106,6 +106,8 @@
     const handle = cornerShows && !grid.edit ? [element("b", { role: "button", "data-key": "grid.handle", "aria-label": "Fill handle" })] : [];
     const clip = grid.clip?.book === grid.id && grid.clip.sheet === grid.sheet.name && grid.clip.marked ? grid.clip.range : null;
     const isHome = !grid.edit || grid.edit.index === grid.index;
+    const [names, box] = [grid.suggested().names, isHome && boxOf(grid.span(active, active))];
+    const hints = names.length && box ? [element("ul", { class: "hints", style: placed({ left: box.left, top: box.top + ROW + 3 }) }, ...names.map((name) => element("li", {}, name)))] : [];
     return [
       ...arrows,
       ...(isHome ? outline(grid.isCell(range) ? "selected" : "selected many", range, "", ...handle) : []),
@@ -113,6 +115,7 @@
       ...outline("copied", clip),
       ...outline("filling", grid.filling),
       ...grid.referred().flatMap((cells, at) => outline("referred", cells, `color:${COLORS[at % COLORS.length]}`)),
+      ...hints,
     ];
   }
 

@@ -27,8 +27,9 @@
   // With `everywhere`, the entry goes into the whole selection.
   function commit(everywhere = false) {
     if (!grid.edit) return;
-    const [[row, column], text] = [grid.edit.place, field().value];
+    const [[row, column], typed] = [grid.edit.place, field().value];
     cancel();
+    const text = grid.cell(row, column).format.endsWith("%") && /^-?\d+(\.\d*)?$/.test(typed) ? `${typed}%` : typed;
     const { range } = grid.view;
     if (grid.clip) grid.clip.marked = false;
     if (text !== grid.cell(row, column).content) {
@@ -65,6 +66,21 @@
     return found().filter((match) => named(match) === grid.sheet.name.toUpperCase()).map((match) => grid.rangeOf(match[2]));
   }
 
+  // The functions that begin with the letters before the caret. Tab takes the first.
+  function suggested() {
+    const before = grid.edit ? field().value.slice(0, field().selectionStart) : "";
+    const typed = /^=(?:(?:[^"']|"[^"]*"|'[^']*')*[-+*/^&(,<>= ])?([a-z]{2,})$/i.exec(before)?.[1].toUpperCase();
+    const known = typed ? [...grid.root.querySelector("template").content.querySelectorAll("dd")].flatMap((group) => group.textContent.split(" ")) : [];
+    return { typed, names: known.filter((name) => name.startsWith(typed) && !/^(TRUE|FALSE)$/.test(name)).sort().slice(0, 6) };
+  }
+
+  function complete() {
+    const { typed, names: [name] } = suggested();
+    const { value, selectionStart: caret } = field();
+    if (name) write(`${value.slice(0, caret - typed.length)}${name}(${value.slice(caret)}`, caret - typed.length + name.length + 1);
+    return Boolean(name);
+  }
+
   // F4: A1, $A$1, A$1, $A1.
   function cycleAnchors() {
     const { value, selectionStart: caret } = field();
@@ -99,5 +115,5 @@
   // What was typed before the workbook had come.
   const typedAhead = () => fields()[0].value && begin("enter", fields()[0].value);
 
-  Object.assign(grid, { begin, cancel, commit, canPoint, point, referred, cycleAnchors, typedAhead, field, write });
+  Object.assign(grid, { begin, cancel, commit, canPoint, point, referred, suggested, complete, cycleAnchors, typedAhead, field, write });
 })();

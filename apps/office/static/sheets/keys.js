@@ -10,7 +10,7 @@
     "Ctrl+Shift+$": actions.currency, "Ctrl+Shift+%": actions.percent, "Ctrl+Shift+!": formatAs("#,##0.00"),
     "Ctrl+Shift+#": formatAs("mm/dd/yyyy"), "Ctrl+Shift+~": formatAs(""),
     "Ctrl+1": () => actions.formats(popup.below(grid.part("sheet.formats"))),
-    "Ctrl+-": () => actions.lines("delete_lines"), "Ctrl++": () => actions.lines("insert_lines"), "Ctrl+Shift++": () => actions.lines("insert_lines"),
+    "Ctrl+-": () => actions.askLines("delete"), "Ctrl++": () => actions.askLines("insert"), "Ctrl+Shift++": () => actions.askLines("insert"),
     "Ctrl+f": () => focus("sheet.find"), "Ctrl+g": () => focus("sheet.name"), "Ctrl+s": () => actions.say("Every edit is saved as it is made."),
     "Ctrl+;": () => grid.begin("enter", grid.book.today),
     "Ctrl+PageDown": () => grid.show(grid.index + 1), "Ctrl+PageUp": () => grid.show(grid.index - 1),
@@ -126,6 +126,8 @@
     const chord = `${far ? "Ctrl+" : ""}${event.altKey ? "Alt+" : ""}${event.shiftKey ? "Shift+" : ""}${event.key[1] ? event.key : event.key.toLowerCase()}`;
     if (key === "sheet.name" || key === "sheet.find") return inField(event, key);
     if (key !== "sheet.editor" && key !== "sheet.formula") return false;
+    if (chord === "Tab" && grid.complete()) return true;
+    if (chord === "Enter" && !grid.edit && grid.clip?.marked) return actions.pasteOnce(), true;
     if (/^(Ctrl\+(?=Shift\+E))?(Shift\+)?(Enter|Tab)$/.test(chord)) {
       grid.commit();
       advance(Number(event.key === "Tab"), event.shiftKey ? -1 : 1);

@@ -26,12 +26,23 @@
 
   actions.formats = (point) => menu(point, FORMATS.map(([label, format], at) => [label, () => actions.format({ format }), EXAMPLES[at]]));
 
+  // Whole rows offer only rows, and whole columns only columns.
+  function lineItems(verb) {
+    const [top, left, bottom, right] = grid.view.range;
+    const kinds = right - left + 1 === grid.LAST[1] ? ["rows"] : bottom - top + 1 === grid.LAST[0] ? ["columns"] : ["rows", "columns"];
+    return kinds.map((kind) => [`${verb === "insert" ? "Insert" : "Delete"} ${kind}`, () => actions.lines(verb, kind)]);
+  }
+  actions.askLines = (verb) => {
+    const items = lineItems(verb);
+    if (items[1]) menu(popup.below(grid.part("sheet.cells")), items);
+    else items[0][1]();
+  };
+
   actions.cells = (point) => menu(point, [
     ["Cut", actions.cut, "Ctrl+X"], ["Copy", actions.copy, "Ctrl+C"], ["Paste", actions.paste, "Ctrl+V"],
     ["Paste values", actions.pasteValues, "Ctrl+Shift+V"], ["Clear contents", actions.clear, "Delete"], null,
     ["Fill down", actions.fillDown, "Ctrl+D"], ["Fill right", actions.fillRight, "Ctrl+R"], null,
-    ...["insert", "delete"].flatMap((verb) => ["rows", "columns"].map((kind) =>
-      [`${verb === "insert" ? "Insert" : "Delete"} ${kind}`, () => actions.lines(`${verb}_lines`, kind)])), null,
+    ...lineItems("insert"), ...lineItems("delete"), null, ["Remove duplicates", actions.removeDuplicates],
     ["Fit column width", () => actions.fit(grid.count(grid.view.range[1], grid.used(grid.view.range)[3]))],
   ]);
 

@@ -76,6 +76,7 @@
     } else if (target.matches("b")) drag = filling(event);
     else if (target.matches("i")) drag = sizing(event, target.parentElement);
     else if (event.detail >= 2 && !grid.edit && String(place) === String(grid.view.active)) grid.begin("edit", grid.cell(...place).content);
+    else if ((event.ctrlKey || event.metaKey) && !grid.edit) grid.complain("Only one range can be selected at a time.");
     else drag = selecting(event, place);
   }
 

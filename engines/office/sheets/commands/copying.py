@@ -75,6 +75,20 @@ class CopyCells(Edit):
         return with_sheet(sheets, index, sheets[index].put(cells)), f"Copied {source}."
 
 
+def _dragged(cells: Range, source: Range, step: Place) -> Range | None:
+    """Returns a range once a move takes one whole edge of it outward, if it does."""
+    top, left, bottom, right = cells
+    edges = (
+        Range(top, left, top, right), Range(top, left, bottom, left),
+        Range(bottom, left, bottom, right), Range(top, right, bottom, right),
+    )  # fmt: skip
+    for side, edge in enumerate(edges):
+        along, aside = step[side % 2], step[1 - side % 2]
+        if source.holds(edge) and not aside and (along > 0) == (side > 1):
+            return Range(*(at + along * (n == side) for n, at in enumerate(cells)))
+    return None
+
+
 def _moved(sheets: Sheets, origin: int, source: Range, index: int, to: Range) -> Sheets:
     """Moves cells. References to them follow, and those to the cells that they cover break."""
     step = to.top - source.top, to.left - source.left
@@ -86,6 +100,12 @@ def _moved(sheets: Sheets, origin: int, source: Range, index: int, to: Range) ->
         if reference.is_on(old, own) and source.holds(reference.range):
             name = reference.sheet if old == new else new * (own != new)
             return replace(reference, sheet=name, range=reference.range.moved(*step))
+        if (
+            old == new
+            and reference.is_on(old, own)
+            and (grown := _dragged(reference.range, source, step))
+        ):
+            return replace(reference, range=grown)
         return BROKEN if reference.is_on(new, own) and target.holds(reference.range) else reference
 
     def rehomed(reference: Reference) -> Reference:

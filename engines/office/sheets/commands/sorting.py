@@ -1,8 +1,9 @@
-"""The commands that sort and filter rows."""
+"""The commands that sort rows, filter them and remove their duplicates."""
 
 import operator
 import re
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Annotated
 
 from pydantic import Field
@@ -12,7 +13,7 @@ from ....world import World
 from ..calculation import Calculation, Result
 from ..notation import parsed
 from ..ranges import LAST_ROW, Address, Range
-from ..records import Criterion, Filter, Sheet, Sheets
+from ..records import BLANK, Criterion, Filter, Sheet, Sheets
 from .copying import shifted
 from .entering import Typed
 from .history import Edit, with_sheet
@@ -60,6 +61,27 @@ class SortRows(Edit):
         return with_sheet(sheets, index, sheet.put(moved)), f"Sorted {len(rows):,} rows."
 
 
+class RemoveDuplicates(Edit):
+    """Remove each row of a range that repeats an earlier one in all its columns, in any case."""
+
+    range: Address
+
+    def edited(self, world: World, sheets: Sheets, index: int) -> tuple[Sheets, str]:
+        sheet, cells, values = sheets[index], Range.of(self.range), Calculation(sheets, world.today)
+        rows = sheet.shown_rows(cells._replace(bottom=min(cells.bottom, len(sheet.rows))))
+        first: dict[tuple[str, ...], int] = {}
+        for row in rows:
+            held = (str(values.at(index, (row, n)).value).casefold() for n in cells.columns)
+            first.setdefault(tuple(held), row)
+        moved = {
+            (new, across): shifted(sheet.cell((old, across)), new - old, 0) if old else BLANK
+            for new, old in zip_longest(rows, first.values(), fillvalue=0)
+            for across in cells.columns
+        }
+        receipt = f"Duplicates removed: {len(rows) - len(first):,}."
+        return with_sheet(sheets, index, sheet.put(moved)), receipt
+
+
 def _passes(result: Result, criterion: Criterion, year: int) -> bool:
     if criterion.values is not None and result.shown not in criterion.values:
         return False
@@ -83,7 +105,10 @@ def _with_new_rows(sheet: Sheet, cells: Range) -> Range:
     """Returns a range, down to the last of the filled rows that go on beneath it."""
     bottom = max(min(cells.bottom, len(sheet.rows)), cells.top)
     while any(sheet.cell((bottom + 1, column)).is_filled for column in cells.columns):
-        if any("SUBTOTAL(" in cell.formula for cell in sheet.rows[bottom]):
+        if any(
+            re.match(r"=(SUBTOTAL\(|SUM\((\$?[A-Z])\$?\d+:\2)", cell.formula)
+            for cell in sheet.rows[bottom]
+        ):
             break
         bottom += 1
     return cells._replace(bottom=bottom)
