@@ -22,21 +22,30 @@ LONGEST_DELAY = 0.3
 
 
 async def fork(bench: Bench) -> list[Figure]:
-    watch, count = Stopwatch(), 30
+    """Times forks at each stop of a round, from step 10 on and from step 300 on, in turns."""
+    watch, late = Stopwatch(), bench.scaled(300)
     for tour in bench.tours:
-        async with tour.episode(bench.sandbox) as first, tour.episode(bench.sandbox) as second:
-            for episode in (first, second):  # Both sides get a page that has been used.
-                await tour.walk(episode, len(tour.stops))
-        for _ in range(bench.scaled(2)):
-            async with tour.episode(bench.sandbox) as episode:
-                async with watch.timing(tour.app, "30 steps", "Taken"):
-                    await tour.walk(episode, count)
-                async with watch.timing(tour.app, "30 steps", "Forked"):
-                    twin = await episode.fork()
-                await twin.close()
-    watch.show("Taken", ["30 steps"])
-    ratio = watch.ratio("Forked", "Taken", ["30 steps"])
-    return [Figure("Fork at step 30, against those steps", f"{ratio:.2f}x")]
+        async with tour.episode(bench.sandbox) as young, tour.episode(bench.sandbox) as old:
+            rounds = round((late - 10) / len(tour.stops))
+            await tour.walk(young, 10)
+            await tour.walk(old, 10 + rounds * len(tour.stops))
+            await (await young.fork()).close()  # Each side then gets a page that has been used.
+            for stop in tour.first(10 + 2 * len(tour.stops))[10:]:
+                async with watch.timing(tour.app, "fork", "Reset"):
+                    fresh = await tour.episode(bench.sandbox)
+                await fresh.close()
+                for name, episode in (("Early", young), ("Late", old)):
+                    async with watch.timing(tour.app, "fork", name):
+                        twin = await episode.fork()
+                    await twin.close()
+                    await episode.step(stop.action)
+    watch.show("Reset", ["fork"])
+    return [
+        Figure(
+            f"Fork at step {late}, against {words}", f"{watch.ratio('Late', base, ['fork']):.2f}x"
+        )
+        for base, words in (("Early", "at step 10"), ("Reset", "a reset"))
+    ]
 
 
 async def memory(bench: Bench) -> list[Figure]:

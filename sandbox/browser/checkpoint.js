@@ -14,6 +14,16 @@
   listen("pointerdown", (event) => (pressedIn = event.composedPath().filter((node) => node.matches?.("[data-pane]"))));
   listen("scroll", (event) => event.target instanceof Element && scrolled.add(event.target));
 
+  // Chromium rings what a script focuses, unless the mouse has moved the focus since the last key.
+  // Opening a select counts as the mouse's only if there has been no key.
+  let [modality, isPressed] = [null, false];
+  listen("keydown", (event) => event.isTrusted && !(event.ctrlKey || event.altKey || event.metaKey) && (modality = "key"));
+  for (const type of ["mousedown", "mouseup"]) listen(type, () => (isPressed = type === "mousedown"));
+  listen("focusin", (event) => {
+    if (isPressed && event.target.closest("select")) modality ??= "mouse";
+    else if (isPressed && event.sourceCapabilities) modality = "mouse";
+  });
+
   function canSave() {
     const known = [...memory.parts.keys()].map(appOf);
     const keysScroll = pressedIn.some((pane) => pane.scrollHeight > pane.clientHeight || pane.scrollWidth > pane.clientWidth);
@@ -22,6 +32,13 @@
   }
 
   window.__checkpoint = {
+    modality: () => modality,
+    // Fills the blank page with something to click, and to press a key on.
+    cover() {
+      document.body.innerHTML = '<div tabindex="0" style="position:fixed;inset:0"></div>';
+      return null;
+    },
+
     // Returns null if it cannot, or if nothing has been swapped in and it is not `due`.
     save(due) {
       if (!(due || isNew) || !canSave()) return null;
@@ -36,12 +53,13 @@
         clipboard: __sandbox.clipboard, storage: Object.entries(sessionStorage),
         values: fields().map((field) => [field.value, field.checked]),
         scrolls: moved.map((one) => [all.indexOf(one), one.scrollLeft, one.scrollTop]),
-        focus: [all.indexOf(focus), focus.matches(":focus-visible"), focus.selectionStart, focus.selectionEnd, focus.selectionDirection],
+        focus: [all.indexOf(focus), focus.selectionStart, focus.selectionEnd, focus.selectionDirection],
       };
     },
 
-    async load({ parts, title, body, clipboard, storage, values, scrolls, focus: [at, focusVisible, ...caret] }) {
+    async load({ parts, title, body, clipboard, storage, values, scrolls, focus: [at, ...caret] }) {
       document.title = title;
+      [isClean, pressedIn] = [true, []];
       document.body.replaceWith(new DOMParser().parseFromString(body, "text/html").body);
       __sandbox.clipboard = clipboard;
       for (const [key, value] of storage) sessionStorage.setItem(key, value);
@@ -53,7 +71,9 @@
         if (field.checked !== checked) field.checked = checked;
       });
       const all = elements();
-      all[at]?.focus({ preventScroll: true, focusVisible });
+      document.activeElement.blur();
+      getSelection().removeAllRanges();
+      all[at]?.focus({ preventScroll: true });
       if (caret[0] != null) all[at]?.setSelectionRange?.(...caret);
       document.body.offsetHeight; // Layout asks for the fonts, without which a pane is another length.
       await document.fonts.ready;

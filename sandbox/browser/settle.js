@@ -152,7 +152,8 @@
     // Once a frame has been handed on, this thread is free while others draw and encode it.
     async afterFrame(checkpoint) {
       await frame();
-      return { facts: __elements.newFacts(), page: checkpoint && JSON.stringify(__checkpoint.save(checkpoint === "due") ?? undefined) };
+      const page = checkpoint && JSON.stringify(__checkpoint.save(checkpoint === "due") ?? undefined);
+      return { facts: __elements.newFacts(), page, modality: __checkpoint.modality() };
     },
   };
 })();

@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -63,6 +63,8 @@ class SavedTab(NamedTuple):
     page: str
     """The JSON that `checkpoint.js` writes."""
     pointer: tuple[int, int]
+    modality: Literal["mouse", "key"] | None
+    """The kind of input that decides whether the focus is ringed."""
 
 
 class Tab:
@@ -109,12 +111,17 @@ class Tab:
         wanted = json.dumps(None if self._held else "due" if due else "new")
         reply = json.loads(await self._evaluate(f"await __sandbox.afterFrame({wanted})"))
         page = reply.get("page")
-        return reply["facts"], SavedTab(page, self._pointer) if page else None
+        return reply["facts"], SavedTab(page, self._pointer, reply["modality"]) if page else None
 
     async def take_up(self, saved: SavedTab) -> None:
         """Turns the apps' blank page into a saved one."""
         self._pointer = saved.pointer
         await self._move(None)  # First, since the page that was swapped in has not seen it move.
+        if saved.modality:
+            await self._evaluate("__checkpoint.cover()")
+            await asyncio.gather(self._button("left", True), self._button("left", False))
+        if saved.modality == "key":
+            await self.cdp_page.within_timeout(self.page.keyboard.press("a"))
         await self._evaluate(f"await __checkpoint.load(JSON.parse({json.dumps(saved.page)}))")
         await self._settle(frames=2)
 

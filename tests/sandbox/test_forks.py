@@ -1,6 +1,7 @@
 """A fork is handed its parent's observation, so each test compares frames captured afresh."""
 
 import pytest
+from tellerbox.sandbox.episode.runtime import EpisodeRuntime
 
 
 def mid_form(screen):
@@ -39,16 +40,83 @@ def click(screen, key):
     return {"action": "left_click", "coordinate": screen[key].center}
 
 
-@pytest.mark.parametrize("arrive", [mid_form, mid_scroll, menu_open, mid_drag])
-def test_a_fork_looks_and_behaves_as_its_parent_does(screen, screens, arrive):
+def with_a_past(screen):
+    """Has a clipboard, a page ahead in its history, and one behind that was scrolled."""
+    screen.click("nav.transactions", "filter.search")
+    screen.type("market")
+    screen.press("ctrl+a", "ctrl+x")
+    screen.do("scroll", coordinate=[650, 600], direction="down", amount=437)
+    screen.click("nav.goals", "nav.transactions", "nav.debts")
+    screen.press("alt+left")
+    return [click(screen, "filter.category"), click(screen, "filter.search"), key("ctrl+v")]
+
+
+def after_typing(screen):
+    """After a key, Chromium rings the option that opening a list focuses."""
+    screen.click("nav.transactions", "filter.search")
+    screen.type("market\n")
+    return [click(screen, "filter.category"), key("esc"), key("tab")]
+
+
+def key(chord):
+    return {"action": "key", "keys": chord.split("+")}
+
+
+@pytest.fixture
+def repeated(monkeypatch):
+    """The steps that have been run again."""
+    steps, repeat = [], EpisodeRuntime.repeat
+
+    def noted(runtime, step, **options):
+        steps.append(step)
+        return repeat(runtime, step, **options)
+
+    monkeypatch.setattr(EpisodeRuntime, "repeat", noted)
+    return steps
+
+
+@pytest.mark.parametrize(
+    ("arrive", "since_its_page"),
+    [
+        (mid_form, 4), (mid_scroll, 1), (menu_open, 2), (mid_drag, 2), (with_a_past, 0),
+        (after_typing, 0),
+    ],
+)  # fmt: skip
+def test_a_fork_looks_and_behaves_as_its_parent_does(
+    screen, screens, arrive, since_its_page, repeated
+):
     onward = arrive(screen)
     twin, frames = screens(screen.episode.fork()), {screen.frame}
+    assert len(repeated) == since_its_page
     assert twin.do("screenshot").observation == screen.episode.observation
     history = [{"action": "key", "keys": ["alt", way]} for way in ("left", "left", "right")]
     for action in [*onward, *history]:
         assert twin.episode.step(action) == screen.episode.step(action), action
         frames.add(screen.frame)
     assert len(frames) >= 3
+
+
+def test_a_fork_of_a_fork_and_a_recovery_hold_a_payment_once(screen, screens, store, repeated):
+    screen.pay("student-loan", 25)
+    child = screens(screen.episode.fork())
+    screen.episode.close()
+    twin = screens(child.episode.fork())
+    assert len(store.journal(twin.episode.id)) == 1
+    child.episode._loop.run(child.episode._episode._runtime.tab.page.close())
+    assert child.do("screenshot") == twin.do("screenshot")
+    assert (child.episode.finish(), repeated) == (twin.episode.finish(), [])
+
+
+def test_a_checkpoint_that_draws_another_frame_gives_way_to_a_whole_replay(
+    screen, screens, repeated
+):
+    screen.click("nav.goals", "nav.debts")
+    runtime = screen.episode._episode._runtime
+    tab = runtime.checkpoint.tab
+    damaged = tab._replace(page=tab.page.replace("Student Loan", "Nothing"))
+    runtime.checkpoint = runtime.checkpoint._replace(tab=damaged)
+    twin = screens(screen.episode.fork())
+    assert (twin.do("screenshot").observation.screenshot, len(repeated)) == (screen.frame, 2)
 
 
 @pytest.mark.slow
