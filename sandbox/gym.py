@@ -13,7 +13,7 @@ from PIL import Image
 from tenacity import Retrying
 
 from ..actions.dialects import check_dialect
-from ..engines.rng import TRAINING_SEEDS
+from ..tasks import TrainingSeeds
 from .blocking import Episode, Sandbox
 from .options import NewEpisode, checked
 from .spaces import Steps, Unicode
@@ -47,6 +47,7 @@ class TellerboxEnv(gymnasium.Env[Fields, Any]):
         self._task, self._mix, self._dialect = task, mix, dialect
         self._url, self._options = url, options
         self._sandbox: Sandbox | None = None
+        self._seeds = TrainingSeeds()
         self.episode: Episode | None = None
         """The episode under way, to fork or save."""
         self._info: Fields = {}
@@ -69,6 +70,8 @@ class TellerboxEnv(gymnasium.Env[Fields, Any]):
     ) -> tuple[Fields, Fields]:
         """Starts an episode on `seed`. `options` may give it another `task` or `mix`."""
         super().reset(seed=seed)
+        if seed is not None:
+            self._seeds = TrainingSeeds(seed)
         asked: Fields = {"task": self._task, "mix": self._mix, **(options or {})}
         if unknown := asked.keys() - {"task", "mix"}:
             raise ValueError(f"A reset's options are task and mix, not {unknown.pop()!r}.")
@@ -76,7 +79,7 @@ class TellerboxEnv(gymnasium.Env[Fields, Any]):
         mix = options.get("mix") if options and "task" in options else asked["mix"]
 
         def start() -> Episode:
-            drawn = self._draw_seed() if seed is None else seed
+            drawn = next(self._seeds) if seed is None else seed
             task = choose_task(asked["task"], mix, drawn)
             self._sandbox = self._sandbox or Sandbox(url=self._url)
             if self.episode:
@@ -109,9 +112,6 @@ class TellerboxEnv(gymnasium.Env[Fields, Any]):
         sandbox, self._sandbox, self.episode = self._sandbox, None, None
         if sandbox:
             sandbox.close()
-
-    def _draw_seed(self) -> int:
-        return int(self.np_random.integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop))
 
     def _observe(self, episode: Episode) -> Fields:
         seen = episode.observation

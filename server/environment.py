@@ -9,6 +9,7 @@ from functools import partial
 from typing import Annotated, Any, Literal
 
 from ..engines.rng import TRAINING_SEEDS
+from ..tasks import TrainingSeeds
 from ..trajectories.trajectory import VERSION
 
 # OpenEnv loads these two libraries, which would otherwise report their use.
@@ -42,6 +43,7 @@ from .served_episode import ServedEpisode
 
 NAME = "tellerbox"
 SPLITS = {"train": TRAINING_SEEDS[:100], "test": range(100)}
+_DRAWN = TrainingSeeds()
 """The seeds that are listed for each template. A reset takes any other as well."""
 
 
@@ -196,8 +198,8 @@ class TellerboxEnvironment(Environment[TellerboxAction, TellerboxObservation, Te
         fields = reset.model_dump(exclude={"mix", "split", "index"})
         if reset.index is not None:
             return NewEpisode(**fields | self.get_task(reset.split or "train", reset.index))
-        seeds = SPLITS["test"] if reset.split == "test" else TRAINING_SEEDS
-        seed = secrets.choice(seeds) if reset.seed is None else reset.seed
+        if (seed := reset.seed) is None:
+            seed = secrets.choice(SPLITS["test"]) if reset.split == "test" else next(_DRAWN)
         split = "test" if seed < TRAINING_SEEDS.start else "train"
         if reset.split not in (None, split):
             raise ValueError(

@@ -16,6 +16,7 @@ from .composing.value import Given, Value, known, read, withheld
 from .curriculum import Curriculum
 from .redraw import require
 from .registry import Difficulty, Skill, template
+from .seeds import TrainingSeeds
 from .solving.arithmetic import work_out
 from .solving.cells import Row, count, day, money, number, percent
 from .solving.operator import Operator, compare, highest, lowest, see
@@ -25,8 +26,8 @@ __all__ = [
     "Achieved", "After", "AllOf", "Answered", "Asked", "BeforeAnswering", "By", "Canceled", "Check",
     "Column", "Curriculum", "Declined", "Difficulty", "Funded", "Given", "Goal", "Hazard",
     "Interruption", "Money", "Near", "OneOf", "Operator", "Outcome", "Paid", "Records", "Revised",
-    "Rng", "Row", "Skill", "Task", "Traded", "TradedAtMarket", "Transferred", "Value", "Verdict",
-    "Working", "World", "answer", "compare", "compose", "count", "day", "dollars", "each",
-    "highest", "known", "lowest", "money", "number", "percent", "read", "require", "see",
-    "template", "withheld", "work_out",
+    "Rng", "Row", "Skill", "Task", "Traded", "TradedAtMarket", "TrainingSeeds", "Transferred",
+    "Value", "Verdict", "Working", "World", "answer", "compare", "compose", "count", "day",
+    "dollars", "each", "highest", "known", "lowest", "money", "number", "percent", "read",
+    "require", "see", "template", "withheld", "work_out",
 ]  # fmt: skip

@@ -22,6 +22,7 @@ PUBLIC = {
     "tellerbox.tasks": """Achieved After AllOf Answered Asked BeforeAnswering By Canceled Check
         Column Curriculum Declined Difficulty Funded Given Goal Hazard Interruption Money Near
         OneOf Operator Outcome Paid Records Revised Rng Row Skill Task Traded TradedAtMarket
+        TrainingSeeds
         Transferred Value Verdict Working World answer compare compose count day dollars each
         highest known lowest money number percent read require see template withheld work_out""",
     "tellerbox.trajectories": "CheckResult Report SideEffect Step Trajectory TrajectoryError",
@@ -42,7 +43,9 @@ REQUESTS = """
     UnlockTransaction UnwatchSymbol ValueByDcf ValueByMultiple Wait WatchSymbol WithdrawFunds
     WithdrawMemo WithdrawPayment
     FindInDocument ForwardMail ListContacts ListDocuments ListMail MarkMail ReadDocument ReadMail
-    SendMail
+    SendMail AddSheet CopyCells CreateWorkbook DeleteLines DeleteSheet DeleteWorkbook FillCells
+    FilterRows FormatCells InsertLines ListWorkbooks OpenReport ReadCells RemoveDuplicates
+    RenameSheet RenameWorkbook SetCells SortRows UndoEdit
 """
 
 

@@ -2,11 +2,14 @@ import json
 import warnings
 from collections import Counter
 from contextlib import closing
+from itertools import islice
 
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
+from tellerbox.engines.rng import TRAINING_SEEDS
 from tellerbox.sandbox.task_choice import MOST_DRAWS
+from tellerbox.tasks import TrainingSeeds
 from tellerbox.tasks.redraw import Unfit
 from tellerbox.tasks.registry import find_template
 
@@ -64,3 +67,11 @@ def test_a_reset_draws_again_for_an_unfit_seed_unless_it_was_given(remote, reque
             with pytest.raises(Unfit, match="no yacht"):
                 env.reset(seed=seed)
             assert len(tried) == draws
+
+
+def test_drawn_seeds_use_up_one_training_universe_at_a_time_and_repeat_by_their_seed():
+    seeds = list(islice(TrainingSeeds(3), 500))
+    assert len(set(seeds)) == 500 and all(seed in TRAINING_SEEDS for seed in seeds)
+    assert [len({seed // 50 for seed in seeds[at : at + 50]}) for at in (0, 50, 450)] == [1] * 3
+    assert seeds[:50] != sorted(seeds[:50])
+    assert seeds == list(islice(TrainingSeeds(3), 500)) != list(islice(TrainingSeeds(4), 500))
