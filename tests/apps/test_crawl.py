@@ -15,6 +15,7 @@ from tellerbox.engines import (
     AddGoal,
     AddTransaction,
     AddWatchlist,
+    CreateWorkbook,
     EditPayee,
     GetOptionChain,
     HighlightPassage,
@@ -22,6 +23,7 @@ from tellerbox.engines import (
     ListTreasuries,
     PlaceOrder,
     Profile,
+    SendMail,
     SubmitMemo,
     dollars,
     generate,
@@ -280,6 +282,27 @@ def test_no_viewer_link_is_dead_and_no_input_fails(visit, store, make, depth):
         assert crawler.unreached("filings.") == set()
     assert store.journal(id) == []
     crawler.send_junk()
+
+
+def test_no_office_link_is_dead_and_no_input_fails(visit, store):
+    world = generate(7, Profile(invests=True, months=2, apps=["office"])).after(
+        CreateWorkbook(name=HOSTILE, rows=[[HOSTILE]]),
+        SendMail(to="a@b.example", subject=HOSTILE, body=HOSTILE),
+    )
+    client, id = visit(world)
+    crawler = Crawler(client, 2)
+    crawler.browse("/office/")
+    assert crawler.hostile_pages >= 3
+    assert store.journal(id) == []
+    crawler.forms += [
+        ("POST", "/office/sheets/new", ("name", "rows")),
+        ("POST", "/office/sheets/reports/list_transactions?start=x", ()),
+    ]
+    crawler.send_junk()
+    other = '{"name": "close_month"}'
+    for call in (*JUNK, other, '{"name": "set_cells", "arguments": {"workbook": "w1"}}'):
+        assert client.post("/office/sheets/w1/cells", data={"call": call}).status_code < 500
+    assert store.world(id).month == world.month
 
 
 def test_the_terminal_shows_imported_companies_and_what_they_lack(visit):

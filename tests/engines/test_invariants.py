@@ -145,6 +145,10 @@ def draw_call(rng, world, name):
     }
     if name == "highlight_passage":
         values["start"] = 0
+    if "sheets" in Request.kinds[name].__module__:
+        values |= {"workbook": one(office.workbooks), "rows": [[amount, "=A1*2"]], "by": "A"}
+        values |= {"range": "A1:B3", "source": "A1:B1", "to": "A1:B3", "lines": "rows"}
+        values |= {"query": "get_spending"}
     resting = {"type": "limit", "limit": "1.25", "duration": "gtc"}
     arguments = {
         field: rng.choice(JUNK) if rng.random() < 0.05 else values[field]
