@@ -8,7 +8,7 @@ PART_VERSIONS = {
     "market": 2,
     "days": 3,
     "brokerage": 3,
-    "filings": 3,
+    "filings": 4,
 }
 """The engine version in which each part's results last changed. A part is a folder of this package,
 and the modules beside them count as the household. `days` is what befalls a household as days pass.

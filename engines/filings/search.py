@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import threading
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -27,7 +28,7 @@ MARKS = (
 _QUOTES = str.maketrans("\u201c\u201d\u201e\u00ab\u00bb\u2018\u2019", '"""""\'\'')
 _KINDS = {"paragraphs": Document.paragraphs, "cells": Document.cells}
 """Each kind of passage has its own table, so that the many short cells outrank no paragraph."""
-_SEARCH = "SELECT rowid FROM {0} WHERE {0} MATCH ? ORDER BY bm25({0}), rowid DESC"
+_SEARCH = "SELECT rowid, bm25({0}) FROM {0} WHERE {0} MATCH ?"
 _SNIPPET = "SELECT snippet({0}, 0, ?, ?, '…', 48) FROM {0} WHERE {0} MATCH ? AND rowid = ?"
 
 
@@ -37,26 +38,39 @@ def straightened(text: str) -> str:
 
 
 class _Index:
-    """A full-text index of whole calendar years, so no ranking depends on earlier searches."""
+    """A full-text index of whole calendar years, so no ranking depends on earlier searches.
+
+    A passage that a company repeats word for word, as it does most of a 10-K, is indexed once.
+    """
 
     def __init__(self, universe: int, year: int) -> None:
         self.places: list[tuple[Filing, str, str]] = []
-        """For each row: its filing, its passage's id and its section's title."""
-        self.lock, rows = threading.Lock(), {kind: list[tuple[int, str, str]]() for kind in _KINDS}
+        """For each passage, oldest first: its filing, its id and its section's title."""
+        rows = {kind: defaultdict[tuple[str, str], list[int]](list) for kind in _KINDS}
         for filing in archive(universe).everything:
             if year - YEARS_BACK <= filing.filed.year <= year:
-                document = Document(filing)
+                document, filer = Document(filing), f"{filing.company} {filing.symbol or ''} "
                 for kind, passages in _KINDS.items():
-                    for passage in passages(document):
-                        about = f"{filing.company} {filing.symbol or ''} {passage.heading}"
-                        rows[kind].append((len(self.places), passage.text, about))
-                        self.places.append((filing, passage.id, passage.section.title))
-        self.sql = sqlite3.connect(":memory:", check_same_thread=False)
+                    for id, section, _, text, heading in passages(document):
+                        rows[kind][text, filer + heading].append(len(self.places))
+                        self.places.append((filing, id, section.title))
+        self.repeats = {kind: list(held.values()) for kind, held in rows.items()}
+        """For each row of each table: the places that have its text."""
+        self.lock, self.sql = threading.Lock(), sqlite3.connect(":memory:", check_same_thread=False)
         for kind, held in rows.items():
             self.sql.execute(
                 f"CREATE VIRTUAL TABLE {kind} USING fts5(text, about, tokenize=porter)"
             )
-            self.sql.executemany(f"INSERT INTO {kind}(rowid, text, about) VALUES (?, ?, ?)", held)
+            self.sql.executemany(
+                f"INSERT INTO {kind}(rowid, text, about) VALUES (?, ?, ?)",
+                ((row, *texts) for row, texts in enumerate(held)),
+            )
+
+    def ranked(self, kind: str, match: str) -> list[tuple[int, int]]:
+        """Returns each matching place with its row: the best first, and of equals the newest."""
+        rows: list[tuple[int, float]] = self.sql.execute(_SEARCH.format(kind), [match]).fetchall()
+        scored = [(score, -place, row) for row, score in rows for place in self.repeats[kind][row]]
+        return [(-place, row) for _, place, row in sorted(scored)]
 
 
 _index = lru_cache(maxsize=4)(_Index)
@@ -108,24 +122,20 @@ class SearchFilings(Query[Hits]):
         first, last = self.start or date.min, min(self.end or date.max, world.today)
         index = _index(world.brokerage.universe, world.today.year)
         with index.lock:
-            ranked: list[tuple[str, int]] = [
-                (kind, row)
-                for kind in _KINDS
-                for (row,) in index.sql.execute(_SEARCH.format(kind), [match])
-            ]
             found = [
-                (kind, row)
-                for kind, row in ranked
-                for filing in [index.places[row][0]]
+                (kind, place, row)
+                for kind in _KINDS
+                for place, row in index.ranked(kind, match)
+                for filing in [index.places[place][0]]
                 if first <= filing.filed <= last
                 and cik in (None, filing.cik)
                 and self.form in (None, filing.form.removesuffix("/A"))
             ]
             shown, page, pages = page_of(found, self.page, PAGE)
             hits: list[Hit] = []
-            for kind, row in shown:
+            for kind, place, row in shown:
                 query = _SNIPPET.format(kind)
                 (snippet,) = index.sql.execute(query, [*MARKS, match, row]).fetchone()
-                filing, id, section = index.places[row]
+                filing, id, section = index.places[place]
                 hits.append(Hit(id, filing_row(filing), section, snippet))
         return Hits(len(found), page, pages, hits)

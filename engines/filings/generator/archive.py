@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from ...market.generator.universe import universe
 from ...rng import Rng
 from ..text.documents import NEWS, Filing
-from .annual import annual_reports
+from .annual.filings import annual_reports
 from .events import appointments, events
 from .insiders import insider_forms
 from .namesakes import Namesake

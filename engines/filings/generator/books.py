@@ -32,13 +32,13 @@ class Books:
             self._corrected = Market(registrant.universe, error.amended).periods(registrant.symbol)
 
     def figures(self, period: str) -> dict[str, Decimal]:
-        return cast(dict[str, Decimal], self.periods[period].figures)
+        return cast("dict[str, Decimal]", self.periods[period].figures)
 
     def reported(self, *periods: str) -> list[str]:
         return [period for period in periods if period in self.periods]
 
     def fact(self, period: str, line: str) -> str:
-        wrong = self.figures(period)[line] != self._corrected[period].figures[line]
+        wrong = self.periods[period].figures[line] != self._corrected[period].figures[line]
         return figure_fact(self.registrant.symbol, period, line) + FIRST * wrong
 
     def said(self, period: str, line: str) -> Said:

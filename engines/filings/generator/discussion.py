@@ -5,6 +5,7 @@ from decimal import Decimal
 from ...market.figures import rounded
 from ..text.documents import Paragraph, paragraph
 from ..text.grammar import Said, Voice, percent
+from ..text.wordings import BAD_YEAR
 from .books import Books
 
 
@@ -70,7 +71,7 @@ def _operations(books: Books, say: Voice, period: str, before: str) -> list[Para
         "held": "Our prices [kept pace with|tracked] the cost of {inputs}.",
     }[way]
     if books.registrant.has("covenant", int(period[2:6])):
-        why = "Output lost at our largest {site} [weighed on|held back] the margin."
+        why = books.registrant.voice.pick(BAD_YEAR)
     research = None
     if "research" in books.figures(period):
         moved = books.moved(period, before, "research")
@@ -124,11 +125,9 @@ def _banking(books: Books, say: Voice, period: str, before: str) -> list[Paragra
 
 
 def _earnings(books: Books, say: Voice, period: str, before: str) -> Paragraph:
-    figures, other = books.figures(period), None
-    if figures.get("disposal_gain"):
-        moved = books.moved(period, before, "other_income")
-        other = say("Other income {moved}, as the notes explain.", moved=moved)
-    rate = None
+    figures, other, rate = books.figures(period), None, None
+    if "other_income" in figures:
+        other = say("Other income {moved}.", moved=books.moved(period, before, "other_income"))
     if figures["pretax_income"] > 0:
         taxed = percent(figures["tax"] / figures["pretax_income"] * 100)
         rate = say("Our effective tax rate was {rate}.", rate=taxed)

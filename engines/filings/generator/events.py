@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ...dates import ONE_DAY
 from ...market.calendar import on_or_after
+from ..text import wordings
 from ..text.documents import Filing, Paragraph, Row, Section, Table, paragraph
 from ..text.grammar import Said, millions
 from .registrant import Registrant
@@ -92,7 +93,8 @@ def events(registrant: Registrant, year: int) -> Iterator[Filing]:
         yield report(
             "2.01",
             sale.end - ONE_DAY * rng.integer(10, 60),
-            lambda: say("We have completed the sale of a surplus {site} for {price}.", price=price),
+            lambda: say.one_of(wordings.SITE_SOLD, price=price),
+            lambda: say("We will account for it in the third quarter of fiscal {year}."),
             lambda: say("We will use the proceeds for general corporate purposes."),
         )
     if registrant.has("covenant", year):
@@ -100,15 +102,13 @@ def events(registrant: Registrant, year: int) -> Iterator[Filing]:
             "1.01",
             registrant.report_filed(year, 4) - ONE_DAY * 6,
             lambda: say("We have signed an amendment to our credit agreement."),
-            lambda: say("In it the lenders waive the leverage covenant as of {end}, in return for a"
-                        " [fee|higher margin]."),
-        )  # fmt: skip
+            lambda: say.one_of(wordings.WAIVED),
+        )
     if (error := registrant.company.misstatement) and error.year == year:
         yield report(
             "4.02",
             error.disclosed,
-            lambda: say("Our audit committee has concluded that our statements for fiscal {year}"
-                        " should no longer be relied upon.", registrant.fact(period, "withdrawn")),
+            lambda: say.one_of(wordings.WITHDRAWN, registrant.fact(period, "withdrawn")),
             lambda: say("Our first estimate is that revenue was overstated by about {guess}, but"
                         " the review is not finished.", guess=millions(error.cents * 6 // 1000)),
             lambda: say("We will restate them in an amendment to our annual report."),
@@ -117,15 +117,14 @@ def events(registrant: Registrant, year: int) -> Iterator[Filing]:
 
 def _new_auditor(registrant: Registrant, year: int) -> Section:
     say = registrant.voice.varied(
-        old=registrant.auditor(year - 1), new=registrant.auditor(year), year=year
+        year, old=registrant.auditor(year - 1), new=registrant.auditor(year), year=year
     )
     return item(
         "4.01",
-        say("{old} has [resigned|declined to stand again] as our independent auditor."),
+        say.one_of(wordings.AUDITOR_LEFT),
         say("It had disagreed with management over [when to recognize certain revenue|the value of"
             " slow-moving assets], and the matter was not resolved."),
-        say("The audit committee has engaged {new} to audit fiscal {year}.",
-            registrant.fact(f"FY{year}", "auditor")),
+        say.one_of(wordings.AUDITOR_ENGAGED, registrant.fact(f"FY{year}", "auditor")),
     )  # fmt: skip
 
 

@@ -14,11 +14,11 @@ from ...market.generator.universe import Company
 from ...market.market import FIRST_FISCAL_YEAR
 from ...rng import Rng
 from ..text import lexicon
+from ..text.boilerplate import Entry, headings
 from ..text.documents import Filing
-from ..text.grammar import Voice
-from ..text.risks import PASSING
+from ..text.grammar import Said, Voice
 
-RISKS_SHOWN = 12
+PASSING_RISKS, RISKS_SHOWN = 20, 12
 TEN_MILLION = 10_000_000
 
 
@@ -41,7 +41,7 @@ class Registrant:
         surnames, given = rng.shuffled(lexicon.SURNAMES), rng.shuffled(lexicon.GIVEN_NAMES)
         people = [" ".join(name) for name in zip(given, surnames, strict=False)]
         self.chief, self.directors, self._financiers = people[0], people[1:6], people[6:]
-        self._risks = rng.shuffled(list(PASSING))
+        self._risks = rng.shuffled(range(PASSING_RISKS))
         self.voice = Voice(
             universe,
             self.symbol,
@@ -54,6 +54,9 @@ class Registrant:
             inputs=self.trade.inputs,
             regulators=self.trade.regulators,
         )
+        self.boilerplate: dict[Entry, list[Said | str] | None] = {}
+        """Its wording of each standing paragraph, or None for one that it leaves out. A sentence
+        that changes from year to year is still a pattern."""
 
     def rng(self, *names: object) -> Rng:
         return Rng("registrant", self.universe, self.symbol, *names)
@@ -134,8 +137,8 @@ class Registrant:
 
     def risks(self, year: int) -> list[str]:
         """Returns the headings of a year's changing risk factors. Each year adds and drops one."""
-        shown = {self._risks[(year + n) % len(self._risks)] for n in range(RISKS_SHOWN)}
-        return [heading for heading in PASSING if heading in shown]
+        shown = {self._risks[(year + n) % PASSING_RISKS] for n in range(RISKS_SHOWN)}
+        return [heading for n, heading in enumerate(headings("risks/passing")) if n in shown]
 
     def segment_weights(self, year: int, concern: str) -> list[float]:
         weights: list[float] = []

@@ -42,12 +42,25 @@ class Table(NamedTuple):
     rows: Sequence[Row]
 
 
-class Section(NamedTuple):
-    id: str
-    title: str
-    blocks: Sequence[Paragraph | Table]
-    inner: bool = False
-    """Whether it is part of the item before it."""
+Blocks = Sequence[Paragraph | Table]
+
+
+class Section:
+    """A titled part of a filing. Given a function, it writes its blocks when first read."""
+
+    def __init__(
+        self, id: str, title: str, blocks: Blocks | Callable[[], Blocks], inner: bool = False
+    ) -> None:
+        self.id, self.title, self._blocks = id, title, blocks
+        self.inner = inner
+        """Whether it is part of the item before it."""
+
+    @property
+    def blocks(self) -> Blocks:
+        blocks = self._blocks
+        if callable(blocks):
+            blocks = self._blocks = blocks()
+        return blocks
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -104,23 +117,30 @@ class Document:
     def cell_id(self, table: Table, row: Row, column: str) -> str:
         return f"{self.filing.id}/{table.id}/{row.id}/{column}"
 
-    def paragraphs(self) -> Iterator[Passage]:
-        for section in self.sections:
+    def paragraphs(self, *only: Section) -> Iterator[Passage]:
+        for section in only or self.sections:
             for number, block in enumerate(section.blocks, 1):
                 if isinstance(block, Paragraph):
                     id = self.paragraph_id(section, number)
                     yield Passage(id, section, block.sentences, block.text, block.heading)
 
-    def cells(self) -> Iterator[Passage]:
-        for section in self.sections:
+    def cells(self, *only: Section) -> Iterator[Passage]:
+        for section in only or self.sections:
             for table in (block for block in section.blocks if isinstance(block, Table)):
                 caption = table.caption  # It heads the first cell.
                 for row in table.rows:
                     for (id, heading), cell in zip(table.columns.items(), row.cells, strict=True):
-                        said = cell._replace(text=f"{row.label}, {heading}: {cell.text}")
+                        said = Said(f"{row.label}, {heading}: {cell.text}", cell.facts)
                         place = self.cell_id(table, row, id)
                         yield Passage(place, section, [said], said.text, caption)
                         caption = ""
+
+    def within(self, *sections: str) -> Iterator[Passage]:
+        """Yields the passages of those of these sections that it has, and writes no others."""
+        by_id = {section.id: section for section in self.sections}
+        for section in (by_id[id] for id in sections if id in by_id):
+            yield from self.paragraphs(section)
+            yield from self.cells(section)
 
     @cached_property
     def passages(self) -> dict[str, Passage]:

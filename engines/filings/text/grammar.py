@@ -4,6 +4,7 @@ In a pattern, `[a|b]` is a choice of wording and `{name}` is a slot.
 """
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -25,7 +26,8 @@ Slot = Said | str | int | date
 
 
 @cache
-def _parsed(pattern: str) -> tuple[list[list[str]], frozenset[str]]:
+def parsed(pattern: str) -> tuple[list[list[str]], frozenset[str]]:
+    """Returns a pattern's parts, each as the ways that it may be worded, and its slots."""
     parts = re.split(r"\[(.*?)\]", pattern)
     return [part.split("|") for part in parts], frozenset(re.findall(r"{(\w+)}", pattern))
 
@@ -41,21 +43,40 @@ class Voice:
         """Returns a voice with more slots, and with its own wording if given more names."""
         return Voice(*self._names, *names, **self._slots | slots)
 
+    def can_fill(self, pattern: str) -> bool:
+        return parsed(pattern)[1] <= self._slots.keys()
+
+    def pick(self, ways: Sequence[str]) -> str:
+        """Returns one of several patterns or labels, and always the same one."""
+        return ways[(_next(crc32(ways[0].encode(), self._salt)) >> 16) % len(ways)]
+
+    def one_of(self, ways: Sequence[str], *facts: str, **slots: Slot) -> Said:
+        return self(self.pick(ways), *facts, **slots)
+
     def __call__(self, pattern: str, *facts: str, **slots: Slot) -> Said:
-        parts, wanted = _parsed(pattern)
-        draw: int = crc32(pattern.encode()) ^ self._salt
-        chosen: list[str] = []
-        for ways in parts:
-            draw = (draw * 1103515245 + 12345) % 2**32
-            chosen.append(ways[int(draw >> 16) % len(ways)])
         filled: dict[str, str] = {}
-        for name in wanted:
+        for name in parsed(pattern)[1]:
             slot = slots[name] if name in slots else self._slots[name]
             if isinstance(slot, Said):
                 facts += slot.facts
             filled[name] = _text(slot)
-        text = "".join(chosen).format_map(filled)
-        return Said(text[0].upper() + text[1:], tuple(sorted(set(facts))))
+        text = _worded(pattern, self._salt).format_map(filled)
+        return Said(text[0].upper() + text[1:], tuple(sorted(set(facts))) if facts else ())
+
+
+def _worded(pattern: str, salt: int) -> str:
+    """Makes each choice of a pattern, and leaves its slots."""
+    if "[" not in pattern:
+        return pattern
+    draw, chosen = crc32(pattern.encode()) ^ salt, list[str]()
+    for ways in parsed(pattern)[0]:
+        draw = _next(draw)
+        chosen.append(ways[(draw >> 16) % len(ways)])
+    return "".join(chosen)
+
+
+def _next(draw: int) -> int:
+    return (draw * 1103515245 + 12345) % 2**32
 
 
 def _text(slot: Slot) -> str:

@@ -15,7 +15,7 @@ from ...composing import Goal, compose, each, known
 from ...parts import brokerage
 from ...parts.brokerage.history import days_ago, hold, renumber, unsplit
 from ...parts.brokerage.setups import held_stock, shares_for, untouched, untouched_stock
-from ...parts.filings import viewer
+from ...parts.filings import notes, viewer
 from ...parts.filings.news import announce
 from ...parts.filings.subject import subject_of
 from ...parts.filings.valuation import NET_DEBT, draw_dcf, work_dcf
@@ -107,7 +107,7 @@ def bid_below_dcf_value(world: World, rng: Rng) -> Task:
     async def look_up(ui: Operator) -> Money:
         await viewer.open_report(ui, symbol, year)
         (_, issued), flow = await viewer.read_per_share(ui), await viewer.read_cash_flow(ui)
-        debts = await viewer.read_net_debt(ui), await viewer.read_leases(ui)
+        debts = await viewer.read_net_debt(ui), await notes.read_leases(ui)
         owed = work_out(ui, "Net debt with leases", plus(debts), Decimal)
         worth = await work_dcf(ui, plain, flow, owed, issued)
         return work_out(ui, "The limit", f"{worth} * (1 - {margin}%)", Money, down=1)

@@ -16,7 +16,7 @@ from ...parts.brokerage.setups import drop_orders, held, leave_cash, untouched
 from ...parts.budget.routines import confirm
 from ...parts.budget.setups import add_income
 from ...parts.budget.values import CHECKING
-from ...parts.filings import viewer
+from ...parts.filings import notes, viewer
 from ...parts.filings.subject import Source, Subject, subject_of
 from ...solving import Operator
 
@@ -75,8 +75,7 @@ def derisk_and_fund_goals(world: World, rng: Rng) -> Task:
             await viewer.open_company(ui, row.name)
             await ui.choose("filter.form", "10-K")
             await viewer.open_first(ui, form="10-K")
-            text = await viewer.find(ui, "Our largest customer", "the largest customer")
-            over = bool(text and viewer.after("largest customer", text) > bar)
+            over = await notes.read_customer_share(ui) > bar
             ui.note(f"So {row.name} is {'' if over else 'not '}over {bar}%.")
             found += [row.name] * over
         return found

@@ -4,14 +4,15 @@ from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 
-from ....engines import ComparePeers, ListFilings, SearchFilings
+from ....engines import ComparePeers, ListFilings
 from ....engines.dates import ONE_DAY, numeric_date, written
 from ....engines.filings.text.lexicon import AUDITORS
+from ....engines.filings.text.wordings import AUDITOR_ENGAGED
 from ....engines.market.figures import figure_fact
 from ... import Rng, Task, World, require, template
 from ...answers.expected import OneOf
 from ...composing import answer, compose, known
-from ...parts.filings import viewer
+from ...parts.filings import notes, phrases, viewer
 from ...parts.filings.subject import Subject
 from ...solving import Operator, day, work_out
 from .trends import clear_leader
@@ -24,15 +25,6 @@ def growth(subject: Subject, year: int, line: str) -> Decimal:
     periods = subject.world.market.periods(subject.symbol)
     now, then = (periods[f"FY{one}"].figures[line] or Decimal(1) for one in (year, year - 1))
     return (now / then - 1) * 100
-
-
-async def filer_of(ui: Operator, sector: str, words: str, year: int) -> str:
-    """The symbol of the sector's company whose annual report for a year has these words."""
-    symbols = await viewer.members(ui, sector)
-    hits = await viewer.search(ui, f'"{words}"', "10-K")
-    own = (h for h in hits if h["company"] in symbols and h["snippet"].startswith(f"FY{year}"))
-    ui.note(f"Of those, {(company := next(own)['company'])} has a hit for fiscal {year}.")
-    return symbols[company]
 
 
 @template("hard", "compare calculate anomaly", app="filings", version=2)
@@ -81,11 +73,13 @@ def covenant_breach(world: World, rng: Rng) -> Task:
             if len(peers) > 2:
                 places[peers.index(one.symbol)].append((one, finding.year))
     subject, year = rng.choice(rng.choice(list(places.values())))
+    require(subject.covenant(year).is_broken)
     source = subject.disclosure(year, "leverage")
-    require("did not meet" in source.passage.text)
 
     async def look_up(ui: Operator) -> str:
-        return await filer_of(ui, subject.sector, "did not meet this covenant", year)
+        symbol = await viewer.open_filer(ui, subject.sector, "1.01", year)
+        test = await notes.read_covenant(ui)
+        return symbol if test.ratio > test.limit else "None"
 
     asks = [
         f"Which listed {subject.sector} company broke a debt covenant at the end of its fiscal"
@@ -95,7 +89,7 @@ def covenant_breach(world: World, rng: Rng) -> Task:
         f"I am reviewing credit risk in {subject.sector}. At the fiscal {year} year end, who among"
         " the listed companies failed to meet a debt covenant?",
     ]
-    query = SearchFilings(text="covenant waiver", form="10-K")
+    query = ListFilings(sector=subject.sector, item="1.01")
     return compose(world, answer(known(subject.as_answer(), look_up, query, source)), briefs=asks)
 
 
@@ -112,8 +106,7 @@ def incoming_auditor(world: World, rng: Rng) -> Task:
         await ui.choose("filter.sector", subject.sector, say="The feed can be filtered for this.")
         await viewer.choose_item(ui, "4.01")
         await viewer.open_filed_in(ui, when)
-        text = await ui.read("doc.4.01-1", "engaged")
-        return text.partition("engaged ")[2].partition(" to audit")[0]
+        return (await phrases.read(ui, "doc.4.01-1", AUDITOR_ENGAGED))["new"]
 
     asks = [
         f"In {when} one listed {subject.sector} company parted with its auditor after a dispute."

@@ -2,13 +2,13 @@
 
 from decimal import Decimal
 
+from ....engines.filings.generator.annual.debt import maturities
 from ....engines.filings.generator.insiders import dealing_fact, dealings
-from ....engines.filings.generator.notes import leverage, maturities
 from ....engines.market.generator.fundamentals import TAX_RATE
 from ... import Rng, Task, World, require, template
 from ...answers.tolerance import near
 from ...composing import answer, compose, known
-from ...parts.filings import viewer
+from ...parts.filings import notes, viewer
 from ...parts.filings.subject import Source, Subject
 from ...parts.filings.valuation import ebitda_of, net_debt
 from ...solving import Operator, Row, compare, number, plus, work_out
@@ -27,7 +27,7 @@ def underlying_profit(world: World, rng: Rng) -> Task:
 
     async def look_up(ui: Operator) -> object:
         await viewer.open_report(ui, subject.symbol, year)
-        gain, tax = viewer.amounts(await viewer.read_on(ui, "includes a gain", "the one-off gain"))
+        gain, tax, _ = await notes.read_gain(ui, year)
         await ui.click("contents.income", say="Now the net income.")
         income = number(await ui.read(f"doc.income.net_income:FY{year}"))
         return work_out(ui, "Without the gain", f"{income} - ({gain} - {tax})", Decimal)
@@ -50,9 +50,8 @@ def underlying_profit(world: World, rng: Rng) -> Task:
 def covenant_headroom(world: World, rng: Rng) -> Task:
     """Work out how much more debt a covenant allows."""
     subject, year = Subject.with_year(world, rng)
-    ratio, (ebitda, sources) = leverage(subject.books(year), year), ebitda_of(subject, year)
-    limit = subject.registrant.covenant(year, ratio or Decimal(0))
-    require(ratio and ratio < limit)
+    (limit, ratio, _), (ebitda, sources) = subject.covenant(year), ebitda_of(subject, year)
+    require(0 < ratio < limit)
     debt = net_debt(subject, year) + subject.amount(year, "cash")
     expected = limit * ebitda - debt
     require(expected > 250)
@@ -60,8 +59,7 @@ def covenant_headroom(world: World, rng: Rng) -> Task:
     async def look_up(ui: Operator) -> object:
         await viewer.open_report(ui, subject.symbol, year)
         owed = viewer.amounts(await viewer.read_on(ui, "total debt of", "the debt"))[0]
-        terms = str(await viewer.find(ui, "times EBITDA", "the covenant"))
-        most = viewer.after("this year our credit", terms)
+        most = (await notes.read_covenant_note(ui)).limit
         earned = await viewer.read_ebitda(ui, year)
         return work_out(ui, "The headroom", f"{most} * {earned} - {owed}", Decimal)
 
@@ -88,7 +86,7 @@ def leverage_with_leases(world: World, rng: Rng) -> Task:
 
     async def look_up(ui: Operator) -> object:
         await viewer.open_report(ui, subject.symbol, year)
-        owed = plus([await viewer.read_net_debt(ui), await viewer.read_leases(ui)])
+        owed = plus([await viewer.read_net_debt(ui), await notes.read_leases(ui)])
         return work_out(ui, "Leverage", f"({owed}) / {await viewer.read_ebitda(ui, year)}", Decimal)
 
     who = subject.named(rng)

@@ -3,21 +3,20 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ....engines import ListFilings, SearchFilings
+from ....engines import ListFilings
 from ....engines.filings.generator.books import FIRST
-from ....engines.filings.generator.notes import leverage
 from ....engines.filings.reading import filing_fact
 from ....engines.market.figures import figure_fact
 from ....engines.market.generator.findings import KINDS, Kind
 from ... import Rng, Task, World, require, template
 from ...answers.expected import Near, OneOf
 from ...composing import compose
-from ...parts.filings import viewer
+from ...parts.filings import notes, viewer
 from ...parts.filings.memo_checks import Needed
 from ...parts.filings.memos import Draft, file_memo, in_millions, multiple_for, per_share
 from ...parts.filings.subject import Subject
 from ...solving import Operator, work_out
-from .anomalies import AUDITOR_NAMES, filer_of, growth
+from .anomalies import AUDITOR_NAMES, growth
 from .calculations import AFTER_TAX
 from .coverage import cite_earnings, earnings
 
@@ -36,10 +35,9 @@ def quality_of_earnings(world: World, rng: Rng) -> Task:
     point = replace(point, instead=[sold.fact, *reported.also])
 
     async def research(ui: Operator) -> Draft:
-        symbol = await filer_of(ui, subject.sector, "includes a gain", year)
-        await viewer.open_report(ui, symbol, year)
-        before_tax, tax = viewer.amounts(await viewer.read_on(ui, "includes a gain", "the gain"))
-        first, (earned, count) = await viewer.cite_match(ui), await viewer.read_per_share(ui)
+        symbol = await viewer.open_filer(ui, subject.sector, "2.01", year)
+        before_tax, tax, place = await notes.read_gain(ui, year)
+        first, (earned, count) = await notes.cite(ui, place), await viewer.read_per_share(ui)
         second = await viewer.cite_match(ui)
         formula = f"{earned} - ({before_tax} - {tax}) / {count}"
         lasting = work_out(ui, "Earnings per share without it", formula, Decimal)
@@ -51,7 +49,7 @@ def quality_of_earnings(world: World, rng: Rng) -> Task:
     wanted = "one-off gain (before tax) and adjusted earnings per share"
     quarter = figure_fact(subject.symbol, f"FY{year}Q3", "disposal_gain")
     points = [in_millions("gain", gain, sold, instead=[quarter]), point]
-    stages = [SearchFilings(text="gain surplus recur", form="10-K"), sold], reported.sources
+    stages = [ListFilings(sector=subject.sector, item="2.01"), sold], reported.sources
     memo = file_memo(subject, wanted, points, adjusted * multiple, research, *stages)
     asks = [
         f"First find the listed {subject.sector} company whose fiscal {year} profit was lifted"
@@ -141,10 +139,9 @@ def _red_flag(subject: Subject, year: int, kind: Kind) -> Needed:
             return Needed(kind, name, [subject.disclosure(year, "auditor")])
         case "covenant":
             source = subject.disclosure(year, "leverage")
-            ratio = leverage(subject.books(year), year) or Decimal(0)
-            require("did not meet" in source.passage.text)
+            require((test := subject.covenant(year)).is_broken)
             limit = subject.registrant.fact(f"FY{year}", "limit")
-            expected = Near(ratio, max(ratio / 200, Decimal("0.01")), "plain")
+            expected = Near(test.ratio, max(test.ratio / 200, Decimal("0.01")), "plain")
             return Needed(kind, expected, [source], also=[limit])
         case "receivables":
             facts = [figure_fact(subject.symbol, f"FY{one}", kind) for one in (year, year - 1)]
@@ -155,22 +152,22 @@ def _red_flag(subject: Subject, year: int, kind: Kind) -> Needed:
             return Needed(kind, Near(grew, grew / 200, "percent"), sources, also=sales)
 
 
-async def _spot_red_flag(ui: Operator, *, restated: bool) -> tuple[Kind, tuple[str, str]]:
-    kind: Kind
+async def _spot_red_flag(
+    ui: Operator, year: int, *, restated: bool
+) -> tuple[Kind, tuple[str, str]]:
     if restated:
         return "restatement", await _cite_restatement(ui)
-    if text := await viewer.find(ui, "includes a gain", "a one-off gain"):
-        kind, value = "gain", f"${viewer.after('a gain of', text)} million"
-    elif text := await viewer.find(ui, "as our independent auditor", "a new auditor"):
-        kind, value = "auditor", text.partition("the year ")[2].partition(" replaced")[0]
-    elif "did not meet" in (
-        text := await viewer.find(ui, "the ratio was", "a broken covenant") or ""
-    ):
-        kind, value = "covenant", str(viewer.after("the ratio was", text))
-    else:
-        text = await viewer.read_on(ui, "balance of accounts receivable", "their growth")
-        kind, value = "receivables", f"{viewer.after('rose', text)}%"
-    return kind, (value, await viewer.cite_match(ui))
+    if (gain := await notes.read_gain(ui, year)).before_tax:
+        return "gain", (f"${gain.before_tax} million", await notes.cite(ui, gain.place))
+    if (test := await notes.read_covenant(ui)).ratio > test.limit:
+        return "covenant", (str(test.ratio), await notes.cite(ui, test.place))
+    if auditor := await notes.read_new_auditor(ui):
+        return "auditor", (auditor, await notes.cite(ui, "doc.9-1"))
+    await ui.click("contents.customers", say="That leaves the receivables.")
+    now, first = await viewer.cite_cell(ui, f"doc.aging.net.FY{year}")
+    then, second = await viewer.cite_cell(ui, f"doc.aging.net.FY{year - 1}")
+    grew = work_out(ui, "The percent that they grew", f"({now} / {then} - 1) * 100", Decimal)
+    return "receivables", (f"{grew:.2f}%", f"{first}, {second}")
 
 
 @template("hard", "plan report read anomaly judge", app="filings", max_steps=95, version=2)
@@ -185,7 +182,7 @@ def red_flag_review(world: World, rng: Rng) -> Task:
 
     async def research(ui: Operator) -> Draft:
         _, restated = await viewer.open_report(ui, subject.symbol, year)
-        found, point = await _spot_red_flag(ui, restated=restated)
+        found, point = await _spot_red_flag(ui, year, restated=restated)
         earned, cited = await cite_earnings(ui)
         target = work_out(ui, "Target", f"{earned} * {multiple} * (1 - {cuts[found]}%)", Decimal)
         return Draft(subject.symbol, target, {found: point, "eps": cited})

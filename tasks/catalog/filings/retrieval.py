@@ -15,7 +15,7 @@ from ...answers.tolerance import near
 from ...checks import Check, Move, Outcome, Verdict
 from ...composing import answer, compose, known
 from ...parts import filings
-from ...parts.filings import viewer
+from ...parts.filings import notes, viewer
 from ...parts.filings.subject import Source, Subject, reading
 from ...parts.wording import label
 from ...solving import Operator, compare, day
@@ -251,12 +251,16 @@ def highlight_legal_exposure(world: World, rng: Rng) -> Task:
     """Highlight one amount in a footnote, by drag."""
     subject, year = Subject.with_year(world, rng)
     require(not subject.registrant.has("restatement", year))
+    require(subject.annual(year).telling("possible-loss") == "prose")
     source = subject.disclosure(year, "possible-loss")
 
     async def solve(ui: Operator) -> None:
         await viewer.open_report(ui, subject.symbol, year)
-        amount = viewer.amounts(await viewer.read_on(ui, "Further losses", "the possible loss"))[0]
-        await viewer.find(ui, f"up to ${amount:,} million", "the amount alone")
+        amount, key = await notes.read_lawsuits(ui)
+        paragraph = ui.text(key)
+        await viewer.find(ui, f"${amount:,}", "the amount alone")
+        while paragraph not in ui.text("doc.current"):
+            await ui.click("find.next", say="That is another figure of the same size.")
         await viewer.cite_match(ui)
 
     who = subject.named(rng)

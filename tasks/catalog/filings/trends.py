@@ -4,7 +4,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ....engines import CompareFilings, ComparePeers
-from ....engines.filings.text.risks import PASSING, STANDING
+from ....engines.filings.text.boilerplate import headings
 from ....engines.market.figures import figure_fact
 from ... import Rng, Task, World, require, template
 from ...answers.expected import OneOf
@@ -79,8 +79,14 @@ def changed_risk_factor(world: World, rng: Rng) -> Task:
         " earlier. What is its heading?",
     ]
     compared = CompareFilings(filing=subject.report(year).id)
-    fact = subject.disclosure(has, "risk", heading).fact
-    found = known(OneOf(heading, [*STANDING, *PASSING]), look_up, compared, fact)
+    subject.report(has)
+    fact = registrant.fact(f"FY{has}", "risk", heading)
+    found = known(
+        OneOf(heading, [*headings("risks/standing"), *headings("risks/passing")]),
+        look_up,
+        compared,
+        fact,
+    )
     return compose(world, answer(found), briefs=asks)
 
 

@@ -1,10 +1,12 @@
 """What the filings templates draw from: companies, their reports, and where a fact is stated."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from ....engines import ListFilings, ReadFiling, Rng, World
+from ....engines.filings.generator.annual.debt import Covenant, covenant
+from ....engines.filings.generator.annual.report import Report
 from ....engines.filings.generator.books import Books
 from ....engines.filings.generator.events import pay_vote
 from ....engines.filings.generator.registrant import Registrant
@@ -16,6 +18,19 @@ from ....engines.requests import Query
 from ...answers.expected import OneOf
 from ...redraw import IllPosed, require
 from ..wording import named, spellings
+
+STATEMENTS = ("7", "income", "balance", "cash_flow", "note")
+HOMES = {
+    "employees": ("people",),
+    "supplier": ("supply",),
+    "auditor": ("9",),
+    **dict.fromkeys(("customer", "receivables", "overdue"), ("customers",)),
+    **dict.fromkeys(("gain", "disposal_gain"), ("other-income",)),
+    **dict.fromkeys(("due", "limit", "leverage"), ("debt", "later")),
+    **dict.fromkeys(("leases", "possible-loss"), ("commitments", "later")),
+}
+"""The sections of an annual report in which to look for each kind of fact, so that a reset writes
+no others. Any other figure is in `STATEMENTS`, and any other disclosure in the note on segments."""
 
 
 class Source(NamedTuple):
@@ -91,6 +106,15 @@ class Subject:
     def books(self, year: int) -> Books:
         return Books(self.registrant, self.report(year).filed)
 
+    def annual(self, year: int) -> Report:
+        """What the report in force is written from."""
+        return Report(self.registrant, year, self.report(year).filed)
+
+    def covenant(self, year: int) -> Covenant:
+        if not (test := covenant(self.annual(year))):
+            raise IllPosed
+        return test
+
     def amount(self, year: int, line: str) -> Decimal:
         """In millions, as the report in force has it."""
         return self.books(year).figures(f"FY{year}")[line].scaleb(-6)
@@ -101,17 +125,22 @@ class Subject:
         require(company.factor(self.report(year).filed) == company.factor(self.world.today))
         return self.amount(year, line).scaleb(6 if line == "eps" else 0)
 
-    def sources(self, filing: Filing, fact: str) -> list[Source]:
-        passages = Library(self.world).document(filing.id).passages.values()
-        return [Source(fact, filing, passage) for passage in passages if fact in passage.facts]
+    def sources(self, filing: Filing, fact: str) -> Iterator[Source]:
+        document = Library(self.world).document(filing.id)
+        sections = [section.id for section in document.sections]
+        if "1A" in sections:
+            family, _, _, kind, *_ = fact.split(":")
+            sections = HOMES.get(kind, STATEMENTS if family == "figure" else ("segments",))
+        return (Source(fact, filing, p) for p in document.within(*sections) if fact in p.facts)
 
     def source(self, filing: Filing, fact: str) -> Source:
-        require(found := self.sources(filing, fact))
-        return found[0]
+        if not (found := next(self.sources(filing, fact), None)):
+            raise IllPosed
+        return found
 
     def opening(self, filing: Filing, section: str) -> Source:
         """A section's first paragraph, as a fact in its own right."""
-        passage = Library(self.world).document(filing.id).passages[f"{filing.id}/{section}/1"]
+        passage = next(Library(self.world).document(filing.id).within(section))
         return Source(passage.id, filing, passage)
 
     def figure(self, year: int, line: str) -> Source:

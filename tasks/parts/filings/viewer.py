@@ -58,7 +58,7 @@ async def open_report(ui: Operator, symbol: str, year: int | None = None) -> tup
     *amendments, original = [row for row in rows if row["period"] == f"FY{year}"]
     for amendment in amendments:
         await ui.click(amendment.control("open"), say="It was amended. Do the figures change?")
-        if "restates" in await ui.read("doc.note-1", " "):
+        if "Part III" not in await ui.read("doc.note-1", " "):
             return year, True
         await ui.press("alt", "left", say="No, so the original stands.")
     await ui.click(original.control("open"), say=f"Open the report for fiscal {year}.")
@@ -99,10 +99,6 @@ async def read_guidance(ui: Operator) -> Decimal:
     return work_out(ui, "The midpoint in millions", f"({low} + {high}) / 2", Decimal)
 
 
-async def read_leases(ui: Operator) -> Decimal:
-    return amounts(await read_on(ui, "operating leases total", "the lease commitments"))[0]
-
-
 async def read_pay_support(ui: Operator) -> Decimal:
     """In percent of the votes for and against, from the open Item 5.07."""
     yes, no = [number(await ui.read(f"doc.votes.pay:{way}")) for way in ("for", "against")]
@@ -127,19 +123,31 @@ async def cite_cell(ui: Operator, key: str) -> tuple[Decimal, str]:
     return value, await _saved(ui)
 
 
-async def cite_story(ui: Operator) -> str:
-    await ui.click("doc.story-1.cite", say="Cite it.")
+async def cite_paragraph(ui: Operator, key: str) -> str:
+    await ui.click(f"{key}.cite", say="Cite it.")
     return await _saved(ui)
 
 
-async def members(ui: Operator, sector: str) -> dict[str, str]:
-    """The symbols of a sector's companies, by name."""
-    await ui.click("nav.companies", say=f"Which companies are in {sector}?")
-    await ui.fill("companies.text", f"{sector}\n")
-    rows = await ui.read_table("companies")
-    symbols = {row["name"]: row["symbol"] for row in rows if row["sector"] == sector}
-    ui.note(f"The listed ones are {', '.join(symbols)}.")
-    return symbols
+async def cite_story(ui: Operator) -> str:
+    return await cite_paragraph(ui, "doc.story-1")
+
+
+async def open_filer(ui: Operator, sector: str, item: str, year: int) -> str:
+    """Opens the report of the sector's company that filed an 8-K item about a fiscal year.
+
+    Returns its symbol.
+    """
+    await ui.choose("filter.sector", sector, say="The company had to announce that.")
+    await choose_item(ui, item)
+    rows = await ui.read_table("filings")
+    for row in sorted(rows, key=lambda row: abs(day(row["filed"]).year - year)):
+        await ui.click(row.control("open"), say=f"Is the one of {row.shown['filed']} about {year}?")
+        if after("fiscal", await ui.read(f"doc.{item}-1", "fiscal")) == year:
+            break
+        await ui.press("alt", "left", say="That is another year.")
+    symbol = ui.text("title").split()[0]
+    await open_report(ui, symbol, year)
+    return symbol
 
 
 async def search(ui: Operator, words: str, form: str) -> list[Row]:
