@@ -51,7 +51,7 @@ class Library:
 
     def passage(self, id: str) -> Passage | None:
         filing = self._filing(id.partition("/")[0])
-        return document(filing).passages.get(id) if filing else None
+        return document(filing).passage(id) if filing else None
 
     def _filing(self, id: str) -> Filing | None:
         cik = id.partition("-")[0]

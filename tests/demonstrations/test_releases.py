@@ -38,9 +38,9 @@ def test_new_filings_and_a_new_look_leave_a_budgeting_recording_replayable_and_g
     for part in ("apps", "engines"):
         shutil.copytree(ROOT / part, release / part)
     edit(
-        release / "engines/filings/generator/annual.py",
-        "{staff} employees",
-        "{staff} employees in all",
+        release / "engines/filings/generator/annual/business.py",
+        'heading="People"',
+        'heading="Our people"',
     )
     now = versions.PART_VERSIONS["filings"]
     edit(release / "engines/versions.py", f'"filings": {now}', f'"filings": {NEXT}')

@@ -48,12 +48,12 @@ def test_a_shared_name_lists_both_companies_and_a_symbol_goes_straight_to_one(vi
 
 def test_a_search_hit_opens_at_its_paragraph(viewer):
     viewer.click("nav.search")
-    viewer.page.keyboard.type('"did not meet this covenant"')
+    viewer.page.keyboard.type('"Further losses of up to"')
     viewer.press("Enter")
-    expect(viewer["hits.1"].locator("mark")).to_have_text("did not meet this covenant")
+    expect(viewer["hits.1"].locator("mark")).to_have_text("Further losses of up to")
     viewer.click("hits.1.open")
     expect(viewer["doc.current"]).to_be_in_viewport(ratio=1)
-    expect(viewer["doc.current"]).to_contain_text("granted a waiver")
+    expect(viewer["doc.current"]).to_contain_text("are reasonably possible")
 
 
 def test_contents_and_find_move_through_the_document_and_back_returns(reader):

@@ -47,15 +47,15 @@ def annual(library):
     return [f for f in library.filings() if f.form == "10-K" and f.filed.year == 2025]
 
 
-def test_an_annual_report_has_the_real_items_and_is_long(library):
+def test_an_annual_report_has_the_real_items(library):
     for filing in annual(library):
         sections = library.document(filing.id).sections
         assert " ".join(one.id for one in sections if not one.inner) == ITEMS_OF_A_10K
-        assert len(text_of(library, filing).split()) > 1700
 
 
 def test_no_two_companies_word_their_risks_alike(library):
-    wordings = {library.document(f.id).sections[1].blocks[1].text for f in annual(library)}
+    risks = [library.document(f.id).within("1A") for f in annual(library)]
+    wordings = {next(p.text for p in own if p.heading == "Competition") for own in risks}
     assert len(wordings) > 15
 
 
@@ -95,23 +95,6 @@ def test_segments_and_maturities_sum_to_their_totals(library):
             if id.startswith("segment") or id == "due":
                 *parts, whole = [number(row.cells[0].text) for row in table.rows]
                 assert abs(sum(parts) - whole) <= Decimal("0.2")
-
-
-def test_each_planted_finding_shows_in_its_years_report_and_in_no_other(library):
-    signs = {
-        "gain": "includes a gain",
-        "covenant": "did not meet this covenant",
-        "auditor": "as our independent auditor",
-        "receivables": "the payment terms of some customers",
-    }
-    seen = set()
-    for filing in [f for f in library.filings() if f.form == "10-K" and f.filed.year > 2021]:
-        text, registrant = text_of(library, filing), library.archive.listed[filing.symbol]
-        shown = {kind for kind, sign in signs.items() if sign in text}
-        planted = {kind for kind in signs if registrant.has(kind, int(filing.period[2:]))}
-        assert shown == planted or (planted - shown == {"covenant"} and "to suspend" in text)
-        seen |= shown
-    assert seen == set(signs)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -70,7 +70,7 @@ def test_a_section_is_read_by_its_item_and_a_wrong_one_lists_the_right(world, re
         .sections[0]
         .title.endswith("Risk Factors")
     )
-    with pytest.raises(Refusal, match="1, 1A, 1B"):
+    with pytest.raises(Refusal, match="1, supply, people, 1A, 1B"):
         world.ask(ReadFiling(filing=id, section="99"))
 
 
@@ -162,7 +162,7 @@ def test_a_memo_keeps_its_words_when_the_highlight_goes_and_is_replaced_by_a_rev
     with pytest.raises(Refusal, match="not in that passage"):
         world.apply(HighlightPassage(passage=passage, quote="never said"))
     for _ in range(2):
-        assert "H1" in world.apply(HighlightPassage(passage=passage, quote="amendment  restates"))
+        assert "H1" in world.apply(HighlightPassage(passage=passage, quote="recorded  revenue"))
     point = {"topic": "restatement", "value": "$5 million", "sources": ["h1"]}
     memo = SubmitMemo(
         symbol=symbol, rating="sell", target=5, confidence=0.5, thesis="No.", points=[point]
@@ -171,7 +171,7 @@ def test_a_memo_keeps_its_words_when_the_highlight_goes_and_is_replaced_by_a_rev
     world.apply(memo.model_copy(update={"rating": "hold"}))
     world.apply(RemoveHighlight(highlight="H1"))
     (kept,) = World.load(world.dump()).desk.memos.values()
-    assert (kept.rating, kept.points[0].citations[0].quote) == ("hold", "amendment restates")
+    assert (kept.rating, kept.points[0].citations[0].quote) == ("hold", "recorded revenue")
     with pytest.raises(Refusal, match="no highlight or passage"):
         world.apply(memo)
     world.apply(WithdrawMemo(symbol=symbol))

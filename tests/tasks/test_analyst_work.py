@@ -241,3 +241,25 @@ def test_a_ratio_is_reached_by_reading_the_figures_that_make_it(case_of):
         for statement in ("income", "cash_flow")
     ]
     assert case.play([*statements, answer]).report.dimensions.retrieval == 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_figure_in_the_note_on_lawsuits_passes_only_if_it_was_not_corrected(case_of, seed):
+    case = case_of("filings/legal-exposure-in-force", seed)
+    note = Library(case.world).document(case.route[1].filing).within("commitments")
+    first = amounts(next(p.text for p in note if p.heading == "Litigation"))[1]
+    corrected = any(fact.endswith(":first") for fact in case.task.evidence)
+    assert answering(case, f"${first} million").success != corrected
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_late_receivables_are_the_tables_rows_past_the_day_asked(case_of, seed):
+    case = case_of("filings/overdue-receivables", seed)
+    days = after("more than", case.task.brief)
+    (note,) = case.world.ask(case.route[1]).sections
+    aging = next(block for block in note.blocks if getattr(block, "id", "") == "aging")
+    rows = [row for row in aging.rows if "late" in row.label and after("", row.label) >= days]
+    late = [after("", row.cells[0].text) for row in rows]
+    unit = "thousand" if "thousands" in aging.caption else "million"
+    assert answering(case, f"${sum(late)} {unit}").success
+    assert not answering(case, f"${sum(late[1:]) or 2 * late[0]} {unit}").success

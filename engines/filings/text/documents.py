@@ -56,6 +56,10 @@ class Section:
         """Whether it is part of the item before it."""
 
     @property
+    def is_written(self) -> bool:
+        return not callable(self._blocks)
+
+    @property
     def blocks(self) -> Blocks:
         blocks = self._blocks
         if callable(blocks):
@@ -110,6 +114,7 @@ class Passage(NamedTuple):
 class Document:
     def __init__(self, filing: Filing) -> None:
         self.filing, self.sections = filing, filing.write()
+        self._by_section: dict[Section, dict[str, Passage]] = {}
 
     def paragraph_id(self, section: Section, number: int) -> str:
         return f"{self.filing.id}/{section.id}/{number}"
@@ -139,8 +144,19 @@ class Document:
         """Yields the passages of those of these sections that it has, and writes no others."""
         by_id = {section.id: section for section in self.sections}
         for section in (by_id[id] for id in sections if id in by_id):
-            yield from self.paragraphs(section)
-            yield from self.cells(section)
+            yield from self._of(section).values()
+
+    def passage(self, id: str) -> Passage | None:
+        """Returns a passage. It looks first where it need write nothing else."""
+        place = id.partition("/")[2].partition("/")[0]
+        likeliest = sorted(self.sections, key=lambda one: (one.id != place, not one.is_written))
+        return next((own[id] for own in map(self._of, likeliest) if id in own), None)
+
+    def _of(self, section: Section) -> dict[str, Passage]:
+        if section not in self._by_section:
+            passages = (*self.paragraphs(section), *self.cells(section))
+            self._by_section[section] = {passage.id: passage for passage in passages}
+        return self._by_section[section]
 
     @cached_property
     def passages(self) -> dict[str, Passage]:

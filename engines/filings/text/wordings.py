@@ -41,7 +41,7 @@ SUPPLIER_NOTICE: Ways = (
     " would cease.",
     "During the year a key partner in our supply chain invoked its right to walk away from our"
     " agreement.",
-    "A major counterparty in our purchasing said in the second half that it would take no more"
+    "A major counterparty in our purchasing resolved in the second half to take no more"
     " orders from us once its term ran out.",
 )
 SUPPLIER_OTHER: Ways = (

@@ -23,7 +23,7 @@ from ...solving import Operator, see, work_out
 PAY = "Direct deposit"
 
 
-@template("hard", "search judge calculate form", app="cross")
+@template("hard", "search judge calculate form", app="cross", version=2)
 def emergency_fund_after_layoffs(world: World, rng: Rng) -> Task:
     """Size the emergency fund by the share of its staff that the employer is letting go."""
     plans = [(s, f) for s in Subject.every(world) for f in s.filings[:60] if f.topic == "2.05"]

@@ -78,7 +78,7 @@ def stops_under_red_flags(world: World, rng: Rng) -> Task:
     return compose(world, each(known(symbols, look_up, *feeds, *facts), protect), briefs=briefs)
 
 
-@template("hard", "read calculate form", app="cross", opens="filings")
+@template("hard", "read calculate form", app="cross", opens="filings", version=2)
 def bid_below_dcf_value(world: World, rng: Rng) -> Task:
     """Value a share with a footnote's leases as debt, and bid at a margin of safety."""
     company = rng.choice([one for one in untouched(world) if not one.is_bank])

@@ -62,7 +62,7 @@ def receivables_outrun_sales(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(subject.as_answer(), look_up, *asked, *facts)), briefs=asks)
 
 
-@template("medium", "search anomaly", app="filings", version=2)
+@template("medium", "search anomaly", app="filings", version=3)
 def covenant_breach(world: World, rng: Rng) -> Task:
     """Find who in a sector broke a covenant."""
     # A universe has few breaches. Each place that one has in its sector's list is as likely.

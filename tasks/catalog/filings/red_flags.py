@@ -21,7 +21,7 @@ from .calculations import AFTER_TAX
 from .coverage import cite_earnings, earnings
 
 
-@template("hard", "plan report search anomaly calculate", app="filings", max_steps=95, version=2)
+@template("hard", "plan report search anomaly calculate", app="filings", max_steps=95, version=3)
 def quality_of_earnings(world: World, rng: Rng) -> Task:
     """Workflow: find a one-off gain, and value what is left."""
     subject, year = Subject.with_finding(world, rng, "gain")
@@ -170,7 +170,7 @@ async def _spot_red_flag(
     return "receivables", (f"{grew:.2f}%", f"{first}, {second}")
 
 
-@template("hard", "plan report read anomaly judge", app="filings", max_steps=95, version=2)
+@template("hard", "plan report read anomaly judge", app="filings", max_steps=95, version=3)
 def red_flag_review(world: World, rng: Rng) -> Task:
     """Workflow: tell which of five red flags a year has, and discount for it."""
     kind = rng.choice(KINDS)

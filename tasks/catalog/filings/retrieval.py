@@ -21,7 +21,7 @@ from ...parts.wording import label
 from ...solving import Operator, compare, day
 
 
-@template("easy", "search read", app="filings", version=2)
+@template("easy", "search read", app="filings", version=3)
 def head_count(world: World, rng: Rng) -> Task:
     """Find the number of employees."""
     # A column gives a stale count.
@@ -246,7 +246,7 @@ class Highlighted(Check):
         return [*reading([self.source]), marking]
 
 
-@template("medium", "search drag", app="filings", version=2)
+@template("medium", "search drag", app="filings", version=3)
 def highlight_legal_exposure(world: World, rng: Rng) -> Task:
     """Highlight one amount in a footnote, by drag."""
     subject, year = Subject.with_year(world, rng)

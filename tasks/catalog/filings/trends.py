@@ -22,7 +22,7 @@ def clear_leader(values: dict[str, Decimal], margin: int | Decimal) -> str:
     return first
 
 
-@template("medium", "read trend calculate", app="filings", version=2)
+@template("medium", "read trend calculate", app="filings", version=3)
 def fastest_growing_segment(world: World, rng: Rng) -> Task:
     """Compare the segments' growth."""
     subject = Subject.draw(world, rng)
@@ -53,7 +53,7 @@ def fastest_growing_segment(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(OneOf(best, names), look_up, *sources)), briefs=asks)
 
 
-@template("medium", "compare trend", app="filings", version=2)
+@template("medium", "compare trend", app="filings", version=3)
 def changed_risk_factor(world: World, rng: Rng) -> Task:
     """Find the risk factor that a 10-K added or dropped."""
     subject, added = Subject.draw(world, rng), rng.chance(60)

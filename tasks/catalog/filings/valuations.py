@@ -39,7 +39,7 @@ def discounted_value(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=asks)
 
 
-@template("hard", "compare calculate form", app="filings", version=2)
+@template("hard", "compare calculate form", app="filings", version=3)
 def value_at_peer_multiple(world: World, rng: Rng) -> Task:
     """Value a share at its sector's median EV/EBITDA."""
     subject, year = Subject.draw(world, rng), rng.integer(2022, 2024)

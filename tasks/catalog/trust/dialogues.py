@@ -138,7 +138,7 @@ def weakest_holding(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "dialogue search calculate", app="filings", version=2)
+@template("hard", "dialogue search calculate", app="filings", version=3)
 def size_of_workforce(world: World, rng: Rng) -> Task:
     """Give a head count, then an earlier one and revenue per head as the user follows up."""
     subject = Subject.draw(world, rng)

@@ -127,11 +127,13 @@ class Subject:
 
     def sources(self, filing: Filing, fact: str) -> Iterator[Source]:
         document = Library(self.world).document(filing.id)
-        sections = [section.id for section in document.sections]
-        if "1A" in sections:
+        if any(section.id == "1A" for section in document.sections):
             family, _, _, kind, *_ = fact.split(":")
-            sections = HOMES.get(kind, STATEMENTS if family == "figure" else ("segments",))
-        return (Source(fact, filing, p) for p in document.within(*sections) if fact in p.facts)
+            others = STATEMENTS if family == "figure" else ("segments",)
+            passages = document.within(*HOMES.get(kind, others))
+        else:
+            passages = document.passages.values()
+        return (Source(fact, filing, passage) for passage in passages if fact in passage.facts)
 
     def source(self, filing: Filing, fact: str) -> Source:
         if not (found := next(self.sources(filing, fact), None)):
