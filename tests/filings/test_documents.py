@@ -192,5 +192,5 @@ def test_text_is_written_only_when_read_and_the_same_in_any_order(monkeypatch):
 def test_every_document_of_a_universe_can_be_written_and_is_pinned():
     texts = [p.text for f in Archive(2).everything for p in Document(f).passages.values()]
     assert not [text for text in texts if re.search(r"[][{}|]|None%|  ", text)]
-    pinned = {3: "829af3b6aef783861d8b3be6a8be4632"}
+    pinned = {4: "ca9b3df8bc1916c09d40822b2d04268c"}
     assert digest_of("\n".join(texts).encode()) == pinned[PART_VERSIONS["filings"]]

@@ -34,7 +34,7 @@ TRADES = {
     "Banking": Trade(
         "take deposits, lend, and advise households and businesses",
         ("Consumer Banking", "Commercial Banking", "Wealth Management", "Payments"),
-        "households, local businesses and municipalities", "branch", "deposits and technology",
+        "households, local businesses and municipalities", "branch", "technology and services",
         "federal and state banking supervisors",
         ("loan growth", "higher yields on new loans", "higher advisory fees"),
         ("competition for deposits", "weak demand for credit", "lower mortgage fees"),

@@ -275,7 +275,7 @@ LEASES_STAND: Ways = (
     "Since {end} we have signed for space at a yearly rent of {other}, which belongs to the new"
     " year and does not change Note {note}.",
     "A later check of our property records found nothing to correct in Note {note}.",
-    "We are negotiating renewals that could cost {other} a year, but are not yet bound by them.",
+    "We are negotiating lease renewals that could cost {other} a year, but have signed none.",
 )
 POSSIBLE_LOSS: Ways = (
     "Further losses of up to {amount} are reasonably possible.",
@@ -351,7 +351,7 @@ AUDITOR_KEPT: Ways = (
     "The audit committee invited other firms to bid for the engagement, and then kept {new}.",
     "We changed the firm that helps with our internal audit, which has no bearing on the"
     " appointment of {new}.",
-    "No accountant resigned, declined to stand again or was dismissed in the last two years.",
+    "No accountant resigned, declined to stand again or was dismissed during the year.",
     "The opinion in Item 8 is that of {new}, as was last year's.",
 )
 AUDITOR_LEFT: Ways = (
