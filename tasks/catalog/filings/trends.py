@@ -4,7 +4,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ....engines import CompareFilings, ComparePeers
-from ....engines.filings.text.risks import PASSING, STANDING
+from ....engines.filings.text.boilerplate import headings
 from ....engines.market.figures import figure_fact
 from ... import Rng, Task, World, require, template
 from ...answers.expected import OneOf
@@ -22,7 +22,7 @@ def clear_leader(values: dict[str, Decimal], margin: int | Decimal) -> str:
     return first
 
 
-@template("medium", "read trend calculate", app="filings", version=2)
+@template("medium", "read trend calculate", app="filings", version=3)
 def fastest_growing_segment(world: World, rng: Rng) -> Task:
     """Compare the segments' growth."""
     subject = Subject.draw(world, rng)
@@ -53,7 +53,7 @@ def fastest_growing_segment(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(OneOf(best, names), look_up, *sources)), briefs=asks)
 
 
-@template("medium", "compare trend", app="filings", version=2)
+@template("medium", "compare trend", app="filings", version=3)
 def changed_risk_factor(world: World, rng: Rng) -> Task:
     """Find the risk factor that a 10-K added or dropped."""
     subject, added = Subject.draw(world, rng), rng.chance(60)
@@ -79,8 +79,14 @@ def changed_risk_factor(world: World, rng: Rng) -> Task:
         " earlier. What is its heading?",
     ]
     compared = CompareFilings(filing=subject.report(year).id)
-    fact = subject.disclosure(has, "risk", heading).fact
-    found = known(OneOf(heading, [*STANDING, *PASSING]), look_up, compared, fact)
+    subject.report(has)
+    fact = registrant.fact(f"FY{has}", "risk", heading)
+    found = known(
+        OneOf(heading, [*headings("risks/standing"), *headings("risks/passing")]),
+        look_up,
+        compared,
+        fact,
+    )
     return compose(world, answer(found), briefs=asks)
 
 
