@@ -1,6 +1,5 @@
 """The list of documents, and the viewer with its paging, zoom and find."""
 
-import re
 from itertools import count
 from typing import get_args
 
@@ -10,6 +9,7 @@ from markupsafe import Markup, escape
 from ...engines import FindInDocument, ListDocuments, ReadDocument
 from ...engines.office.printing import layout_of
 from ...engines.office.records import DocumentKind
+from ...engines.office.viewer import pattern_of
 from ..forms import Form, ask
 from ..visit import world
 
@@ -28,17 +28,19 @@ def index() -> str:
 def view(id: str) -> str:
     words, zoom = request.args.get("find", "").strip()[:200], request.args.get("zoom", type=int)
     matches = world().ask(FindInDocument(document=id, text=words)) if words else []
-    at = request.args.get("match", 0, type=int) % max(len(matches), 1)
+    # The find box asks for the next match of the words that it `found`. Others start at the first.
+    is_same = request.args.get("found", words) == words
+    at = request.args.get("match", 0, type=int) % max(len(matches), 1) if is_same else 0
     number = request.args.get("page", matches[at].page if matches else 1, type=int)
     page = world().ask(ReadDocument(document=id, page=max(number, 1)))
     numbers = count(sum(match.page < page.number for match in matches))
 
     def marked(text: str) -> Markup:
         """Marks the words that are sought. It must be given the page's texts in their order."""
-        if not words or words.lower() not in text.lower():
+        if not words or not pattern_of(words).search(text):
             return escape(text)
         mark = Markup("<mark data-current>{}</mark>" if next(numbers) == at else "<mark>{}</mark>")
-        pieces = enumerate(re.split(f"(?i)({re.escape(words)})", text))
+        pieces = enumerate(pattern_of(words).split(text))
         return Markup().join(mark.format(piece) if n % 2 else piece for n, piece in pieces)
 
     return render_template(

@@ -98,9 +98,14 @@ def compose() -> ResponseReturnValue:
 
 @pages.route("/messages/<id>/reply", methods=EITHER)
 def reply(id: str) -> ResponseReturnValue:
-    old = _message(id)
-    to = ", ".join(old.to) if id in world().state(Office).sent else old.address
-    return _compose(f"Reply to {old.name}", to=to, subject=f"Re: {old.topic}"[:LONGEST_SUBJECT])
+    old, office = _message(id), world().state(Office)
+    to = old.to if id in office.sent else (old.address,)
+    others = dict.fromkeys([*old.to, *old.cc] if request.args.get("all") else [])
+    cc = [address for address in others if address not in (*to, office.address)]
+    return _compose(
+        "Reply to all" if cc else f"Reply to {old.name}", to=", ".join(to), cc=", ".join(cc),
+        subject=f"Re: {old.topic}"[:LONGEST_SUBJECT],
+    )  # fmt: skip
 
 
 @pages.route("/messages/<id>/forward", methods=EITHER)

@@ -1,10 +1,12 @@
 """Queries that list documents, read a page of one, and find words in it."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
 from pydantic import Field
 
+from ..money import without_grouping
 from ..refusals import find
 from ..requests import Query, row_of
 from ..world import World
@@ -40,7 +42,9 @@ class Page:
             [text for term in terms for text in (term.label, term.value)]
             for terms in (self.head, (*self.totals, *self.notes))
         )
-        return [*head, *(cell for row in self.rows for cell in row), *foot]
+        title = self.document.issuer, self.document.kind.capitalize()
+        labels = (column.label for column in self.columns)
+        return [*title, *head, *labels, *(cell for row in self.rows for cell in row), *foot]
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,12 @@ def document_row(document: Document) -> DocumentRow:
 
 def page_fact(document: Document, number: int = 1) -> str:
     return f"page:{document.id}:{number}"
+
+
+def pattern_of(text: str) -> re.Pattern[str]:
+    """Returns what finds a text in any letter case, and its figures with or without commas."""
+    grouped = re.sub(r"(?<=\d)(?=\d)", ",?", re.escape(without_grouping(text)))
+    return re.compile(f"({grouped})", re.I)
 
 
 class ListDocuments(Query[list[DocumentRow]]):
@@ -97,16 +107,20 @@ class ReadDocument(Query[Page]):
 
 
 class FindInDocument(Query[list[Match]]):
-    """Each cell or paragraph of a document that holds a text, in any letter case, with its page."""
+    """Each cell or paragraph of a document that holds a text, with its page.
+
+    Letter case and the commas in figures do not count.
+    """
 
     document: str
     text: str = Field(min_length=1, max_length=200)
 
     def read(self, world: World) -> list[Match]:
         count = ReadDocument(document=self.document).read(world).document.pages
+        pattern = pattern_of(self.text)
         return [
             Match(number, text)
             for number in range(1, count + 1)
             for text in ReadDocument(document=self.document, page=number).read(world).texts()
-            if self.text.lower() in text.lower()
+            if pattern.search(text)
         ]

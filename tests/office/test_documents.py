@@ -136,3 +136,14 @@ def test_the_pages_hold_each_row_once_and_find_looks_in_them_all():
     assert [bool(page.head) for page in pages] == [True] + [False] * (len(pages) - 1)
     [match] = world.ask(FindInDocument(document=longest.id, text="cLoSiNg"))
     assert (match.page, match.text) == (longest.pages, "Closing balance")
+
+
+def test_find_takes_a_figure_without_its_commas_and_looks_in_the_headings(world):
+    paper, terms = next(pair for pair in printed(world, "pay slip") if "," in pair[1]["gross"])
+
+    def found(text):
+        return [match.text for match in world.ask(FindInDocument(document=paper.id, text=text))]
+
+    gross = terms["gross"]
+    assert found(money(gross).plain) == found(gross.replace(",", "")) == found(gross) == [gross]
+    assert found("deduction") == ["Deduction", "Total deductions"]

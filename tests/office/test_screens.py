@@ -32,6 +32,7 @@ def screen(box):
 def test_an_answer_shows_in_another_apps_badge_and_a_double_click_sends_once(screen):
     name = next(filter(lambda row: screen[f"{row}:role"].name == "Cousin", contacts(screen)))
     screen.click(f"{name}.write")
+    screen.fill("compose.cc", "ana@elsewhere.example")
     screen.fill("compose.subject", HOSTILE)
     screen.fill("compose.body", f"How much?\n{HOSTILE}")
     with screen.episode.fork() as twin:
@@ -47,6 +48,10 @@ def test_an_answer_shows_in_another_apps_badge_and_a_double_click_sends_once(scr
     assert screen["thread.subject"].name == HOSTILE
     assert screen["message.2.body"].name == f"How much? {HOSTILE}"
     assert screen["message.3.body"] is None
+    for button, copies in (("reply", ""), ("reply-all", "ana@elsewhere.example")):
+        screen.click(f"message.2.{button}")
+        assert screen["compose.cc"].value == copies
+        screen.click("compose.cancel")
     screen.click("thread.unread")
     assert int(screen["apps.office.badge"].name) == unread + 1
 
@@ -64,9 +69,15 @@ def test_find_turns_to_the_page_of_its_match_and_zoom_keeps_it(screen):
     screen.click(f"{longest}.open")
     screen.fill("viewer.find", "g balance\n")
     assert (screen["viewer.matches"].name, screen["viewer.page"].name[:6]) == ("1 of 2", "Page 1")
+    for number in (2, 1):
+        screen.episode.step({"action": "key", "keys": ["enter"]})
+        assert screen["viewer.matches"].name == f"{number} of 2"
     screen.click("viewer.later")
     assert screen["viewer.page"].name == f"Page {pages} of {pages}" != "Page 1 of 1"
     left, _, right, _ = screen["doc.closing"].box
     screen.click("viewer.larger")
     wider = screen["doc.closing"].box
     assert (wider[2] - wider[0]) / (right - left) == pytest.approx(1.25, abs=0.06)
+    screen.click("viewer.find", "triple_click")
+    screen.episode.step({"action": "type", "text": "description\n"})
+    assert screen["viewer.matches"].name == f"1 of {pages}"

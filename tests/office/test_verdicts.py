@@ -12,7 +12,7 @@ from tellerbox.engines import (
 )
 from tellerbox.engines.office.records import Office
 from tellerbox.rollouts.audit.offline import OfflineTask
-from tellerbox.tasks.parts.office.checks import gives
+from tellerbox.tasks.parts.office.amounts import gives
 from tellerbox.tasks.registry import find_template
 
 
@@ -32,7 +32,23 @@ def report_with(case, kind, **fields):
         ("1084.10", True),
         ("Hi Ana,\n\nFor March 2026 it came to:\n$1,084.10\n\nBest, Hugo", True),
         ("Total: $1,084.10.", True),
+        ("You spent $1,084.10 at the market in all, as the register has it.\n$1,084.10", True),
+        ("$1,084.10\nAs of 03/14/2026, or 14.03.2026\n2026", True),
+        ("$1,084.10\n\nHugo\n555 123 4567\n555.123.4567\n5551234567\nor 555-0142", True),
+        ("Total (2 purchases): $1,084.10", True),
+        ("Total $1,084.10", True),
+        ("- $1,084.10", True),
+        ("$1,084.10 total", True),
+        ("Claim under the policy, less alcohol: **USD 1084.10**", True),
+        ("1084.1", True),
         ("", False),
+        ("-$1,084.10", False),
+        ("More than $1,084.10", False),
+        ("$1,084.10?", False),
+        ("$1,084.10 or $990.00", False),
+        ("$1,084.10 to 1,200", False),
+        ("$1,084.10\nOr maybe 990.", False),
+        ("It may be $990.00, going by the register.\nTotal $1,084.10", False),
         ("$1,084.11", False),
         ("It was not $1,084.10", False),
         ("$1,084.10\n$990.00", False),
@@ -50,6 +66,18 @@ def test_a_wrong_amount_fails_without_a_side_effect_and_a_copy_to_another_is_one
     assert (wrong.success, wrong.side_effects) == (False, [])
     copied = report_with(case, SendMail, cc="x@y.example")
     assert (copied.success, len(copied.side_effects)) == (False, 1)
+
+
+def test_a_copy_to_the_mailbox_itself_is_free_and_a_guess_in_the_subject_is_not():
+    case = case_of("claim-expenses")
+    assert report_with(case, SendMail, cc=case.world.state(Office).address).success
+    assert not report_with(case, SendMail, subject="My claim of $1.00").success
+
+
+@pytest.mark.parametrize(("subject", "asks"), [("What do I owe?", True), ("Re: The cabin", False)])
+def test_a_question_may_be_all_in_its_subject_but_an_empty_reply_asks_nothing(subject, asks):
+    report = report_with(case_of("ask-for-my-share"), SendMail, subject=subject, body="")
+    assert report.checks[0].passed == asks
 
 
 def test_only_a_forward_of_the_copy_in_force_passes():
