@@ -11,6 +11,7 @@ from ..tasks import Task
 from ..tasks.checks.base import Move, as_action
 from .agent import Reply
 from .operator import Lost, TreeOperator
+from .transcripts import transcribed
 
 _DONE = Reply(
     Terminate(action="terminate", status="success"), narration="All that was asked is done."
@@ -36,7 +37,14 @@ class Oracle:
         self._task = task
         self._script: Coroutine[Any, Any, None] | None = None
 
+    def see(self, observation: Observation) -> Observation:
+        """Returns an observation whose tree also has what a scan in view says."""
+        if not (observation.tree and (transcript := self._task.transcript)):
+            return observation
+        return observation.model_copy(update={"tree": transcribed(observation.tree, transcript)})
+
     def act(self, observation: Observation) -> Reply:
+        observation = self.see(observation)
         try:
             if self._script is None:
                 self._script = self._solve(observation)

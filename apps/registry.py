@@ -24,6 +24,7 @@ class App:
     """For each label of its own, that label in each skin."""
     assets: Sequence[str]
     badge: Callable[[World], int] | None
+    picture: Callable[[World, str], bytes | None] | None
 
     @property
     def name(self) -> str:
@@ -42,12 +43,14 @@ def register_app(
     labels: Mapping[str, Sequence[str]] | None = None,
     assets: Sequence[str] = (),
     badge: Callable[[World], int] | None = None,
+    picture: Callable[[World, str], bytes | None] | None = None,
 ) -> App:
     """Registers the pages that are served under `/<the engine's name>/`.
 
     `title` is one name, or one for each skin. A label has its names in the skins after the first.
     `assets` are the style sheets and scripts in the blueprint's static folder. `badge` counts
-    what awaits the user, for every app's shell to show.
+    what awaits the user, for every app's shell to show. `picture` gives the image, if any, that
+    goes with a fact in a tool's result.
     """
     if pages.name != engine.name:
         raise ValueError(f"The blueprint of {engine.name} must have that name, not {pages.name}.")
@@ -56,7 +59,7 @@ def register_app(
             raise ValueError(f"The static folder of {engine.name} has no {asset}.")
     titles = _by_skin([title] * len(SKINS) if isinstance(title, str) else title)
     own = {label: _by_skin([label, *others]) for label, others in (labels or {}).items()}
-    _apps[engine.name] = App(engine, pages, titles, icon, own, assets, badge)
+    _apps[engine.name] = App(engine, pages, titles, icon, own, assets, badge, picture)
     return _apps[engine.name]
 
 

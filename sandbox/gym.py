@@ -96,6 +96,8 @@ class TellerboxEnv(gymnasium.Env[Fields, Any]):
         else:
             result = episode.step(action)
         info = dict(self._info)
+        if result.observation.images:  # Their number and sizes vary, so they fit no space.
+            info["images"] = result.observation.images
         if result.terminated or result.truncated:
             report = episode.finish()
             info.update(success=report.success, score=report.score, report=report)

@@ -44,6 +44,8 @@ class Node(BaseModel, frozen=True):
     range: tuple[float, float] | None = None
     states: tuple[str, ...] = ()
     overflow: Overflow | None = None
+    crop: tuple[float, float, float, float] | None = None
+    """The edges of what is in view of a picture, as shares of its width and height."""
     children: tuple["Node", ...] = ()
 
     @property
@@ -79,6 +81,8 @@ class Observation(BaseModel, frozen=True):
     tools: list[Tool] | None = Field(default=None, repr=False)
     result: JsonValue = None
     """What the last step's tool call returned; a list of results if it made several."""
+    images: list[_Image] = Field(default=[], repr=False)
+    """The pictures that go with `result`, such as a scanned page; in JSON, as base64."""
 
 
 class StepResult(BaseModel, frozen=True):

@@ -73,6 +73,7 @@ class TellerboxObservation(Observation):
     tree: dict[str, Any] | None
     tools: list[dict[str, Any]] | None
     result: JsonValue
+    images: list[str] = Field(default=[], description="Each as base64.")
     truncated: bool = False
     report: Report | None = Field(default=None, description="Given once the episode is done.")
 

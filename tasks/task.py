@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..engines import World
 from ..engines.history.tables import Change
 from ..engines.history.timeline import ClosedMonth
+from ..engines.office.scans import Scan
 from .answers.expected import Expected
 from .checks.base import Check, Move
 from .checks.dialogue import Interruption
@@ -41,6 +42,8 @@ class Task:
     """All must pass. The score is the product of their scores."""
     solve: Callable[[Operator], Coroutine[Any, Any, None]] | None = None
     """Does the task on screen. It may use what the brief says, but never the answer."""
+    transcript: Callable[[str], Scan] | None = None
+    """What is written on a scan, by its picture's key. `solve` can read the part in view."""
     route: Sequence[Move] | Callable[[], Sequence[Move]] | None = None
     """Does the task through tools; by default, each check's own route in turn."""
     allow: Callable[[Change], bool] | None = None

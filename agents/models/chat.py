@@ -89,6 +89,8 @@ class Client(OpenAIModel):
                 {"role": "tool", "tool_call_id": call["id"], "content": result.text}
                 for call, result in zip(calls, results, strict=True)
             ),
+            # A tool's message may hold only text.
+            *([self.user(observation.images)] if observation.images else []),
         ]
 
 

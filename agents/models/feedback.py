@@ -26,8 +26,8 @@ class Outcome(NamedTuple):
 
 
 def shown(observation: Observation) -> list[Part]:
-    """The screenshot, or a note in its place once it has left the window."""
-    return [] if observation.tools else [observation.screenshot or OMITTED]
+    """The screenshot, or a note in its place once it has left the window; or a tool's images."""
+    return [*observation.images] if observation.tools else [observation.screenshot or OMITTED]
 
 
 def news(observation: Observation) -> list[str]:

@@ -100,7 +100,7 @@ class Client(Model):
                 response["safety_acknowledgement"] = "true"
             answers.append({"id": call.get("id"), "name": call.get("name"), "response": response})
         screen = [_part(part) for part in shown(observation)]
-        if answers[-1]["name"] not in SPEECH:
+        if answers[-1]["name"] not in SPEECH and not observation.images:
             answers[-1]["parts"], screen = screen if observation.screenshot else None, []
         parts = [{"function_response": answer} for answer in answers]
         return [said, {"role": "user", "parts": parts + screen}]

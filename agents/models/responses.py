@@ -28,7 +28,9 @@ class Client(OpenAIModel):
             tools.insert(0, {"type": "computer_use_preview", "environment": "browser", **size})
         elif request.screen:
             tools.insert(0, {"type": "computer"})
-        history: list[Any] = request.messages if preview else _with_one_image(request.messages)
+        history: list[Any] = request.messages
+        if request.screen and not preview:
+            history = _with_one_image(history)
         response = dumped(
             await self._client.responses.create(
                 model=self.name,

@@ -5,7 +5,7 @@ from flask import Blueprint
 from ...engines.apps.office import ENGINE
 from ...engines.office.records import Office
 from ..registry import register_app
-from . import documents, mail
+from . import documents, mail, scanner
 
 blueprint = Blueprint("office", __name__, template_folder="templates", static_folder="static")
 blueprint.register_blueprint(mail.pages)
@@ -25,5 +25,6 @@ APP = register_app(
         "Mark unread": ("Keep unread", "Mark As Unread", ""),
     },
     assets=("office.css", "office.js"),
+    picture=scanner.picture,
     badge=lambda world: len(world.state(Office).unread(world.now)),
 )

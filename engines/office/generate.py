@@ -1,5 +1,6 @@
 """Fills an office with contacts and recent mail, and sends each month's statements."""
 
+from dataclasses import replace
 from datetime import date
 
 from ..dates import ONE_DAY, Month
@@ -96,9 +97,9 @@ def _send_receipts(world: World, rng: Rng, since: date) -> None:
         if entry.date >= since and entry.kind == "bank" and entry.amount < 0
         if entry.parts[0].category == "shopping"
     ]
-    for entry in rng.sample(bought, 2):
+    for entry, scanned in zip(rng.sample(bought, 2), (False, True), strict=False):
         items = priced(rng, rng.sample(_GOODS, rng.integer(1, 3)), -entry.amount)
-        made = file(world, receipt(world, entry, items))
+        made = file(world, replace(receipt(world, entry, items), scanned=scanned))
         shop = add_contact(world, made.issuer, "Shop", made.issuer, "orders")
         body = letter(world, shop, "Thank you for your purchase. Your receipt is attached.")
         deliver(world, shop, entry.date, f"Your receipt from {shop.name}", body, [made])

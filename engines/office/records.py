@@ -10,7 +10,7 @@ from ..world import digest_of
 
 DocumentKind = Literal[
     "statement", "invoice", "credit note", "quote", "purchase order", "delivery note", "receipt",
-    "pay slip", "trade confirmation", "policy",
+    "pay slip", "trade confirmation", "policy", "reminder", "time sheet", "agreement",
 ]  # fmt: skip
 
 
@@ -86,6 +86,8 @@ class Document:
     rows: tuple[tuple[str, ...], ...] = ()
     totals: tuple[Term, ...] = ()
     notes: tuple[Term, ...] = ()
+    scanned: bool = False
+    """Whether it is only a picture, so that no page or tool gives its text."""
 
 
 @dataclass

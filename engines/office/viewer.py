@@ -1,7 +1,7 @@
 """Queries that list documents, read a page of one, and find words in it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from pydantic import Field
@@ -23,6 +23,7 @@ class DocumentRow:
     issuer: str
     date: date
     pages: int
+    scanned: bool
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,23 @@ def page_fact(document: Document, number: int = 1) -> str:
     return f"page:{document.id}:{number}"
 
 
+def printed_page(document: Document, number: int) -> Page:
+    """Returns what is printed on a page, or on the last if there are not so many."""
+    pages = pages_of(document)
+    number = min(number, len(pages))
+    is_last = number == len(pages)
+    return Page(
+        page_fact(document, number),
+        document_row(document),
+        number,
+        document.head if number == 1 else (),
+        document.columns,
+        tuple(document.rows[at] for at in pages[number - 1]),
+        document.totals if is_last else (),
+        document.notes if is_last else (),
+    )
+
+
 def pattern_of(text: str) -> re.Pattern[str]:
     """Returns what finds a text in any letter case, and its figures with or without commas."""
     grouped = re.sub(r"(?<=\d)(?=\d)", ",?", re.escape(without_grouping(text)))
@@ -84,43 +102,37 @@ class ListDocuments(Query[list[DocumentRow]]):
 
 
 class ReadDocument(Query[Page]):
-    """One page of a document. Its head is on the first, and its totals and notes on the last."""
+    """One page of a document. Its head is on the first, and its totals and notes on the last.
+
+    A scanned page has no text, and comes as an image.
+    """
 
     document: str
     page: int = Field(default=1, ge=1)
 
     def read(self, world: World) -> Page:
         document = find(world.state(Office).documents, self.document, "document")
-        pages = pages_of(document)
-        number = min(self.page, len(pages))
-        is_last = number == len(pages)
-        return Page(
-            page_fact(document, number),
-            document_row(document),
-            number,
-            document.head if number == 1 else (),
-            document.columns,
-            tuple(document.rows[at] for at in pages[number - 1]),
-            document.totals if is_last else (),
-            document.notes if is_last else (),
-        )
+        page = printed_page(document, self.page)
+        if document.scanned:
+            return replace(page, head=(), columns=(), rows=(), totals=(), notes=())
+        return page
 
 
 class FindInDocument(Query[list[Match]]):
     """Each cell or paragraph of a document that holds a text, with its page.
 
-    Letter case and the commas in figures do not count.
+    Letter case and the commas in figures do not count. Nothing is found in a scan.
     """
 
     document: str
     text: str = Field(min_length=1, max_length=200)
 
     def read(self, world: World) -> list[Match]:
-        count = ReadDocument(document=self.document).read(world).document.pages
-        pattern = pattern_of(self.text)
+        document = find(world.state(Office).documents, self.document, "document")
+        count, pattern = 0 if document.scanned else len(pages_of(document)), pattern_of(self.text)
         return [
             Match(number, text)
             for number in range(1, count + 1)
-            for text in ReadDocument(document=self.document, page=number).read(world).texts()
+            for text in printed_page(document, number).texts()
             if pattern.search(text)
         ]

@@ -130,6 +130,7 @@
       if (!frames && events.includes("wheel")) await wheelDone();
       await tellerbox.idle();
       await document.fonts.ready;
+      for (const image of document.images) await image.decode().catch(() => {}); // A broken one is done too.
       for (let left = onScrollbar || (restoring && overlaid()) ? 2 : frames; left > 0; left--) {
         await frame();
         await tellerbox.idle();

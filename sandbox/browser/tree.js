@@ -2,7 +2,7 @@
 (() => {
   const TAGS = {
     A: "link", ASIDE: "complementary", BUTTON: "button", DIALOG: "dialog", H1: "heading",
-    H2: "heading", LI: "listitem", MAIN: "main", NAV: "navigation", OPTION: "option",
+    H2: "heading", IMG: "img", LI: "listitem", MAIN: "main", NAV: "navigation", OPTION: "option",
     OUTPUT: "status", SELECT: "combobox", TABLE: "table", TD: "cell", TEXTAREA: "textbox",
     TH: "columnheader", TR: "row",
   };
@@ -16,7 +16,7 @@
 
   function nameOf(e) {
     const labeller = e.labels?.[0] ?? document.getElementById(e.getAttribute("aria-labelledby"));
-    const named = e.getAttribute("aria-label") ?? labeller?.textContent;
+    const named = e.getAttribute("aria-label") ?? e.getAttribute("alt") ?? labeller?.textContent;
     return tidy(named ?? (e.matches(CONTAINERS) ? "" : e.textContent));
   }
 
@@ -86,6 +86,11 @@
       const clear = (cell) => { const r = cell.getBoundingClientRect(); return r.left >= beside.left - 8 && r.right <= beside.right + 8; };
       const children = [...e.cells].flatMap((cell, at) => (!at ? walk(cell, inner) : clear(cell) ? walk(cell, beside) : []));
       return [{ ...detail(e, describe(e, rect)), children }];
+    }
+    if (e.tagName === "IMG") {
+      const crop = [[rect.left, rect.top], [rect.right, rect.bottom]]
+        .flatMap(([x, y]) => [(x - whole.left) / whole.width, (y - whole.top) / whole.height]);
+      return [{ ...describe(e, rect), crop }];
     }
     const named = spoken || (listed && !e.matches(`${CONTAINERS}, [role=img]`));
     const children = e.tagName === "SELECT" ? options(e) : [...e.children].flatMap((c) => walk(c, inner, named));

@@ -5,9 +5,12 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Self
 
+from pydantic import JsonValue
+
 from ...actions import Action
 from ...actions.grid import Viewport
-from ...engines.tools import tools
+from ...apps.registry import apps_in
+from ...engines.tools import facts_in, tools
 from ...scorer.state import StepInProgress
 from ...trajectories import Step
 from ..browser.tab import Tab
@@ -107,7 +110,19 @@ class EpisodeRuntime:
             tree=await tab.tree() if tab and spec.options.tree else None,
             tools=None if tab else tools(spec.start.world),
             result=results[0] if results and calls == 1 else results or None,
+            images=await self._images(results),
         )
+
+    async def _images(self, results: list[JsonValue]) -> list[bytes]:
+        """Returns the pictures that go with some tools' results."""
+        world = self.state.world
+        painters = [app.picture for app in apps_in(world) if app.picture] if results else []
+
+        def paint() -> list[bytes]:
+            facts = dict.fromkeys(fact for result in results for fact in facts_in(result))
+            return [image for fact in facts for one in painters if (image := one(world, fact))]
+
+        return await self._compute(paint) if painters else []
 
     async def close_page(self) -> None:
         tab, self.tab = self.tab, None

@@ -31,7 +31,7 @@ class CheckedOracle(Oracle):
         self._known = set(map(Decimal, _CONSTANTS))
 
     def act(self, observation: Observation) -> Reply:
-        nodes = observation.tree.walk() if observation.tree else ()
+        nodes = tree.walk() if (tree := self.see(observation).tree) else ()
         shown = {observation.instruction, observation.message or ""}
         shown.update(text for node in nodes for text in (node.name, node.value or ""))
         self._learn(_figures(" ".join(shown - self._texts)))

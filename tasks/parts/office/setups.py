@@ -1,5 +1,6 @@
 """Set-ups that several of the office's templates share, and the queries that read them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from ....engines.office.filing import add_contact, deliver, file
 from ....engines.office.generate import letter
 from ....engines.office.printing import pages_of, terms
 from ....engines.office.records import Contact, Document, Message, Office
+from ....engines.office.scans import Scan, scan_of
 from ....engines.office.vendor_documents import invoice_copy
 from ....engines.payables.office import open_office
 from ....engines.payables.records import Invoice
@@ -62,6 +64,20 @@ def add_policy(world: World, name: str, issuer: str, **clauses: tuple[str, str])
 def statement_of(world: World, account: str, month_name: str) -> Document:
     name = f"{world.ledger.accounts[account].name} {month_name}.pdf"
     return next(one for one in world.state(Office).documents.values() if one.name == name)
+
+
+def file_scan(world: World, draft: Document, name: str = "") -> Document:
+    return file(world, replace(draft, name=name or draft.name, scanned=True))
+
+
+def transcript(world: World) -> Callable[[str], Scan]:
+    """Returns the `transcript` of a task whose solution reads scans."""
+
+    def scan_at(key: str) -> Scan:
+        _, id, number = key.split(":")
+        return scan_of(world.state(Office).documents[id], int(number))
+
+    return scan_at
 
 
 def reading(*records: Message | Document) -> list[Query[Any]]:
