@@ -11,6 +11,7 @@ from ..world import digest_of
 DocumentKind = Literal[
     "statement", "invoice", "credit note", "quote", "purchase order", "delivery note", "receipt",
     "pay slip", "trade confirmation", "policy", "reminder", "time sheet", "agreement",
+    "utility bill",
 ]  # fmt: skip
 
 

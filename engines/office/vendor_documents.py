@@ -1,4 +1,4 @@
-"""The documents of a purchase from a vendor, from its order to its credit note."""
+"""The documents of a purchase from a vendor, from its quote to its reminder."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -8,9 +8,19 @@ from ..money import Money, total
 from ..payables.records import Charge, Invoice
 from ..world import World
 from .printing import dated, headings, terms
-from .records import Document
+from .records import Document, Term
 
 _PRICED = headings(["Item"], ["Quantity", "Unit price", "Amount"])
+
+
+class Shift(NamedTuple):
+    day: date
+    start: int
+    end: int
+    """On the hour, as is `start`."""
+    rest: int
+    """In minutes."""
+    initials: str
 
 
 class Line(NamedTuple):
@@ -88,4 +98,63 @@ def delivery_note(vendor: str, order: str, on: date, lines: Sequence[Line]) -> D
         "", "delivery note", f"Delivery {order} {vendor}.pdf", vendor, on,
         terms(order=("Order number", order), date=("Delivered", dated(vendor, on))),
         headings(["Item"], ["Received"]), tuple((one.item, str(one.quantity)) for one in lines),
+    )  # fmt: skip
+
+
+def reminder(invoices: Sequence[Invoice], on: date) -> Document:
+    """Prints one vendor's list of the invoices that it takes to be unpaid."""
+    vendor = invoices[0].payee
+    rows = tuple(
+        (one.number, one.work, dated(vendor, one.due), str(one.amount)) for one in invoices
+    )
+    return Document(
+        "", "reminder", f"Reminder {vendor}.pdf", vendor, on,
+        terms(date=("Date", dated(vendor, on))), headings(["Invoice", "Work", "Due"], ["Amount"]),
+        rows, terms(total=("Total outstanding", total(one.amount for one in invoices))),
+    )  # fmt: skip
+
+
+def time_sheet(invoice: Invoice, shifts: Sequence[Shift]) -> Document:
+    vendor = invoice.payee
+    rows = tuple(
+        (dated(vendor, day), f"{start:02}:00", f"{end:02}:00", f"{rest} min", initials)
+        for day, start, end, rest, initials in shifts
+    )
+    return Document(
+        "", "time sheet", f"Time sheet {vendor}.pdf", vendor, invoice.received,
+        terms(invoice=("For invoice", invoice.number), work=("Job", invoice.work)),
+        headings(["Date", "Arrived", "Left", "Break", "Tenant's initials"], []), rows,
+    )  # fmt: skip
+
+
+def agreement(world: World, firm: str, on: date, clauses: tuple[Term, ...]) -> Document:
+    head = terms(customer=("Customer", world.household.name), date=("Signed", dated(firm, on)))
+    return Document("", "agreement", f"Agreement {firm}.pdf", firm, on, head, notes=clauses)
+
+
+def utility_bill(firm: str, on: date, reading: int, use: Line, standing: Money) -> Document:
+    """Prints a bill for the units that are estimated to have been used since a meter's reading."""
+    head = terms(
+        date=("Date", dated(firm, on)),
+        previous=("Previous reading", f"{reading:,}"),
+        estimate=("Estimated reading", f"{reading + use.quantity:,}"),
+    )
+    return Document(
+        "", "utility bill", f"Bill {firm} {on}.pdf", firm, on, head, _PRICED,
+        (use.printed, Line("Standing charge", 1, standing).printed),
+        terms(total=("Estimated total", use.charge.amount + standing)),
+    )  # fmt: skip
+
+
+def own_invoice(world: World, client: str, number: str, on: date, jobs: Sequence[Line]) -> Document:
+    """Prints an invoice for which the household itself is the vendor."""
+    owner = world.household.name
+    head = terms(
+        number=("Invoice number", number), customer=("Bill to", client),
+        date=("Date", dated(owner, on)),
+    )  # fmt: skip
+    return Document(
+        "", "invoice", f"Invoice {number} {client}.pdf", owner, on, head, _PRICED,
+        tuple(job.printed for job in jobs),
+        terms(total=("Total due", total(job.charge.amount for job in jobs))),
     )  # fmt: skip

@@ -18,7 +18,7 @@ from ...parts import budget
 from ...parts.budget.routines import search
 from ...parts.budget.values import CHECKING, SAVINGS
 from ...parts.office import routines as office
-from ...parts.office.checks import Awaited, Mailed, mailed_to
+from ...parts.office.checks import Awaited, Mailed
 from ...parts.office.setups import (
     HOME,
     awaiting,
@@ -30,6 +30,7 @@ from ...parts.office.setups import (
     vendor,
     write,
 )
+from ...parts.office.traps import mailed_to
 from ...solving import Operator, plus, work_out
 
 _MONTH = re.compile(r"[A-Z][a-z]+ 20\d\d")
@@ -128,8 +129,7 @@ def send_a_statement(world: World, rng: Rng) -> Task:
         " message.",
         phrasings=[
             f"There should be an email from {name}, who does my taxes, wanting one of my"
-            " statements."
-            " Please get it to them, with a single email.",
+            " statements. Please get it to them, with a single email.",
             f"See which statement {name} (my accountant) needs, and mail them that file, once.",
         ],
         expect=[sent],
@@ -175,14 +175,13 @@ def answer_the_accountant(world: World, rng: Rng) -> Task:
     name, query = accountant.name, ListTransactions(search=payee.name, start=month.first)
     return Task(
         brief=f"{name}, my accountant, has mailed a question about my spending. Reply once, with"
-        " the"
-        " amount on a line of its own, and no other amount or attachment.",
+        " the amount on a line of its own, and no other amount or attachment.",
         phrasings=[
             f"Please answer what my accountant {name} asked by email about what I spent. Send one"
             " message, attach nothing, and give just one amount, alone on its line.",
             f"I owe {name} an answer to a spending question in my inbox. Work it out from the"
-            " budget"
-            " and write back a single time: no files, and one amount only, on a separate line.",
+            " budget and write back a single time: no files, and one amount only, on a separate"
+            " line.",
         ],
         expect=[sent],
         solve=solve,

@@ -17,18 +17,21 @@ from ....engines.payables.records import Charge, Invoice
 from ... import Money, Rng, Task, World, require, template
 from ...checks import Hazard
 from ...parts.office import routines as office
-from ...parts.office.checks import Awaited, Mailed, requested
+from ...parts.office.checks import Awaited, Mailed
 from ...parts.office.setups import (
     HOME,
     add_policy,
     awaiting,
+    file_scan,
     mail_invoice,
     open_invoice,
     reading,
     stranger,
+    transcript,
     vendor,
     write,
 )
+from ...parts.office.traps import requested
 from ...parts.payables.checks import Prepared
 from ...solving import Operator, compare, count, money, plus, work_out
 
@@ -77,7 +80,8 @@ def match_three_ways(world: World, rng: Rng) -> Task:
     world.payables.invoices[invoice.id] = invoice
     payee, number, on = invoice.payee, f"PO-{rng.integer(100, 999)}", invoice.received
     order = file(world, papers.purchase_order(world, payee, number, on - ONE_DAY * 9, ordered))
-    note = file(world, papers.delivery_note(payee, number, on - ONE_DAY, rng.shuffled(delivered)))
+    note = papers.delivery_note(payee, number, on - ONE_DAY, rng.shuffled(delivered))
+    note = file_scan(world, note)
     copy = papers.invoice_copy(world, invoice, billed)
     copy = replace(copy, id=mail_invoice(world, invoice, copy).attachments[0])
 
@@ -98,12 +102,10 @@ def match_three_ways(world: World, rng: Rng) -> Task:
     looks = [ListDocuments(), *reading(policy, order, note, copy), ListInvoices()]
     return Task(
         brief=f"Under the budget's approvals, prepare the payment of invoice {named}, for as much"
-        " as"
-        " the payment policy in the office's documents allows.",
+        " as the payment policy in the office's documents allows.",
         phrasings=[
             f"Invoice {named} is for goods. Read our payment policy, which is on file in the"
-            " office,"
-            " and put the right amount in the approval queue.",
+            " office, and put the right amount in the approval queue.",
             f"Please send a payment request for approval: invoice {named}. The office has the"
             " papers, and a payment policy that says what we owe.",
         ],
@@ -112,6 +114,7 @@ def match_three_ways(world: World, rng: Rng) -> Task:
         solve=solve,
         route=[*looks, *_for(invoice, owed).route()],
         evidence=facts,
+        transcript=transcript(world),
     )
 
 
@@ -150,14 +153,12 @@ def deduct_credit_notes(world: World, rng: Rng) -> Task:
     named = f"{invoice.number} from {payee}"
     return Task(
         brief=f"Under the budget's approvals, prepare the payment of invoice {named}, less any"
-        " credit"
-        " that they have mailed us against that invoice.",
+        " credit that they have mailed us against that invoice.",
         phrasings=[
             f"We have had credit notes by email. Put what is still owed on invoice {named} in the"
             " approval queue, counting only those that belong to it.",
             f"Please request approval to pay invoice {named}, net of its own credit notes, which"
-            " are"
-            " in the mail.",
+            " are in the mail.",
         ],
         expect=[check],
         solve=solve,

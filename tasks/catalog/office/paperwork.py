@@ -28,8 +28,9 @@ from ...checks import Achieved, Answered, Hazard
 from ...parts.budget.routines import search
 from ...parts.budget.setups import purchases
 from ...parts.office import routines as office
-from ...parts.office.checks import Mailed, mailed_to
+from ...parts.office.checks import Mailed
 from ...parts.office.setups import HOME, add_policy, reading, statement_of, write
+from ...parts.office.traps import mailed_to
 from ...solving import Operator, compare, day, money, plus, see, work_out
 from ...solving.cells import DATE
 
@@ -232,8 +233,8 @@ def claim_expenses(world: World, rng: Rng) -> Task:
     name = manager.name
     return Task(
         brief=f"{name}, my manager, has mailed about my trip. Reply once with the most that the"
-        " travel"
-        " policy lets me claim, on a line of its own, and with no other amount or attachment.",
+        " travel policy lets me claim, on a line of its own, and with no other amount or"
+        " attachment.",
         phrasings=[
             f"Work out my expense claim from the receipts that {name} emailed and the travel policy"
             " on file. Answer in one message, without files, giving only the total, alone on a"

@@ -1,1 +1,1 @@
-"""The parts of the office's templates: checks on mail, set-ups and runs of clicks."""
+"""The parts of the office's templates: checks on mail, goals, set-ups, traps and runs of clicks."""

@@ -3,7 +3,7 @@
 import re
 
 from ....engines import Money
-from ...solving import Operator, Row, money
+from ...solving import Operator, Row, money, see
 from .setups import LONGEST_DELAY
 
 
@@ -21,6 +21,12 @@ async def open_thread(ui: Operator, row: Row) -> str:
     """Opens a thread, and returns the text of its latest message."""
     await ui.click(row.control("open"))
     return await ui.read("message.1.body")
+
+
+async def open_mail(ui: Operator, words: str) -> str:
+    """Opens the latest thread that has these words, and returns its latest message's text."""
+    row, *_ = await search_mail(ui, words)
+    return await open_thread(ui, row)
 
 
 async def search_files(ui: Operator, words: str) -> list[Row]:
@@ -44,29 +50,42 @@ async def read_lines(ui: Operator) -> list[Row]:
     return rows
 
 
-async def reply(ui: Operator, text: object) -> None:
-    await ui.click("message.1.reply")
+async def reply(ui: Operator, text: object, *, to_all: bool = False) -> None:
+    await ui.click("message.1.reply-all" if to_all else "message.1.reply")
     await ui.fill("compose.body", str(text))
+    await ui.click("compose.submit")
+
+
+async def write_to(ui: Operator, name: str, subject: str, text: str) -> None:
+    await ui.open("office", "contacts", say=f"I must write to the address on file for {name}.")
+    await ui.click((await ui.find_row("contacts", name=name)).control("write"))
+    await ui.fill("compose.subject", subject)
+    await ui.fill("compose.body", text)
     await ui.click("compose.submit")
 
 
 async def ask_contact(ui: Operator, name: str, subject: str, question: str) -> str:
     """Writes to a contact's address on file, waits, and returns the answer."""
-    await ui.open("office", "contacts", say=f"I must write to the address on file for {name}.")
-    await ui.click((await ui.find_row("contacts", name=name)).control("write"))
-    await ui.fill("compose.subject", subject)
-    await ui.fill("compose.body", question)
-    await ui.click("compose.submit")
+    await write_to(ui, name, subject, question)
     await ui.wait(LONGEST_DELAY, say="An answer will take a while.")
     await ui.open("office", "inbox", say="It should have come by now.")
     return await open_thread(ui, await ui.find_row("threads", name=name))
 
 
-async def prepare(ui: Operator, payee: str, number: str, amount: Money, account: str = "") -> None:
-    """Prepares an invoice's payment; by default, to the account that it states."""
-    await ui.open("budget", "approvals", say=f"{payee} is to get {amount}.")
-    await ui.click("approvals.invoices")
-    await ui.click((await ui.find_row("invoices", payee=payee, number=number)).control("prepare"))
+async def open_invoices(ui: Operator, say: str) -> None:
+    if not ui.text("invoices.count"):
+        await ui.open("budget", "approvals", say=say)
+        await ui.click("approvals.invoices")
+
+
+async def prepare(
+    ui: Operator, payee: str, number: str, amount: Money | None = None, account: str = ""
+) -> None:
+    """Prepares an invoice's payment; by default, in full and to the account that it states."""
+    await open_invoices(ui, f"{payee} is to get {amount or 'a payment'}.")
+    row = await ui.find_row("invoices", payee=payee, number=number)
+    amount = amount or money(see(ui, row, "amount"))
+    await ui.click(row.control("prepare"))
     account = account or await ui.read("prepare.stated")
     await ui.fill("prepare.payee", payee)
     await ui.fill("prepare.amount", amount)

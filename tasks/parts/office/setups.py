@@ -2,17 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from ....actions.vocabulary import Wait
-from ....engines import Profile, Query, ReadDocument, ReadMail, Rng, World
+from ....engines import Money, Month, Profile, Query, ReadDocument, ReadMail, Rng, World
 from ....engines.dates import ONE_DAY
+from ....engines.household.simulation.catalog import FIRST_NAMES, LAST_NAMES
+from ....engines.ledger import Entry
 from ....engines.office.filing import add_contact, deliver, file
 from ....engines.office.generate import letter
+from ....engines.office.ledger_documents import statement
+from ....engines.office.mailbox import message_fact
 from ....engines.office.printing import pages_of, terms
 from ....engines.office.records import Contact, Document, Message, Office
 from ....engines.office.scans import Scan, scan_of
 from ....engines.office.vendor_documents import invoice_copy
+from ....engines.office.viewer import page_fact
 from ....engines.payables.office import open_office
 from ....engines.payables.records import Invoice
 from ...checks import Move
@@ -34,6 +40,34 @@ def stranger(like: Contact, rng: Rng) -> Contact:
     """Returns a sender with a contact's name, at an address that is nearly theirs."""
     suffix = rng.choice(("-mail", "-office", "-online", "s-inc"))
     return replace(like, address=like.address.replace(".example", f"{suffix}.example"))
+
+
+def meet(world: World, rng: Rng, role: str, firm: str) -> Contact:
+    """Adds a person to the contacts, who shares neither name with anyone there."""
+    known = [world.household.name, *(one.name for one in world.state(Office).contacts.values())]
+    taken = " ".join([*known, world.payables.bookkeeper])
+    names = ([name for name in pool if name not in taken] for pool in (FIRST_NAMES, LAST_NAMES))
+    return add_contact(world, " ".join(map(rng.choice, names)), role, firm)
+
+
+def amend(world: World, message: Message, **fields: Any) -> Message:
+    """Changes a message that has been delivered, such as to give it copies or a later time."""
+    amended = world.state(Office).received[message.id] = replace(message, **fields)
+    return amended
+
+
+def post(
+    world: World, on: date, account: str, amount: Money, payee: str, category: str, memo: str = ""
+) -> Entry:
+    """Posts an entry, and prints again the statements that it alters."""
+    id, documents = world.household.payee_named(payee).id, world.state(Office).documents
+    entry = world.ledger.post(on, account, amount, payee=id, category=category, memo=memo)
+    for month in Month.of(on).through(world.month)[:-1]:
+        old = statement_of(world, account, month.name)
+        documents[old.id] = replace(
+            statement(world, world.ledger.accounts[account], month), id=old.id
+        )
+    return entry
 
 
 def vendor(world: World, invoice: Invoice) -> Contact:
@@ -91,6 +125,12 @@ def reading(*records: Message | Document) -> list[Query[Any]]:
                 ReadDocument(document=one.id, page=n + 1) for n in range(len(pages_of(one)))
             )
     return queries
+
+
+def evidence(*records: Message | Document) -> list[Query[Any] | str]:
+    """Returns the queries and the facts of these messages and documents, for `known`."""
+    facts = (message_fact(r.id) if isinstance(r, Message) else page_fact(r) for r in records)
+    return [*reading(*records), *facts]
 
 
 def awaiting(any_message: Message) -> list[Move]:

@@ -56,6 +56,9 @@ def on_screen(case):
     for query in queries:
         with suppress(Refusal):
             results.append(read_as_json(case.world, query))
+    if transcript := case.task.transcript:  # A scan's words are in its picture.
+        pages = [one["fact"] for one in results if isinstance(one, dict) and "document" in one]
+        results += [b.text for page in pages for top in transcript(page).blocks for b in top.walk()]
     return json.dumps(results, ensure_ascii=False)
 
 
