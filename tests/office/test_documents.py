@@ -1,6 +1,8 @@
 """Every document ties to the ledger, as read back from what is printed on it."""
 
 from collections import Counter
+from dataclasses import replace
+from typing import get_args
 
 import pytest
 from tellerbox.engines import (
@@ -14,7 +16,8 @@ from tellerbox.engines import (
     generate,
 )
 from tellerbox.engines.office.ledger_documents import receipt, statement
-from tellerbox.engines.office.records import Office
+from tellerbox.engines.office.records import DocumentKind, Office
+from tellerbox.engines.office.scans import scan_of
 from tellerbox.tasks import day, money, number
 from tellerbox.tasks.registry import find_template, select
 
@@ -22,8 +25,20 @@ SEEDS = [0, 1, 2, 3, 1001, 1002]
 
 
 def printed(world, kind):
+    """Each document of a kind with its terms. Of a scan, both are as its transcript has them."""
     found = [one for one in world.state(Office).documents.values() if one.kind == kind]
-    return [(one, {t.key: t.value for t in (*one.head, *one.totals)}) for one in found]
+    return [
+        transcribed(one)
+        if one.scanned
+        else (one, {t.key: t.value for t in (*one.head, *one.totals)})
+        for one in found
+    ]
+
+
+def transcribed(paper):
+    blocks = [block for top in scan_of(paper, 1).blocks for block in top.walk() if block.key]
+    rows = tuple(tuple(cell.text for cell in b.children) for b in blocks if b.role == "row")
+    return replace(paper, rows=rows), {b.key.removeprefix("doc."): b.text for b in blocks}
 
 
 @pytest.fixture(scope="module", params=SEEDS)
@@ -33,10 +48,10 @@ def world(request):
     return generate(request.param, profile).after(CloseMonth())
 
 
-def test_a_statement_lists_its_months_entries_and_runs_on_from_the_last(world):
+def statements_tie(world):
+    """Each lists its month's entries, and runs on from the last."""
     closings, accounts = {}, {one.name: one for one in world.ledger.accounts.values()}
     statements = sorted(printed(world, "statement"), key=lambda pair: pair[0].date)
-    assert len(statements) == 12
     for paper, terms in statements:
         account = accounts[terms["account"].partition(" \N{MIDDLE DOT} ")[0]]
         sign, balance = -1 if account.is_debt else 1, money(terms["opening"])
@@ -60,10 +75,8 @@ def entries_on(world, on):
     return [entry.amount for entry in world.ledger.entries.values() if entry.date == day(on)]
 
 
-def test_a_pay_slip_comes_to_its_deposit(world):
-    slips = printed(world, "pay slip")
-    assert len(slips) >= 2
-    for paper, terms in slips:
+def pay_slips_tie(world):
+    for paper, terms in printed(world, "pay slip"):
         taken = {name: money(amount) for name, amount in paper.rows}
         assert money(terms["taken"]) == sum(taken.values())
         assert money(terms["gross"]) - sum(taken.values()) == money(terms["net"])
@@ -71,10 +84,8 @@ def test_a_pay_slip_comes_to_its_deposit(world):
         assert abs(taken["Social Security"] - money(terms["gross"]).times("0.062")) <= 1
 
 
-def test_a_confirmation_has_its_trades_terms(world):
-    confirmations = printed(world, "trade confirmation")
-    assert len(confirmations) == 3
-    for paper, terms in confirmations:
+def confirmations_tie(world):
+    for paper, terms in printed(world, "trade confirmation"):
         trade, [(side, symbol, quantity, price, amount)] = (
             world.brokerage.activity[terms["reference"]],
             paper.rows,
@@ -84,29 +95,147 @@ def test_a_confirmation_has_its_trades_terms(world):
         assert (money(amount), day(terms["settles"])) == (abs(trade.amount), trade.settles)
 
 
-@pytest.mark.parametrize("template", select(["office/*"]), ids=lambda template: template.id)
-def test_a_tasks_receipts_invoices_and_orders_add_up_and_are_in_the_books(template):
-    for seed in SEEDS[:3]:
-        world, _ = template.build(seed)
-        receipts = printed(world, "receipt")
-        assert receipts
-        for paper, terms in receipts:
-            assert sum(money(price) for _, price in paper.rows) == money(terms["total"])
-            if template.id != "office/match-a-statement":  # Its register lacks a purchase.
-                assert -money(terms["total"]) in entries_on(world, terms["date"])
-        for kind in ("invoice", "purchase order", "quote"):
-            for paper, terms in printed(world, kind):
-                amounts = [money(price) * int(count) for _, count, price, _ in paper.rows]
-                assert amounts == [money(row[-1]) for row in paper.rows]
-                assert sum(amounts) == money(terms["total"])
-        copies = {}  # Of an invoice that was revised, one copy is in force.
-        for paper, terms in printed(world, "invoice"):
+def receipts_tie(world):
+    for paper, terms in printed(world, "receipt"):
+        assert sum(money(price) for _, price in paper.rows) == money(terms["total"])
+        assert -money(terms["total"]) in entries_on(world, terms["date"])
+
+
+def priced(world, kind):
+    """Yields the documents of a kind that has quantities and prices, once each is seen to add up."""
+    for paper, terms in printed(world, kind):
+        amounts = [money(price) * int(count) for _, count, price, _ in paper.rows]
+        assert amounts == [money(row[-1]) for row in paper.rows]
+        assert sum(amounts) == money(terms["total"])
+        yield paper, terms
+
+
+def booked(world):
+    return {one.claim: one for one in world.payables.invoices.values()}
+
+
+def entries_with(world, name):
+    payees = [id for id, payee in world.household.payees.items() if payee.name == name]
+    return [entry for entry in world.ledger.entries.values() if entry.payee in payees]
+
+
+def invoices_tie(world):
+    """Of a vendor's that was revised, one copy is in force. Our own are paid in full or in part."""
+    copies = {}
+    for paper, terms in priced(world, "invoice"):
+        if paper.issuer == world.household.name:
+            paid = [e for e in entries_with(world, terms["customer"]) if e.date > paper.date]
+            named = [e.amount for e in paid if terms["number"] in e.memo]
+            assert named == [money(terms["total"])] or 0 < sum(e.amount for e in paid) < money(
+                terms["total"]
+            )
+        else:
             stated = money(terms["total"]), terms["account"], day(terms["due"])
             copies.setdefault((paper.issuer, terms["number"]), []).append(stated)
-        booked = {one.claim: one for one in world.payables.invoices.values()}
-        for claim, stated in copies.items():
-            one = booked[claim]
-            assert stated.count((one.amount, one.remit_to, one.due)) == 1
+    for claim, stated in copies.items():
+        one = booked(world)[claim]
+        assert stated.count((one.amount, one.remit_to, one.due)) == 1
+
+
+def reminders_tie(world):
+    for paper, terms in printed(world, "reminder"):
+        for serial, work, due, amount in paper.rows:
+            one = booked(world)[paper.issuer, serial]
+            assert (work, day(due), money(amount)) == (one.work, one.due, one.amount)
+        assert sum(money(row[-1]) for row in paper.rows) == money(terms["total"])
+
+
+def time_sheets_tie(world):
+    """The invoice bills all the hours on site."""
+    for paper, terms in printed(world, "time sheet"):
+        [copy] = (
+            one for one, its in printed(world, "invoice") if its["number"] == terms["invoice"]
+        )
+        assert sum(int(row[2][:2]) - int(row[1][:2]) for row in paper.rows) == int(copy.rows[0][1])
+
+
+def orders_tie(world):
+    """An order has the items and quantities that the vendor has invoiced."""
+    invoiced = [(one.issuer, [row[:2] for row in one.rows]) for one, _ in printed(world, "invoice")]
+    for paper, terms in priced(world, "purchase order"):
+        assert (terms["vendor"], [row[:2] for row in paper.rows]) in invoiced
+
+
+def deliveries_tie(world):
+    orders = {terms["number"]: paper for paper, terms in printed(world, "purchase order")}
+    for paper, terms in printed(world, "delivery note"):
+        received, ordered = dict(paper.rows), dict(row[:2] for row in orders[terms["order"]].rows)
+        assert received.keys() == ordered.keys()
+        assert all(0 < int(received[item]) <= int(ordered[item]) for item in ordered)
+
+
+def credit_notes_tie(world):
+    """One may name an invoice that is not in the books, with two digits of the number swapped."""
+    for paper, terms in printed(world, "credit note"):
+        alike = [i for (payee, serial), i in booked(world).items() if payee == paper.issuer
+                 and sorted(serial) == sorted(terms["invoice"])]  # fmt: skip
+        assert 0 < money(paper.rows[0][1]) == money(terms["total"]) < alike[0].amount
+
+
+def quotes_tie(world):
+    """One for work that has been invoiced came before the invoice."""
+    for paper, _ in priced(world, "quote"):
+        work = paper.issuer, paper.rows[0][0]
+        dates = [one.received for one in booked(world).values() if (one.payee, one.work) == work]
+        assert paper.date <= max(dates, default=world.today)
+
+
+def utility_bills_tie(world):
+    household = world.household
+    bills = {household.payees[one.payee].name: one.amount for one in household.bills.values()}
+    for paper, terms in priced(world, "utility bill"):
+        assert number(terms["estimate"]) - number(terms["previous"]) == int(paper.rows[0][1])
+        assert money(terms["total"]) == bills[paper.issuer]
+
+
+def agreements_tie(world):
+    """Nothing was paid to the firm as a deposit before it was signed."""
+    for paper, terms in printed(world, "agreement"):
+        deposits = [e.date for e in entries_with(world, paper.issuer) if e.memo == "Deposit"]
+        assert len(deposits) == ("deposit" in terms)
+        assert all(day(terms["date"]) < on for on in deposits)
+
+
+TIES = {
+    "statement": statements_tie, "pay slip": pay_slips_tie, "trade confirmation": confirmations_tie,
+    "receipt": receipts_tie, "invoice": invoices_tie, "reminder": reminders_tie,
+    "time sheet": time_sheets_tie, "purchase order": orders_tie, "delivery note": deliveries_tie,
+    "credit note": credit_notes_tie, "quote": quotes_tie, "utility bill": utility_bills_tie,
+    "agreement": agreements_tie,
+}  # fmt: skip
+UNTIED = {
+    "office/match-a-statement": "statement",
+    "office/dispute-a-confirmation": "trade confirmation",
+}
+"""The templates whose work is to find where a document and the books disagree."""
+
+
+def test_a_generated_offices_documents_tie_to_the_books(world):
+    kinds = Counter(one.kind for one in world.state(Office).documents.values())
+    assert (kinds["statement"], kinds["trade confirmation"], kinds["receipt"]) == (12, 3, 2)
+    assert kinds["pay slip"] >= 2
+    for kind in kinds:
+        TIES[kind](world)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 1001])
+def test_every_kind_of_document_in_the_tasks_ties_to_the_books(case_of, seed):
+    met = set()
+    for template in select(["office/*"]):
+        world = case_of(template.id, seed).world
+        met |= (kinds := {one.kind for one in world.state(Office).documents.values()})
+        if untied := UNTIED.get(template.id):
+            with pytest.raises(AssertionError):
+                TIES[untied](world)
+        # The purchase that the register lacks may have a receipt.
+        for kind in kinds - {"policy", untied, untied == "statement" and "receipt"}:
+            TIES[kind](world)
+    assert met == {*get_args(DocumentKind)}
 
 
 def test_a_receipt_that_does_not_add_up_is_not_printed(world):

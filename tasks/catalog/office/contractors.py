@@ -40,7 +40,7 @@ def _bill_more(world: World, rng: Rng, like: Invoice) -> Invoice:
     firm, invoices = vendor_of(like), world.payables.invoices
     number = f"{firm.prefix}{rng.integer(1000, 9999)}"
     require(all(one.number != number for one in invoices.values()))
-    new = receive(world, rng, rng.integer(3, 20))
+    new = receive(world, rng, rng.integer(-14, 8))  # As often due before a paid one as after.
     invoices[new.id] = replace(
         new, payee=firm.name, number=number, work=rng.choice(firm.jobs), remit_to=like.remit_to
     )

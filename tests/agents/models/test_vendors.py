@@ -174,7 +174,7 @@ def portal():
 def play(portal, chromium, tmp_path_factory):
     """One episode, as `tellerbox run` plays it: its result and its trajectory."""
 
-    async def episode(agent, mode, **options):
+    async def episode(agent, mode, task=TASK, **options):
         kind, out = load_agent(agent, mode=mode, **options), tmp_path_factory.mktemp("run")
         settings = RunSettings(
             agent=agent, mode=mode, skin="standard", viewport=(1280, 800), max_steps=None,
@@ -182,7 +182,7 @@ def play(portal, chromium, tmp_path_factory):
         )  # fmt: skip
         try:
             result = await roll_out(
-                sandbox, Job(TASK, 1, 0, 1), AgentRunner(kind, None), settings, out
+                sandbox, Job(task, 1, 0, 1), AgentRunner(kind, None), settings, out
             )
         finally:
             if kind.model:
@@ -243,6 +243,19 @@ def test_a_model_completes_a_task_through_tools(play, solution, provider, agent,
     assert json.dumps(trajectory.steps[0].error)[1:-1] in json.dumps(provider.requests[1])
     seen = trajectory.steps[1].seen
     assert seen and all(fact in json.dumps(provider.requests[2]) for fact in seen)
+
+
+@pytest.mark.parametrize(("agent", "dialect", "say"), WITH_TOOLS)
+def test_a_model_is_sent_each_scan_that_it_reads_through_tools(play, provider, agent, dialect, say):
+    task = "office/pay-by-the-time-sheet"
+    read = next(s for s in play("oracle", "tools", task=task)[1].steps if "page:" in str(s.seen))
+    steps = [read.actions, read.actions, step(action="terminate", status="failure")]
+    provider.will_say(map(say, steps))
+    result, _ = play(agent, "tools", task=task, base_url=provider.url, dialect=dialect)
+
+    assert (result.error, result.steps) == (None, 3)
+    jpegs = [len(re.findall("[/_]9j[/_]4AAQ", json.dumps(sent))) for sent in provider.requests]
+    assert jpegs == [0, 1, 2]
 
 
 @pytest.mark.parametrize(("agent", "dialect", "say"), WITH_TOOLS)
