@@ -29,7 +29,7 @@ def font_of(layout: str, style: Style, scale: float = 1) -> ImageFont.FreeTypeFo
     weight = 650 if style in ("title", "strong") else 450
     axes = font.get_variation_axes()
     font.set_variation_by_axes(
-        [weight if a["name"] == b"Weight" else a["default"] or 0 for a in axes]
+        [weight if a.get("name") == b"Weight" else a["default"] or 0 for a in axes]
     )
     return font
 

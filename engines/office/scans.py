@@ -48,6 +48,11 @@ class Scan:
     blocks: tuple[Block, ...]
 
 
+def _width(text: str) -> int:
+    """Returns about how many pixels wide a text is, in any of the typefaces."""
+    return sum(10 if letter.isupper() else 8 for letter in text)
+
+
 class _Typesetter:
     """Sets blocks one below another."""
 
@@ -72,7 +77,7 @@ class _Typesetter:
 
     def table(self, page: Page) -> None:
         lines = [[column.label for column in page.columns], *page.rows]
-        widths = [max(map(len, cells)) + 3 for cells in zip(*lines, strict=True)]
+        widths = [max(map(_width, cells)) + 16 for cells in zip(*lines, strict=True)]
         room, top = self._right - self._left, self.top
         edges = [self._left + room * at // sum(widths) for at in accumulate(widths, initial=0)]
         keys = [None, *(f"doc.{page.number}-{at:02}" for at in range(1, len(lines)))]

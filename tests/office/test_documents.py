@@ -102,7 +102,7 @@ def receipts_tie(world):
 
 
 def priced(world, kind):
-    """Yields the documents of a kind that has quantities and prices, once each is seen to add up."""
+    """Yields the documents of a kind with quantities and prices, once each is seen to add up."""
     for paper, terms in printed(world, kind):
         amounts = [money(price) * int(count) for _, count, price, _ in paper.rows]
         assert amounts == [money(row[-1]) for row in paper.rows]
