@@ -40,7 +40,7 @@ def _bill_more(world: World, rng: Rng, like: Invoice) -> Invoice:
     firm, invoices = vendor_of(like), world.payables.invoices
     number = f"{firm.prefix}{rng.integer(1000, 9999)}"
     require(all(one.number != number for one in invoices.values()))
-    new = receive(world, rng, rng.integer(-14, 8))  # As often due before a paid one as after.
+    new = receive(world, rng, -rng.integer(0, 8))
     invoices[new.id] = replace(
         new, payee=firm.name, number=number, work=rng.choice(firm.jobs), remit_to=like.remit_to
     )
@@ -52,9 +52,11 @@ def settle_a_reminder(world: World, rng: Rng) -> Task:
     """Prepare the invoices on a vendor's scanned reminder, one of which has been paid."""
     open_office(world, rng)
     paid = rng.choice(paid_invoices(world.payables))
-    copy, payee, days = resend(world, paid), paid.payee, rng.integer(1, 3)
+    # All fall due in the same days as the paid ones did, so that no place in the list tells.
+    copy = resend(world, replace(paid, due=world.today - ONE_DAY * rng.integer(0, 8)))
+    payee, days = paid.payee, rng.integer(1, 3)
     owed = rng.sample([_bill_more(world, rng, paid) for _ in range(4)], 2)
-    listed = rng.shuffled([paid, *owed])
+    listed = rng.shuffled([copy, *owed])
     paper = file_scan(world, papers.reminder(listed, world.today - ONE_DAY * days))
     text = "We are closing our books, and would be glad of payment for the invoices attached."
     mail = write(world, vendor(world, paid), days, "A reminder", text, paper)
