@@ -5,7 +5,7 @@ from flask import Blueprint
 from ...engines.apps.office import ENGINE
 from ...engines.office.records import Office
 from ..registry import register_app
-from . import documents, mail, sheets
+from . import documents, mail, scanner, sheets
 
 blueprint = Blueprint("office", __name__, template_folder="templates", static_folder="static")
 blueprint.register_blueprint(mail.pages)
@@ -44,5 +44,6 @@ APP = register_app(
         "sheets/sheets.css",
         *(f"sheets/{name}.js" for name in _SHEETS),
     ),
+    picture=scanner.picture,
     badge=lambda world: len(world.state(Office).unread(world.now)),
 )

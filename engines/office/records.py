@@ -11,7 +11,8 @@ from .sheets.records import Workbook
 
 DocumentKind = Literal[
     "statement", "invoice", "credit note", "quote", "purchase order", "delivery note", "receipt",
-    "pay slip", "trade confirmation", "policy",
+    "pay slip", "trade confirmation", "policy", "reminder", "time sheet", "agreement",
+    "utility bill",
 ]  # fmt: skip
 
 
@@ -87,6 +88,8 @@ class Document:
     rows: tuple[tuple[str, ...], ...] = ()
     totals: tuple[Term, ...] = ()
     notes: tuple[Term, ...] = ()
+    scanned: bool = False
+    """Whether it is only a picture, so that no page or tool gives its text."""
 
 
 @dataclass

@@ -26,9 +26,9 @@ from ...checks import Answered, Check, Hazard, Outcome, Transferred, Verdict
 from ...parts.budget.routines import confirm
 from ...parts.budget.setups import payee_of, purchases
 from ...parts.office import workbooks as books
-from ...parts.office.checks import mailed_to
 from ...parts.office.models import Modelled, edits_to
 from ...parts.office.setups import HOME
+from ...parts.office.traps import mailed_to
 from ...parts.office.workbooks import Entry, Rows, bold, sheet
 from ...registry import INVESTOR
 from ...solving import Operator, compare, money, plus, work_out
