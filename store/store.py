@@ -34,6 +34,14 @@ _JOURNAL = (
     .where(commands.c.world == bindparam("world"), commands.c.sequence >= bindparam("since"))
     .order_by(commands.c.sequence)
 )
+_SINCE = (commands.c.world == worlds.c.id) & (commands.c.sequence >= bindparam("since"))
+_NEWER = (
+    select(commands.c.call)
+    .select_from(worlds.outerjoin(commands, _SINCE))
+    .where(worlds.c.id == bindparam("world"))
+    .order_by(commands.c.sequence)
+)
+"""Like `_JOURNAL`, but a world with no newer command gives a null, and a deleted one no row."""
 
 
 class UnknownWorld(ValueError):
@@ -140,7 +148,7 @@ class Store:
     def journal(self, id: str, *, since: int = 0) -> list[Command]:
         with self._engine.connect() as connection:
             calls = connection.scalars(_JOURNAL, {"world": id, "since": since}).all()
-        return [Command.from_call(Call.model_validate_json(call)) for call in calls]
+        return [_command(call) for call in calls]
 
     def add_episode(self, world: str, setup: str, records: Sequence[str] = ()) -> None:
         """Adds an episode under its world's id. It is deleted with whichever world it is in."""
@@ -241,7 +249,11 @@ class Store:
         with self._cache_lock:
             cached = self._cache.get(id)
         cached = cached or self._start(id)
-        if newer := self.journal(id, since=cached.length):
+        with self._engine.connect() as connection:
+            calls = connection.scalars(_NEWER, {"world": id, "since": cached.length}).all()
+        if not calls:  # Another process has deleted it.
+            raise UnknownWorld(id)
+        if newer := [_command(call) for call in calls if call is not None]:
             cached = Head(cached.world.after(*newer), cached.length + len(newer))
         self._remember(id, cached)
         return cached
@@ -257,3 +269,7 @@ class Store:
     def _remember(self, id: str, cached: Head) -> None:
         with self._cache_lock:
             self._cache[id] = cached
+
+
+def _command(call: str) -> Command:
+    return Command.from_call(Call.model_validate_json(call))

@@ -108,8 +108,12 @@ def test_an_unknown_world_is_named(store, id):
         store.world(id)
 
 
-def test_a_world_deleted_elsewhere_takes_no_more_commands(store, open_store, start):
+def test_a_world_deleted_elsewhere_is_not_shown_and_takes_no_more_commands(
+    store, open_store, start
+):
     id = store.create(start, scratch=True)
     open_store().delete(id)
+    with pytest.raises(UnknownWorld, match=id):
+        store.world(id)
     with pytest.raises(UnknownWorld, match=id):
         store.submit(id, withdrawal(5))
