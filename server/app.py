@@ -17,6 +17,7 @@ from ..sandbox.remote.wire import LARGEST_REQUEST
 from ..trajectories.trajectory import VERSION
 from .episodes import Episodes
 from .guard import Guard
+from .places import Places
 from .problems import HANDLERS
 from .routes import router
 
@@ -37,10 +38,12 @@ def create_app(
     openenv: bool = False,
     studio: Mount | None = None,
     apps_port: int | None = None,
+    places: Places | None = None,
 ) -> FastAPI:
     """Builds the application, which suspends its episodes and closes `sandbox` at shutdown.
 
-    `apps_port` is given where the apps listen on the API's own address.
+    `apps_port` is given where the apps listen on the API's own address, and `places` where
+    other processes share the server's capacity.
     """
     services, settings = sandbox.services, sandbox.services.settings
     app = FastAPIOffline(
@@ -58,7 +61,8 @@ def create_app(
         return f"http://{api.replace(port=apps_port).netloc}" if apps_port else services.apps_url
 
     app.state.apps_url = apps_url
-    app.state.episodes = episodes = Episodes(sandbox, settings.max_episodes, settings.idle_seconds)
+    places = places or Places(settings.max_episodes)
+    app.state.episodes = episodes = Episodes(sandbox, places, settings.idle_seconds)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_REQUEST)  # For bodies sent in chunks.
     app.add_middleware(Guard, access)
 
@@ -69,7 +73,7 @@ def create_app(
     @app.get(HEALTH, tags=["Sandbox"])
     async def health() -> Health:
         """How many episodes are running, and how many may. It needs no token."""
-        return Health(episodes=episodes.running, capacity=episodes.capacity)
+        return Health(episodes=places.taken, capacity=places.capacity)
 
     app.include_router(router)
     if studio:

@@ -3,8 +3,8 @@
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable, Generator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
@@ -12,8 +12,8 @@ from cachetools import LRUCache
 from ..sandbox import AsyncSandbox, SandboxError
 from ..sandbox.episode.local import LocalEpisode
 from ..sandbox.episode.resume import resume
-from ..sandbox.errors import ServerFull
 from ..sandbox.options import NewEpisode
+from .places import Places
 from .problems import BeyondCapacity, Expired, UnknownEpisode
 from .replies import ReplyCache
 from .served_episode import ServedEpisode
@@ -22,7 +22,9 @@ MOST_ENDED = 1000
 """The number of ended episodes, which hold no page or place, that wait for their clients."""
 MOST_KEPT = 256
 """The number of deleted episodes whose trajectories are kept."""
-_REMEMBERED = 50_000
+REMEMBERED = 50_000
+"""The number of past episodes, and of `Idempotency-Key`s, that are still recognised."""
+KEY_REUSED = "This Idempotency-Key was first sent with another request."
 
 
 class _Request(NamedTuple):
@@ -31,22 +33,17 @@ class _Request(NamedTuple):
 
 
 class Episodes:
-    def __init__(self, sandbox: AsyncSandbox, capacity: int, idle_seconds: float) -> None:
-        self.capacity, self.idle_seconds = capacity, idle_seconds
-        self._sandbox = sandbox
+    def __init__(self, sandbox: AsyncSandbox, places: Places, idle_seconds: float) -> None:
+        self.capacity, self.idle_seconds = places.capacity, idle_seconds
+        self._sandbox, self._places = sandbox, places
         self._served: dict[str, ServedEpisode] = {}
         self._kept = LRUCache[str, ServedEpisode](MOST_KEPT)
-        self._expired = LRUCache[str, None](_REMEMBERED)
-        self._requests = LRUCache[str, _Request](_REMEMBERED)
-        self._deleted = LRUCache[str, None](_REMEMBERED)
+        self._expired = LRUCache[str, None](REMEMBERED)
+        self._requests = LRUCache[str, _Request](REMEMBERED)
+        self._deleted = LRUCache[str, None](REMEMBERED)
         self._resuming: dict[str, asyncio.Task[None]] = {}
         self.reply_cache = ReplyCache()
         self._admitting: set[asyncio.Task[list[str]]] = set()
-        self._reserved = 0
-
-    @property
-    def running(self) -> int:
-        return self._reserved + sum(served.episode.running for served in self._served.values())
 
     def __contains__(self, id: str | None) -> bool:
         return id in self._served
@@ -93,6 +90,7 @@ class Episodes:
         served = await self.get(id)
         del self._served[id]
         self._deleted[id] = None
+        self._places.free(id)
         if keep_trajectory:
             self._kept[id] = served
         await served.close()
@@ -111,6 +109,7 @@ class Episodes:
                     self._served.pop(served.id, None)
                     self._kept.pop(served.id, None)
                     self._expired[served.id] = None
+                    self._places.free(served.id)
                     with suppress(SandboxError, OSError):  # The store prunes what is left.
                         await served.close()
 
@@ -135,7 +134,9 @@ class Episodes:
         """Resumes an episode, even if the server is full, since it had a place on the last one."""
         try:
             if episode := await resume(self._sandbox.services, id):
-                self._served[id] = served = ServedEpisode(episode, self.reply_cache.inherit(id))
+                replies = self.reply_cache.inherit(id)
+                self._served[id] = served = ServedEpisode(episode, replies, self._places)
+                self._places.fill(0, [id])
                 await served.catch_up()
         finally:
             del self._resuming[id]
@@ -150,11 +151,16 @@ class Episodes:
         """Opens episodes once for an `Idempotency-Key`. A repeat shares a successful outcome."""
 
         async def admit() -> list[str]:
+            made: dict[str, ServedEpisode] = {}
             try:
-                with self._places(count):
+                await self._places.reserve(count)
+                try:
                     made = {
-                        e.id: ServedEpisode(e, self.reply_cache.replies(e.id)) for e in await make()
+                        e.id: ServedEpisode(e, self.reply_cache.replies(e.id), self._places)
+                        for e in await make()
                     }
+                finally:
+                    self._places.fill(count, list(made))
             except BaseException:
                 self._requests.pop(key or "", None)
                 raise
@@ -169,18 +175,5 @@ class Episodes:
             if key:
                 self._requests[key] = request
         elif request.fingerprint != hash(asked):
-            raise ValueError("This Idempotency-Key was first sent with another request.")
+            raise ValueError(KEY_REUSED)
         return [self.find(id) for id in await asyncio.shield(request.ids)]
-
-    @contextmanager
-    def _places(self, count: int) -> Generator[None]:
-        if count > (free := self.capacity - self.running):
-            raise ServerFull(
-                f"The server has room for {free} more of its {self.capacity} episodes"
-                f" (TELLERBOX_MAX_EPISODES), and this needs {count}."
-            )
-        self._reserved += count
-        try:
-            yield
-        finally:
-            self._reserved -= count

@@ -15,6 +15,9 @@ from filelock import FileLock, Timeout
 from ..trajectories.files import write_whole
 
 _PREFIX, _LOCK, _SCRATCH = "tellerbox-server-", ".lock", ".tmp"
+_TURN = ".turn"
+"""A lock around each try of a folder's main lock. Two processes that tried it at once would take
+each other for its server, and one that tried it as it was made would take that server for dead."""
 
 
 class Replies:
@@ -47,7 +50,8 @@ class ReplyCache:
     def __init__(self) -> None:
         self._home = Path(tempfile.mkdtemp(prefix=_PREFIX))
         self._lock = FileLock(self._home / _LOCK, thread_local=False)
-        self._lock.acquire()
+        with FileLock(self._home / _TURN):
+            self._lock.acquire()
         self.scratch = self._home / _SCRATCH
         """A folder for the server's temporary files. If it is killed, the next one deletes them."""
         self.scratch.mkdir()
@@ -95,7 +99,9 @@ def _keep_only_replies(home: Path) -> None:
 
 def _is_held(home: Path) -> bool:
     try:
-        with FileLock(home / _LOCK).acquire(blocking=False):
+        with FileLock(home / _TURN), FileLock(home / _LOCK).acquire(blocking=False):
             return False
     except Timeout:
         return True
+    except FileNotFoundError:  # Another server has just deleted the folder.
+        return False

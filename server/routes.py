@@ -19,6 +19,8 @@ from .episodes import Episodes
 from .problems import documented
 from .served_episode import WITHOUT_TOOLS, ServedEpisode
 
+LONGEST_KEY = 255
+
 router = APIRouter(prefix="/v1", tags=["Sandbox"], responses=documented(404, 422))
 
 
@@ -38,7 +40,7 @@ Key = Annotated[
     str | None,
     Header(
         alias="Idempotency-Key",
-        max_length=255,
+        max_length=LONGEST_KEY,
         description="Sent again with the same request, it gets the first reply and acts once.",
     ),
 ]

@@ -11,6 +11,7 @@ from ..sandbox import StepResult
 from ..sandbox.episode.local import LocalEpisode
 from ..sandbox.remote.wire import NewStep, StepReply
 from ..trajectories import Report
+from .places import Places
 from .problems import WrongIndex
 from .replies import Replies
 
@@ -20,12 +21,12 @@ _NOT_KEPT: Any = {"observation": {"tools", "screenshot"}}
 
 
 class ServedEpisode:
-    def __init__(self, episode: LocalEpisode, replies: Replies) -> None:
+    def __init__(self, episode: LocalEpisode, replies: Replies, places: Places) -> None:
         self.episode, self.id = episode, episode.id
         self.opening = episode.steps, episode.observation
         self._used = time.monotonic()
         self._turn = asyncio.Lock()
-        self._replies = replies
+        self._replies, self._places = replies, places
 
     @property
     def idle_seconds(self) -> float:
@@ -40,6 +41,7 @@ class ServedEpisode:
             finally:
                 self._used = time.monotonic()
                 if not self.episode.running:
+                    self._places.free(self.id)
                     await self.episode.close_page()
 
     async def step(self, step: NewStep) -> StepReply:

@@ -1,24 +1,23 @@
 """Runs the apps and the API until the process is told to stop."""
 
+import asyncio
 import os
 import signal
 import socket
-import tempfile
-from collections.abc import Callable, Generator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Literal, NamedTuple
-
-import uvicorn
-from fastapi import FastAPI
 
 from ..apps.hosting import AppServer, listen, local_url
 from ..sandbox import AsyncSandbox
 from ..sandbox.access import Access, is_loopback
-from ..sandbox.remote.wire import LARGEST_REQUEST
 from ..sandbox.settings import Settings
 from .app import Mount, create_app
+from .guard import Guard
+from .hosting import api_server, temporary_files_in
+from .processes.front import Front
+from .processes.messages import Setup
 
 
 class Addresses(NamedTuple):
@@ -37,8 +36,12 @@ def serve(
     public: bool = False,
     openenv: bool = False,
     studio: Mount | None = None,
+    processes: int = 1,
 ) -> None:
-    """Blocks until Ctrl-C or SIGTERM. `ready` is called once the ports take connections."""
+    """Blocks until Ctrl-C or SIGTERM. `ready` is called once the ports take connections.
+
+    With several `processes`, the episodes run in that many workers, and `studio` must pickle.
+    """
     settings = Settings.read()
     if not (is_loopback(host) or settings.token or public):
         raise ValueError(
@@ -48,6 +51,7 @@ def serve(
         raise ValueError("--openenv is part of the API, which --only apps leaves out.")
     if openenv and not find_spec("openenv"):
         raise ValueError("--openenv needs the `openenv` extra: pip install 'openenv<0.11'")
+    _check_processes(processes, only, settings)
     access = Access.of(settings, host, public)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
@@ -60,10 +64,14 @@ def serve(
             apps = AppServer(services.store, for_apps, access.guard_apps)
             services.apps_url = stack.enter_context(closing(apps)).url
         addresses = Addresses(apps and apps.url, for_api and local_url(for_api), settings.token)
-        if for_api:
-            shared_port = for_apps.getsockname()[1] if for_apps else None
+        shared_port = for_apps.getsockname()[1] if for_apps else None
+        if for_api and processes > 1:
+            setup = Setup(access, openenv, studio, shared_port)
+            front = Front(processes, settings.max_episodes, setup)
+            _serve_through(front, access, for_api, lambda: ready(addresses))
+        elif for_api:
             app = create_app(sandbox, access, openenv=openenv, studio=studio, apps_port=shared_port)
-            stack.enter_context(_temporary_files_in(app.state.episodes.reply_cache.scratch))
+            stack.enter_context(temporary_files_in(app.state.episodes.reply_cache.scratch))
             ready(addresses)
             api_server(app).run([for_api])
         elif apps:
@@ -71,29 +79,31 @@ def serve(
             apps.wait()
 
 
-def api_server(app: FastAPI) -> uvicorn.Server:
-    config = uvicorn.Config(
-        app,
-        log_level="warning",
-        proxy_headers=False,
-        timeout_keep_alive=120,  # A model may think for long between two steps.
-        timeout_graceful_shutdown=5,
-        ws_max_size=LARGEST_REQUEST,
-        ws_ping_timeout=None,  # A client that generates on its event loop answers no ping.
-        ws_per_message_deflate=False,  # Frames are compressed already.
-    )
-    return uvicorn.Server(config)
+def _serve_through(
+    front: Front, access: Access, listener: socket.socket, ready: Callable[[], None]
+) -> None:
+    # Each stage is run apart, since the signal that stops one would also cancel what came after it.
+    with asyncio.Runner() as runner:
+        try:
+            runner.run(front.start())
+            ready()
+            runner.run(api_server(Guard(front, access)).serve([listener]))
+        finally:
+            runner.run(front.stop())
 
 
-@contextmanager
-def _temporary_files_in(folder: Path) -> Generator[None]:
-    """Sends this process's temporary files to `folder`, and Playwright's and Chromium's too."""
-    before = tempfile.gettempdir()
-    tempfile.tempdir = os.environ["TMPDIR"] = str(folder)
-    try:
-        yield
-    finally:
-        tempfile.tempdir = os.environ["TMPDIR"] = before
+def _check_processes(processes: int, only: str | None, settings: Settings) -> None:
+    if processes < 1:
+        raise ValueError(f"--processes is at least 1, not {processes}.")
+    if processes > 1 and only == "apps":
+        raise ValueError("--processes shares out the API's episodes, which --only apps leaves out.")
+    if processes > settings.max_episodes:
+        raise ValueError(
+            f"--processes {processes} is more than the {settings.max_episodes} episodes that may"
+            " run at once. Lower it, or raise TELLERBOX_MAX_EPISODES."
+        )
+    if processes > 1 and os.name != "posix":
+        raise ValueError("--processes above 1 needs Linux or macOS.")
 
 
 def _listen(host: str, port: int, option: str, stack: ExitStack) -> socket.socket:

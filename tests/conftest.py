@@ -214,7 +214,7 @@ class Served:
     def __init__(self, *, openenv=False, studio=None, **settings):
         # Here, so that a run of other tests need not load FastAPI.
         from tellerbox.server.app import create_app
-        from tellerbox.server.serving import api_server
+        from tellerbox.server.hosting import api_server
 
         with pytest.MonkeyPatch.context() as patch:
             for name, value in settings.items():

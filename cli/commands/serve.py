@@ -15,6 +15,7 @@ def serve(
     host: Host = "127.0.0.1",
     public: Public = False,
     openenv: Annotated[bool, typer.Option("--openenv", help="Add OpenEnv's routes.")] = False,
+    processes: Annotated[int, typer.Option(min=1, help="How many share the episodes.")] = 1,
 ) -> None:
     serving.serve(
         _announce,
@@ -25,6 +26,7 @@ def serve(
         public=public,
         openenv=openenv,
         studio=studio.mount,
+        processes=processes,
     )
 
 

@@ -99,8 +99,10 @@ class Connection:
 
 
 def _is_away(response: httpx2.Response) -> bool:
-    """Whether it is the answer of a proxy whose server is down, or of one cut short as it stops."""
-    return response.status_code in (500, 502, 503, 504) and not _problem_in(response)
+    """Whether the server is down behind a proxy, is stopping, or is replacing a worker."""
+    if response.status_code not in (500, 502, 503, 504):
+        return False
+    return "retry-after" in response.headers or not _problem_in(response)
 
 
 def _problem_in(response: httpx2.Response) -> Problem | None:
