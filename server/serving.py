@@ -82,12 +82,13 @@ def serve(
 def _serve_through(
     front: Front, access: Access, listener: socket.socket, ready: Callable[[], None]
 ) -> None:
+    server = api_server(Guard(front, access))
     # Each stage is run apart, since the signal that stops one would also cancel what came after it.
     with asyncio.Runner() as runner:
         try:
-            runner.run(front.start())
+            runner.run(front.start(lambda: server.should_exit))
             ready()
-            runner.run(api_server(Guard(front, access)).serve([listener]))
+            runner.run(server.serve([listener]))
         finally:
             runner.run(front.stop())
 

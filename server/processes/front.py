@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from starlette.datastructures import Headers, QueryParams
@@ -35,8 +36,8 @@ class Front:
         self._workers = [Supervisor(n, setup, self._placement) for n in range(processes)]
         self._numbers = itertools.count()
 
-    async def start(self) -> None:
-        await asyncio.gather(*(worker.start() for worker in self._workers))
+    async def start(self, draining: Callable[[], bool]) -> None:
+        await asyncio.gather(*(worker.start(draining) for worker in self._workers))
 
     async def stop(self) -> None:
         await asyncio.gather(*(worker.stop() for worker in self._workers))

@@ -1,9 +1,11 @@
 """Keeps one worker process running, and relays requests to it. `worker` is the other end."""
 
 import asyncio
+import signal
 import socket
 import sys
 from asyncio.subprocess import DEVNULL, Process
+from collections.abc import Callable
 from contextlib import suppress
 
 from starlette import types as asgi
@@ -33,9 +35,12 @@ class Supervisor:
         self._ever_up = self._stopping = False
         self._channel: Channel[messages.ToWorker, messages.ToFront]
 
-    async def start(self) -> None:
-        """Returns once the first worker takes requests. Raises if it exits before that."""
-        self._keeping = asyncio.create_task(self._keep_running())
+    async def start(self, draining: Callable[[], bool]) -> None:
+        """Returns once the first worker takes requests. Raises if it exits before that.
+
+        None is replaced while the front is `draining`, since a service manager signals them all.
+        """
+        self._keeping = asyncio.create_task(self._keep_running(draining))
         waiting = asyncio.create_task(self.up.wait())
         await asyncio.wait([self._keeping, waiting], return_when=asyncio.FIRST_COMPLETED)
         waiting.cancel()
@@ -44,12 +49,14 @@ class Supervisor:
 
     async def stop(self) -> None:
         self._stopping = True
-        for end in Process.terminate, Process.kill:
-            if self._process:
-                with suppress(ProcessLookupError):
-                    end(self._process)
-            if self._keeping:
-                await asyncio.wait([self._keeping], timeout=STOP_SECONDS)
+        if not self._keeping:
+            return
+        self._signal(signal.SIGTERM)
+        try:
+            await asyncio.wait([self._keeping], timeout=STOP_SECONDS)
+        finally:  # A second Ctrl-C also comes here.
+            self._signal(signal.SIGKILL)
+            await asyncio.wait([self._keeping])
 
     async def relay(self, begin: messages.Begin, receive: asgi.Receive, send: asgi.Send) -> bool:
         """Has the worker, which is up, serve a request. Returns False if it was lost meanwhile."""
@@ -82,13 +89,18 @@ class Supervisor:
             if listening:
                 listening.cancel()
 
-    async def _keep_running(self) -> None:
+    def _signal(self, number: int) -> None:
+        if self._process:
+            with suppress(ProcessLookupError):
+                self._process.send_signal(number)
+
+    async def _keep_running(self, draining: Callable[[], bool]) -> None:
         while not self._stopping:
             try:
                 fate, was_up = await self._run_one()
             except OSError as error:  # Such as a lack of memory.
                 fate, was_up = str(error), False
-            if self._stopping:
+            if self._stopping or draining():
                 return
             if not self._ever_up:
                 raise SandboxError(f"A worker process did not start ({fate}).")
