@@ -33,7 +33,7 @@ class Health(BaseModel):
 
 def create_app(
     sandbox: AsyncSandbox,
-    access: Access,
+    access: Access | None,
     *,
     openenv: bool = False,
     studio: Mount | None = None,
@@ -42,8 +42,8 @@ def create_app(
 ) -> FastAPI:
     """Builds the application, which suspends its episodes and closes `sandbox` at shutdown.
 
-    `apps_port` is given where the apps listen on the API's own address, and `places` where
-    other processes share the server's capacity.
+    `apps_port` is given where the apps listen on the API's own address. A worker process has no
+    `access`, since its front checks every request, and `places` that the front grants.
     """
     services, settings = sandbox.services, sandbox.services.settings
     app = FastAPIOffline(
@@ -64,7 +64,8 @@ def create_app(
     places = places or Places(settings.max_episodes)
     app.state.episodes = episodes = Episodes(sandbox, places, settings.idle_seconds)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_REQUEST)  # For bodies sent in chunks.
-    app.add_middleware(Guard, access)
+    if access:
+        app.add_middleware(Guard, access)
 
     @app.get("/", include_in_schema=False)
     async def home() -> RedirectResponse:

@@ -3,46 +3,52 @@
 import asyncio
 import pickle
 import socket
-from collections.abc import AsyncIterator
-from contextlib import suppress
-from typing import Generic, Self, TypeVar
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 Out = TypeVar("Out")
 In = TypeVar("In")
 
 _LENGTH_BYTES = 8
-_BUFFER_BYTES = 2**22
 
 
-class Channel(Generic[Out, In]):
-    """One end. What is sent in one turn of the event loop leaves in one write."""
+class Channel(asyncio.Protocol, Generic[Out, In]):
+    """One end, which calls `handle` with each message. Streams would add a turn of the loop."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+    def __init__(self, handle: Callable[[In], None]) -> None:
+        self.closed = asyncio.Event()
+        """Set once the other process has gone."""
+        self._handle = handle
         self._unsent: list[Out] = []
+        self._unread = bytearray()
+        self._transport: asyncio.Transport
 
-    @classmethod
-    async def on(cls, end: socket.socket) -> Self:
-        return cls(*await asyncio.open_connection(sock=end, limit=_BUFFER_BYTES))
+    async def connect(self, end: socket.socket) -> None:
+        loop = asyncio.get_running_loop()
+        self._transport, _ = await loop.create_connection(lambda: self, sock=end)
 
     def send(self, message: Out) -> None:
-        """Queues a message. It is dropped if the other process has gone."""
+        """Queues a message. Those of one turn of the event loop leave in one write."""
         if not self._unsent:
             asyncio.get_running_loop().call_soon(self._flush)
         self._unsent.append(message)
 
-    async def __aiter__(self) -> AsyncIterator[In]:
-        """Yields messages until the other process has gone."""
-        with suppress(asyncio.IncompleteReadError, ConnectionError):
-            while True:
-                length = int.from_bytes(await self._reader.readexactly(_LENGTH_BYTES))
-                for message in pickle.loads(await self._reader.readexactly(length)):
-                    yield message
-
     def close(self) -> None:
-        self._writer.transport.abort()
+        self._transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        unread = self._unread
+        unread.extend(data)
+        while len(unread) >= (end := _LENGTH_BYTES + int.from_bytes(unread[:_LENGTH_BYTES])):
+            batch = pickle.loads(unread[_LENGTH_BYTES:end])
+            del unread[:end]
+            for message in batch:
+                self._handle(message)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closed.set()
 
     def _flush(self) -> None:
         batch, self._unsent = pickle.dumps(self._unsent), []
-        if not self._writer.is_closing():
-            self._writer.write(len(batch).to_bytes(_LENGTH_BYTES) + batch)
+        if not self._transport.is_closing():
+            self._transport.write(len(batch).to_bytes(_LENGTH_BYTES) + batch)

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 
 from starlette.types import ASGIApp, Message
 
+from ..hosting import GRACE_SECONDS
 from ..places import Places
 from . import messages
 from .channel import Channel
@@ -80,3 +81,44 @@ class RelayedRequest:
         if event.get("more_body"):
             await self._sent.wait()
             self._sent.clear()
+
+
+class FrontLink:
+    """A worker's link to the front, from which it takes its setup and then its requests."""
+
+    def __init__(self, capacity: int) -> None:
+        self.channel = ToFront(self._handle)
+        self.places = SharedPlaces(capacity, self.channel)
+        self.setup = asyncio.Future[messages.Setup]()
+        self._app: ASGIApp | None = None
+        self._requests: dict[int, RelayedRequest] = {}
+
+    async def serve(self, app: ASGIApp, *, until: asyncio.Event) -> None:
+        """Takes requests until the event is set, and then gives those under way time to end."""
+        self._app = app
+        self.channel.send(messages.Ready())
+        await until.wait()
+        self._app = None  # A later request is reported lost when this process has exited.
+        if under_way := [request.task for request in self._requests.values()]:
+            await asyncio.wait(under_way, timeout=GRACE_SECONDS)
+        for task in under_way:
+            task.cancel()
+
+    def _handle(self, message: messages.ToWorker) -> None:
+        requests = self._requests
+        match message:
+            case messages.Begin(number) if self._app:
+                requests[number] = request = RelayedRequest(self._app, message, self.channel)
+                request.task.add_done_callback(lambda _: requests.pop(number))
+            case messages.Received(number, event) if number in requests:
+                requests[number].received(event)
+            case messages.Sent(number) if number in requests:
+                requests[number].sent()
+            case messages.Cancel(number) if number in requests:
+                requests[number].task.cancel()
+            case messages.Room(free):
+                self.places.answer(free)
+            case messages.Setup():
+                self.setup.set_result(message)
+            case _:  # Its request has ended.
+                pass

@@ -110,7 +110,8 @@ class Supervisor:
     async def _run_one(self) -> tuple[str, bool]:
         """Runs a worker until it exits. Returns how it did, and whether it ever took requests."""
         ours, theirs = socket.socketpair()
-        self._channel = await Channel[messages.ToWorker, messages.ToFront].on(ours)
+        self._channel = Channel(self._handle)
+        await self._channel.connect(ours)
         try:
             # -P keeps the user's files from shadowing modules. A session of its own keeps Ctrl-C
             # for the front, which first lets the requests under way end.
@@ -124,8 +125,7 @@ class Supervisor:
             if self._stopping:
                 process.terminate()
             self._channel.send(self._setup)
-            async for message in self._channel:
-                self._handle(message)
+            await self._channel.closed.wait()
         finally:
             was_up = self.up.is_set()
             self.up.clear()
