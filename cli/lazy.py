@@ -1,6 +1,5 @@
 """A command that is imported when it is used, so that listing it loads none of Tellerbox."""
 
-from importlib import import_module
 from typing import Any
 
 import typer
@@ -16,6 +15,8 @@ class LazyCommand(TyperCommand):
 
     def make_context(self, *args: Any, **kwargs: Any) -> Any:
         """Hands the arguments to the real command, which the group then invokes."""
+        from ..rollouts.workers.startup import import_quickly
+
         app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        app.command(help=self.help)(getattr(import_module(self._module), self._function))
+        app.command(help=self.help)(getattr(import_quickly(self._module), self._function))
         return typer.main.get_command(app).make_context(*args, **kwargs)

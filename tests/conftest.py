@@ -9,9 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from select import select
+from tempfile import TemporaryDirectory
 
 import httpx2
+import psutil
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
@@ -134,50 +136,78 @@ def read_at_start(environment):
     return {k: v for k, v in environment.items() if k.startswith(("PYTHON", "TZ", "LC_", "LANG"))}
 
 
+class Forked(psutil.Process):
+    """A process that forking.py has started, with what the tests use of a `Popen`."""
+
+    def __init__(self, parent, job, on_exit):
+        with TemporaryDirectory() as folder:
+            pipes = [f"{folder}/out", f"{folder}/err"]
+            for pipe in pipes:
+                os.mkfifo(pipe)
+            print(json.dumps(job | {"outputs": pipes}), file=parent.stdin, flush=True)
+            super().__init__(int(parent.stdout.readline()))  # It lives until its pipes are opened.
+            self.stdout, self.stderr = (Path(pipe).open() for pipe in pipes)  # noqa: SIM115
+        self.returncode, self._codes, self._on_exit = None, parent.stdout, on_exit
+        self._reading = None
+
+    def poll(self, timeout=0):
+        if self.returncode is None and select([self._codes], [], [], timeout)[0]:
+            self.returncode = int(self._codes.readline())
+            self._on_exit()
+        return self.returncode
+
+    def communicate(self, timeout=None):
+        def drain(pipe):
+            with pipe:
+                return pipe.read()
+
+        if not self._reading:
+            threads = ThreadPoolExecutor(2)
+            self._reading = [threads.submit(drain, pipe) for pipe in (self.stdout, self.stderr)]
+            threads.shutdown(wait=False)
+        outputs = tuple(reading.result(timeout) for reading in self._reading)
+        assert self.poll(timeout) is not None
+        return outputs
+
+
 @pytest.fixture(scope="session")
-def forked(database_url, bytecode_cache, tmp_path_factory):
-    """Runs a job through forking.py. Returns None if it needs an interpreter of its own."""
+def spawn(database_url, bytecode_cache, tmp_path_factory):
+    """Starts `python -c`, with pipes for its output. Unless `fresh`, forking.py does, if it can."""
     command = [sys.executable, "-c", Path(__file__).with_name("forking.py").read_text()]
     base, idle = dict(os.environ), []
+    pipes = {"stdout": subprocess.PIPE, "text": True}
 
-    def run(job):
-        if read_at_start(job["environment"]) != read_at_start(base):
-            return None
+    def start(code, arguments, folder, environment, *, fresh=False):
+        arguments, environment = list(map(str, arguments)), os.environ | environment
+        if fresh or read_at_start(environment) != read_at_start(base):
+            own = [sys.executable, "-c", code, *arguments]
+            return psutil.Popen(own, cwd=folder, env=environment, stderr=subprocess.PIPE, **pipes)
         try:
             parent = idle.pop()
         except IndexError:
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
             home = tmp_path_factory.mktemp("forking")
-            parent = stack.enter_context(subprocess.Popen(command, cwd=home, env=base, **pipes))
-        with NamedTemporaryFile("r") as out, NamedTemporaryFile("r") as err:
-            print(
-                json.dumps(job | {"outputs": [out.name, err.name]}), file=parent.stdin, flush=True
-            )
-            code = int(parent.stdout.readline())
-            idle.append(parent)
-            return subprocess.CompletedProcess(job["arguments"], code, out.read(), err.read())
+            parent = subprocess.Popen(command, cwd=home, env=base, stdin=subprocess.PIPE, **pipes)
+            stack.enter_context(parent)
+        job = {"code": code, "arguments": arguments, "environment": environment}
+        job |= {"folder": str(folder), "timeout": TIMEOUT}
+        return Forked(parent, job, on_exit=partial(idle.append, parent))
 
     with ExitStack() as stack:
-        yield run
+        yield start
 
 
 @pytest.fixture
-def python(tmp_path, forked):
+def python(tmp_path, spawn):
     """Runs code in a new process, in the test's own folder. A `fresh` one imports for itself."""
 
     def run(code, *arguments, fresh=False, **environment):
-        arguments, environment = list(map(str, arguments)), os.environ | environment
-        job = {"code": code, "arguments": arguments, "environment": environment}
-        done = None if fresh else forked(job | {"folder": str(tmp_path), "timeout": TIMEOUT})
-        return done or subprocess.run(
-            [sys.executable, "-c", code, *arguments],
-            cwd=tmp_path,
-            env=environment,
-            capture_output=True,
-            text=True,
-            check=False,
-            timeout=TIMEOUT,
-        )
+        process = spawn(code, arguments, tmp_path, environment, fresh=fresh)
+        try:
+            outputs = process.communicate(timeout=TIMEOUT)
+        finally:
+            if process.poll() is None:
+                process.kill()
+        return subprocess.CompletedProcess(arguments, process.returncode, *outputs)
 
     return run
 

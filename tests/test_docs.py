@@ -1,7 +1,6 @@
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -29,16 +28,15 @@ def test_example_runs(example, python, chromium, request):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_the_pytest_playwright_example_passes(tmp_path, chromium, bytecode_cache):
+def test_the_pytest_playwright_example_passes(python, tmp_path, chromium):
     [example] = [code for code in EXAMPLES.values() if "def test_" in code]
     (tmp_path / "test_mine.py").write_text(example)
     (tmp_path / "conftest.py").write_text(
         "import pytest\n@pytest.fixture(scope='session')\n"
         f"def browser_type_launch_args(): return dict(executable_path={chromium!r})"
     )
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True
-    )
+    plugins = "--disable-plugin-autoload", "-p", "playwright", "-p", "base_url"
+    done = python("import pytest; pytest.main()", *plugins)
     assert "1 passed" in done.stdout, done.stdout
 
 

@@ -53,7 +53,3 @@ async def _serve(calls: BinaryIO, answers: BinaryIO, scratch: Path) -> None:
             group.create_task(answer(number, method, arguments))
             if method == "close":
                 return
-
-
-if __name__ == "__main__":
-    main()

@@ -17,6 +17,10 @@ from .host import CLOSING_SECONDS, CallResult, Method
 LENGTH_BYTES = 8
 _EXIT_SECONDS = 3
 """The time for an agent's exit handlers. A thread still in `act` would take longer."""
+_PROGRAM = f"""
+from {__package__}.startup import import_quickly
+import_quickly("{__package__}.child").main()
+"""
 
 
 class WorkerProcess(Generic[J, R]):
@@ -33,7 +37,7 @@ class WorkerProcess(Generic[J, R]):
         # -P keeps the user's files from shadowing modules. A session of its own keeps Ctrl-C for
         # the run, which then closes its workers in order.
         self._process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", f"{__package__}.child", self._scratch.name),
+            *(sys.executable, "-P", "-c", _PROGRAM, self._scratch.name),
             stdin=PIPE,
             stdout=PIPE,
             start_new_session=True,

@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 import time
 from contextlib import suppress
 
@@ -10,7 +7,9 @@ import pytest
 
 # Ctrl-C is ignored in a background job, and its children would inherit that.
 MAIN = """
-import signal
+import os, signal, sys
+os.setsid()
+sys.path.remove("")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 from tellerbox.cli.main import main
 main()
@@ -111,21 +110,12 @@ def watch(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def launch(tmp_path, bytecode_cache):
+def launch(tmp_path, spawn):
     """Starts the command line as a shell would, in a process group of its own."""
     started = []
 
     def start(*arguments, **environment):
-        process = psutil.Popen(
-            [sys.executable, "-P", "-c", MAIN, *map(str, arguments)],
-            cwd=tmp_path,
-            env={**os.environ, **environment},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            start_new_session=True,
-        )
-        started.append(process)
+        started.append(process := spawn(MAIN, arguments, tmp_path, environment))
         return process
 
     yield start

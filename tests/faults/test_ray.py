@@ -141,5 +141,5 @@ uv._get_uv_run_cmdline = lambda: ["uv", "run", "tellerbox"]
 uv.hook = lambda _: {"working_dir": "."}
 print(worker._maybe_modify_runtime_env({}, False))
 """
-    done = python(code)
+    done = python(code, fresh=True)
     assert done.stdout == "{}\n", done.stderr

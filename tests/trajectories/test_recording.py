@@ -1,7 +1,5 @@
 import json
 import signal
-import subprocess
-import sys
 
 import pytest
 from tellerbox.trajectories import Trajectory
@@ -54,8 +52,8 @@ def test_a_folder_has_the_documented_files_and_fields(box, store, tmp_path):
     assert loaded.report == report
 
 
-def test_a_killed_process_leaves_its_steps_readable(tmp_path):
-    killed = subprocess.run([sys.executable, "-c", KILLED, tmp_path], check=False)
+def test_a_killed_process_leaves_its_steps_readable(python, tmp_path):
+    killed = python(KILLED, tmp_path)
     assert killed.returncode == -signal.SIGKILL
     with (tmp_path / "steps.jsonl").open("a") as lines:
         lines.write('{"screenshot": nu')
