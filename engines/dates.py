@@ -41,7 +41,7 @@ class Month(str):
     def day(self, number: int) -> date:
         """That day of the month, or its last day if the month is shorter."""
         year, month = int(self[:4]), int(self[5:])
-        return date(year, month, min(number, calendar.monthrange(year, month)[1]))
+        return date(year, month, min(number, _days_in(year, month)))
 
     @property
     def first(self) -> date:
@@ -68,6 +68,11 @@ class Month(str):
     @classmethod
     def __get_pydantic_core_schema__(cls, _source: Any, _handler: Any) -> core_schema.CoreSchema:
         return core_schema.no_info_after_validator_function(cls.parse, core_schema.str_schema())
+
+
+@cache
+def _days_in(year: int, month: int) -> int:
+    return calendar.monthrange(year, month)[1]
 
 
 @cache

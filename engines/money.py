@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from numbers import Number
 from operator import attrgetter
 from typing import Annotated, Any
@@ -14,6 +15,8 @@ from pydantic_core import core_schema
 
 _WRITTEN = re.compile(r"([-+]?)[$£€]?(-?)\s*(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d{0,2})0*)?", re.ASCII)
 _MOST_DIGITS = 15
+_plain = lru_cache(maxsize=20_000, typed=True)(attrgetter("plain"))
+"""Each digest writes out a whole world, and nearly all its amounts are those of the last one."""
 
 
 class Money(int):
@@ -102,7 +105,7 @@ class Money(int):
                 [core_schema.str_schema(), core_schema.float_schema()]
             ),
             serialization=core_schema.plain_serializer_function_ser_schema(
-                attrgetter("plain"), return_schema=core_schema.str_schema(), when_used="json"
+                _plain, return_schema=core_schema.str_schema(), when_used="json"
             ),
         )
 

@@ -65,7 +65,8 @@ class Treasury:
 
     def schedule(self, settles: date) -> tuple[int, float]:
         """The coupons left after `settles`, and how much of the current period has passed."""
-        month, coupons = Month.of(self.maturity), 1
+        month = Month.of(self.maturity)
+        coupons = max((month.ordinal - Month.of(settles).ordinal) // 6, 1)  # At least so many.
         while (last := month.plus(-6 * coupons).day(self.maturity.day)) > settles:
             coupons += 1
         following = month.plus(-6 * (coupons - 1)).day(self.maturity.day)

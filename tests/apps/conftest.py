@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
+from lxml import etree
 from tellerbox.apps.factory import create_app
 from tellerbox.apps.hosting import AppServer
 from tellerbox.engines import (
@@ -98,7 +98,7 @@ def tour(flask_app, store):
         if shape not in pages:
             pages[shape], response = url, client.get(url, follow_redirects=True)
             assert response.status_code == 200, url
-            for tag in BeautifulSoup(response.text, "lxml").find_all(["a", "button"]):
+            for tag in etree.HTML(response.text).iter("a", "button"):
                 waiting += filter(None, [tag.get("href"), tag.get("data-dialog")])
     # Each app's first page leads, so that its dialogs open over it.
     by_app = sorted(pages.values(), key=lambda url: url.split("/")[1])

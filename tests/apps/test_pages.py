@@ -27,8 +27,13 @@ SUBMIT = """(fields) => {
   form.requestSubmit();
   return tellerbox.idle();
 }"""
-AXE = """axe.run(document.querySelector("dialog:modal") ?? document, {resultTypes: ["violations"]})
-  .then((results) => results.violations)"""
+AXE = """() => {
+  const lesser = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+  const rules = Object.fromEntries(lesser.map((rule) => [rule.id, { enabled: false }]));
+  const root = document.querySelector("dialog:modal") ?? document;
+  return axe.run(root, { rules, resultTypes: ["violations"] }).then((found) => found.violations);
+}"""
+"""The rules whose faults are serious or critical. Each rule has one impact."""
 SUBMITTED = [
     ("/budget/bills/new", {"due": "soon"}, "[aria-invalid]"),
     ("/budget/transfers/new", {"source": "checking", "target": "savings", "amount": "5"}, "dl"),
@@ -75,7 +80,7 @@ def axe_faults(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     for rule in page.evaluate(AXE):
-        for node in rule["nodes"][:2] if rule["impact"] in ("serious", "critical") else ():
+        for node in rule["nodes"][:2]:
             yield f"{rule['id']}: {node['html'][:120]} {node['failureSummary']!r}"
 
 
@@ -117,6 +122,14 @@ def test_the_layout_check_finds_what_is_broken(page, walk):
     page.add_style_tag(content="table { --column: .4px } .switcher { margin-top: -60px }")
     faults = page.evaluate(LAYOUT)
     assert {"cut off: td market:last", "out of reach: a apps.budget"} <= set(faults)
+
+
+def test_the_accessibility_check_finds_serious_faults_and_no_lesser_one(page, apps, tour):
+    page.goto(f"{apps.url}/open/{tour.world}")
+    planted = '<button></button><p style="color: #eee; background: #fff">Faint</p><h6></h6>'
+    page.evaluate("(html) => document.body.insertAdjacentHTML('beforeend', html)", planted)
+    found = {fault.partition(":")[0] for fault in axe_faults(page)}
+    assert found == {"button-name", "color-contrast"}
 
 
 def test_dead_and_native_controls_are_found(page, apps, tour):

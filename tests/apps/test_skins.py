@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 from bs4 import BeautifulSoup
+from lxml import etree
 from tellerbox.apps.skins import BY_NAME, HELD_OUT, SKINS, skin_for
 from tellerbox.engines import AddCategory, generate
 from tellerbox.tasks.solving.cells import DATE, day
@@ -53,14 +54,12 @@ def test_the_tour_takes_in_every_page_and_dialog(flask_app, tour):
 
 def substance(page):
     """All that a solution or a grader goes by."""
-    marks = {
-        name: sorted(tag[name] for tag in page.find_all(attrs={name: True}))
-        for name in ("data-key", "data-fact", "data-column", "name")
-    }
+    names = "data-key", "data-fact", "data-column", "name"
+    marks = {name: sorted(page.xpath(f"//@{name}", smart_strings=False)) for name in names}
     marks["data-key"] = [key for key in marks["data-key"] if key != "sidebar"]
-    for button in page.select("td button[aria-label]"):
-        button.clear()
-    texts = [tag.get_text() for tag in page.find_all(["td", "option", "dd"])]
+    for button in page.xpath("//td//button[@aria-label]"):
+        button.clear(keep_tail=True)
+    texts = ["".join(tag.itertext()) for tag in page.iter("td", "option", "dd")]
     return marks, [DATE.sub(lambda found: str(day(found[0])), text) for text in texts]
 
 
@@ -69,8 +68,10 @@ def test_keys_facts_cells_and_options_are_the_same_in_every_skin(flask_app, tour
     for skin, client in zip(SKINS, clients, strict=True):
         client.get(f"/open/{tour.world}?skin={skin}")
     for url in tour.pages:
-        standard, *others = (page_of(client, url) for client in clients)
+        replies = (client.get(url, follow_redirects=True) for client in clients)
+        standard, *others = (etree.HTML(reply.text) for reply in replies)
         expected = substance(standard)
+        assert expected[0]["data-key"], url
         for skin, page in zip(SKINS[1:], others, strict=True):
             assert substance(page) == expected, (skin, url)
 

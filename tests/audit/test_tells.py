@@ -76,8 +76,7 @@ def first_and_third_planted(world, rng):
     ("pick", "tell"),
     [
         (mostly_one_bill, r"For delete_bill's bill, always [a-z-]+ is right on [12]\d of 40"),
-        (second_bill, "row 2 by position is right on 40 of 40"),
-        (second_bill, "row 2 by due is right on 40 of 40"),
+        (second_bill, "(?=.*row 2 by position is right on 40 of 40).*row 2 by due is right on 40"),
         (first_and_third_planted, "row 3 and 5 by id is right on 40 of 40"),
         (manual_bill, "a row whose autopay is False is right on 40 of 40"),
         (month_end_bill, "a row whose due is in week 5 of its month"),

@@ -47,7 +47,8 @@ def test_another_date_time_zone_and_locale_give_the_same_pixels_and_scores(
     # Its own database, since from the future it would sweep the other tests' worlds away as old.
     abroad = {"TZ": "Pacific/Kiritimati", "LC_ALL": "de_DE.UTF-8", "LANGUAGE": "de"}
     abroad["TELLERBOX_DATABASE_URL"] = f"sqlite:///{tmp_path / 'abroad.db'}"
-    done = python(TRAVEL + MAIN, "run", *SAMPLE, "--seeds", 3, "--out", "out", **abroad)
+    run = "run", *SAMPLE, "--seeds", 3, "--frames", "png", "--out", "out"
+    done = python(TRAVEL + MAIN, *run, **abroad)
     assert done.returncode == 0, done.stderr
     assert [line["task"] for line in results() if line["success"] and not line["error"]] == SAMPLE
 

@@ -1,4 +1,4 @@
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -67,8 +67,11 @@ class App:
 
 
 @pytest.fixture(scope="session")
-def browser_context_args(browser_context_args):
-    return {**browser_context_args, "viewport": {"width": 1280, "height": 800}}
+def page(browser):
+    """One page for all the tests, since a new one costs more than most of them do."""
+    with closing(browser.new_context()) as context:
+        context.set_default_timeout(10_000)
+        yield context.new_page()
 
 
 @contextmanager
@@ -81,14 +84,21 @@ def opened(task, page, box, store):
         if message.type == "error" and "status of 422" not in message.text:
             faults.append(message.text)
 
-    page.on("console", note)
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("response", lambda response: response.status >= 500 and faults.append(response.url))
-    page.set_default_timeout(10_000)
+    listeners = {
+        "console": note,
+        "pageerror": lambda error: faults.append(str(error)),
+        "response": lambda response: response.status >= 500 and faults.append(response.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    page.context.clear_cookies()
+    page.set_viewport_size({"width": 1280, "height": 800})
     with box.episode(task, seed=7, mode="tools") as episode:
         page.goto(episode.open_url)
         yield App(page, episode, store)
-        page.close()
+        page.evaluate("tellerbox.idle().then(() => (sessionStorage.clear(), localStorage.clear()))")
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
     assert faults == []
 
 
