@@ -35,7 +35,7 @@ def test_the_pytest_playwright_example_passes(python, tmp_path, chromium):
         "import pytest\n@pytest.fixture(scope='session')\n"
         f"def browser_type_launch_args(): return dict(executable_path={chromium!r})"
     )
-    plugins = "--disable-plugin-autoload", "-p", "playwright", "-p", "base_url"
+    plugins = "--disable-plugin-autoload", "-p", "playwright"
     done = python("import pytest; pytest.main()", *plugins)
     assert "1 passed" in done.stdout, done.stdout
 
