@@ -83,7 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--only", choices=["server", "run"])
     parser.add_argument("--steps", type=int, default=300, help="before the server's fork")
-    parser.add_argument("--every", type=int, default=8, help="the run has each n-th template")
+    parser.add_argument("--every", type=int, default=12, help="the run has each n-th template")
     asked = parser.parse_args()
     if asked.only != "run":
         on_a_server(asked.steps)

@@ -42,6 +42,10 @@ LONGEST = (
     "tests/demonstrations/",
     "tests/test_docs.py",
     "tests/sandbox/",
+    "tests/plugins/",
+    "tests/audit/",
+    "tests/cli/",
+    "tests/test_",
 )
 SHARE_FIXTURES = "tests/tasks/", "tests/demonstrations/", "tests/server/studio/", "tests/server/"
 

@@ -101,3 +101,10 @@ def test_an_unfinished_episode_goes_on_or_names_the_version_that_differs(url):
         else:
             with pytest.raises(SandboxError, match=r"It was recorded on .*version"):
                 finished.result()
+
+
+def test_a_trajectory_in_format_2_gives_the_same_screens(trajectory, released):
+    compressed = Trajectory.load(released / "format-2")
+    assert (compressed.format, compressed.report) == (2, trajectory.report)
+    for ours, theirs in zip(compressed.steps, trajectory.steps, strict=True):
+        assert compressed.image(ours.screenshot) == trajectory.image(theirs.screenshot)
