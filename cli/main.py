@@ -91,7 +91,7 @@ _importing = TyperGroup(
     help="Bring in outside worlds and demonstrations.",
     rich_markup_mode=None,
 )
-_tellerbox = TyperGroup(
+app = TyperGroup(
     commands=[*_COMMANDS, _importing],
     help="A sandbox where GUI agents operate finance software.",
     rich_markup_mode=None,
@@ -100,7 +100,7 @@ _tellerbox = TyperGroup(
 
 def main() -> None:
     try:
-        code = _tellerbox(sys.argv[1:] or ["--help"], prog_name="tellerbox", standalone_mode=False)
+        code = app(sys.argv[1:] or ["--help"], prog_name="tellerbox", standalone_mode=False)
     except typer.TyperException as error:
         code = _complain(error.format_message(), 2)
     except (ValueError, OSError) as error:

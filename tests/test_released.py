@@ -107,4 +107,5 @@ def test_a_trajectory_in_format_2_gives_the_same_screens(trajectory, released):
     compressed = Trajectory.load(released / "format-2")
     assert (compressed.format, compressed.report) == (2, trajectory.report)
     for ours, theirs in zip(compressed.steps, trajectory.steps, strict=True):
-        assert compressed.image(ours.screenshot) == trajectory.image(theirs.screenshot)
+        now, then = compressed.image(ours.screenshot), trajectory.image(theirs.screenshot)
+        assert now.tobytes() == then.tobytes()
