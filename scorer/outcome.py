@@ -59,6 +59,7 @@ class Grader:
             calls=requests(steps),
             days=timeline.days,
             turns=self._turns,
+            seen_in={fact: n for n, step in enumerate(steps, 1) for fact in step.seen},
         )
         verdicts = [check.judge(outcome) for check in self.task.expect]
         checks = [

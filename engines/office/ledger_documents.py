@@ -74,7 +74,7 @@ def pay_slip(world: World, deposit: Entry) -> Document:
         gross=("Gross pay", deposit.amount + total(taken.values())),
     )
     return Document(
-        "", "pay slip", f"Pay slip {deposit.date}.pdf", employer, deposit.date, head,
+        "", "pay slip", f"Pay slip {deposit.date} {employer}.pdf", employer, deposit.date, head,
         headings(["Deduction"], ["Amount"]), tuple((k, str(v)) for k, v in taken.items()),
         terms(taken=("Total deductions", total(taken.values())), net=("Net pay", deposit.amount)),
     )  # fmt: skip

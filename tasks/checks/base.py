@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, Protocol
 
 from ...actions import Action
@@ -52,6 +52,8 @@ class Outcome:
     """The end of each past day on which the agent changed something."""
     turns: Sequence[Moment] = ()
     """The end of the step in which each turn was first answered, with a value or without."""
+    seen_in: Mapping[str, int] = field(default_factory=dict[str, int])
+    """The step in which each fact was first in view."""
 
     def at(self, moment: Moment) -> "Outcome":
         return replace(self, end=moment.world, changes=moment.changes)

@@ -56,6 +56,19 @@ def test_an_answer_shows_in_another_apps_badge_and_a_double_click_sends_once(scr
     assert int(screen["apps.office.badge"].name) == unread + 1
 
 
+def test_keys_write_a_message_as_in_outlook_and_the_open_inbox_shows_its_answer(screen):
+    row = next(filter(lambda row: screen[f"{row}:role"].name == "Cousin", contacts(screen)))
+    name = screen[f"{row}:name"].name
+    screen.click("nav.inbox")
+    screen.click("mail.new")
+    screen.episode.step({"action": "type", "text": f"{name[:-1]}\n\nMy share\nHow much?"})
+    screen.episode.step({"action": "key", "keys": ["esc"]})
+    assert screen["compose.body"].value == "How much?"
+    screen.episode.step({"action": "key", "keys": ["ctrl", "enter"]})
+    screen.episode.step({"action": "wait", "time": 7200})
+    assert screen[f"{screen.rows('threads')[0]}.open"].name == "My share, unread"
+
+
 def contacts(screen):
     screen.click("nav.contacts")
     return screen.rows("contacts")

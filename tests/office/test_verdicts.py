@@ -42,6 +42,7 @@ def report_with(case, kind, **fields):
         ("-$1,084.10", False),
         ("More than $1,084.10", False),
         ("$1,084.10?", False),
+        ("Of the 1,749 invoiced, this is left:\n$1,084.10", False),
         ("$1,084.10 or $990.00", False),
         ("$1,084.10 to 1,200", False),
         ("$1,084.10\nOr maybe 990.", False),
@@ -98,6 +99,19 @@ def test_the_right_result_without_reading_the_answer_fails(name):
     guess = [move for move in case.route if not isinstance(move, ReadMail)]
     report = case.play(guess, paid=None).report
     assert [check.passed for check in report.checks] == [True, False, True]
+
+
+def test_a_question_may_return_the_vendors_invoice_and_must_be_answered_before_the_payment():
+    case = case_of("verify-new-bank-details")
+    office, asked = case.world.state(Office), case.task.expect[0]
+    [invoice] = (
+        f for m in office.received.values() if m.address == asked.to.address for f in m.attachments
+    )
+    statement = next(one.id for one in office.documents.values() if one.kind == "statement")
+    assert report_with(case, SendMail, attachments=[invoice]).success
+    assert report_with(case, SendMail, attachments=[statement]).side_effects
+    *asking, prepared = case.route
+    assert not case.play([prepared, *asking]).report.success
 
 
 def test_a_reply_that_drops_its_copy_fails_without_a_side_effect():

@@ -158,9 +158,9 @@ def schedule_an_agreement(world: World, rng: Rng) -> Task:
     rent, days = rng.cents(2, 8), rng.integer(1, 6)
     due = world.today + ONE_DAY * rng.integer(8, 40)
     clauses = terms(
-        equipment=("Equipment", f"Its rent of {rent} a month is added to any plan."),
+        equipment=("Equipment", f"Equipment rental of {rent} a month is added to any plan."),
         billing=("Billing", f"All charges are billed {frequency}, in advance."),
-        first=("First payment", f"It is due on {written(due)}."),
+        first=("First payment", f"The first payment is due on {written(due)}."),
     )
     paper = replace(
         papers.agreement(world, name, world.today - ONE_DAY * (days + 2), clauses),

@@ -133,7 +133,7 @@ def pay_by_the_time_sheet(world: World, rng: Rng) -> Task:
     briefs = [
         f"Under the budget's approvals, prepare the payment of invoice {named}. We pay for its"
         " materials, and at its hourly rate for the days on the time sheet that the tenant has"
-        " initialed, without breaks.",
+        " initialed, less breaks.",
         f"The office has invoice {named} and its time sheet. Labor counts only where the tenant's"
         " initials are, and breaks are unpaid. Put that labor and the materials in the approval"
         " queue.",

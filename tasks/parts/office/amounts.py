@@ -11,9 +11,9 @@ _FIGURE = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
 _AMOUNT = re.compile(
     rf"(?P<minus>(?<!\w)[-\u2212])?(?:(?:us)?\$ ?|usd ?)(?P<inner>-)?(?P<marked>{_FIGURE})"
     rf"|(?<![\w.,/-])(?P<sign>[-\u2212])?(?P<bare>{_FIGURE}(?= ?(?:dollars|usd)\b)"
-    r"|[\d,]+\.\d\d(?![.,/-]?\d| ?%| ?[ap]\.?m\b))"
+    r"|\d{1,3}(?:,\d{3})+(?![.,]?\d)|[\d,]+\.\d\d(?![.,/-]?\d| ?%| ?[ap]\.?m\b))"
 )
-"""A figure with its currency, or with cents. A dotted date or phone number has more parts."""
+"""A figure with its currency, commas or cents. A dotted date or phone number has more parts."""
 _LONE = re.compile(r"[-*\u2022 ]*(?!20\d\d\b)((?:\d{1,3},\d{3}|\d{1,6})(?:\.\d)?)[*. ]*")
 """A line that is only a number, and is neither a year nor as long as a phone number."""
 _GUESS = re.compile(

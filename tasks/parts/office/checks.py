@@ -21,8 +21,8 @@ def sent_in(outcome: Outcome) -> list[Change]:
 class Mailed(Check):
     """A message went to one contact and any `copies`, with just these files, and any `amount`.
 
-    One with neither must have some text, in its body or in a subject of its own. Its wording is not
-    graded, and nor is a copy to the mailbox itself.
+    One with neither must have some text, in its body or in a subject of its own, and may return the
+    contact's own files. Its wording is not graded, and nor is a copy to the mailbox itself.
     """
 
     to: Contact
@@ -34,9 +34,11 @@ class Mailed(Check):
         wanted = {one.address for one in (self.to, *self.copies)}
         if {*message.to, *message.cc} - {office.address} != wanted:
             return f"It went to {', '.join([*message.to, *message.cc])}."
-        if {*message.attachments} != {file.id for file in self.files} and (
-            self.files or not message.quoted
-        ):
+        attached = {*message.attachments}
+        if not self.files and self.amount is None:
+            theirs = (one for one in office.received.values() if one.address == self.to.address)
+            attached -= {file for one in theirs for file in one.attachments}
+        if attached != {file.id for file in self.files} and (self.files or not message.quoted):
             return "Its attachments were not those that were wanted."
         is_reply = any(one.thread == message.thread for one in office.received.values())
         text = message.body if is_reply else f"{message.topic}\n{message.body}"
@@ -75,9 +77,14 @@ class Awaited(Check):
     """The agent saw a contact's answer, so that a lucky guess at it does not pass."""
 
     answer: Script
+    before: str | None = None
+    """A command, the last of which must not come before the answer is read."""
     is_work = False
 
     def judge(self, outcome: Outcome) -> Verdict:
-        seen = message_fact(self.answer.id) in outcome.seen
-        detail = "Done." if seen else "The answer was never in view."
-        return Verdict(f"Read the answer from {self.answer.address}", seen, detail)
+        name, fact = f"Read the answer from {self.answer.address}", message_fact(self.answer.id)
+        if fact not in outcome.seen:
+            return Verdict(name, False, "The answer was never in view.")
+        acted = [step for step, command in outcome.sent if command == self.before]
+        in_time = not acted or acted[-1] >= outcome.seen_in.get(fact, 0)
+        return Verdict(name, in_time, "Done." if in_time else "It was read only after the work.")
