@@ -16,12 +16,12 @@
 
   // Chromium rings what a script focuses, unless the mouse has moved the focus since the last key.
   // Opening a select counts as the mouse's only if there has been no key.
-  let [modality, isPressed] = [null, false];
+  let [modality, pressed] = [null, null];
   listen("keydown", (event) => event.isTrusted && !(event.ctrlKey || event.altKey || event.metaKey) && (modality = "key"));
-  for (const type of ["mousedown", "mouseup"]) listen(type, () => (isPressed = type === "mousedown"));
+  for (const type of ["mousedown", "mouseup"]) listen(type, (event) => (pressed = type === "mousedown" ? event.target : null));
   listen("focusin", (event) => {
-    if (isPressed && event.target.closest("select")) modality ??= "mouse";
-    else if (isPressed && event.sourceCapabilities) modality = "mouse";
+    if (pressed?.closest("select") && !pressed.closest("option")) modality ??= "mouse";
+    else if (pressed && event.sourceCapabilities) modality = "mouse";
   });
 
   function canSave() {

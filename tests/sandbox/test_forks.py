@@ -58,6 +58,13 @@ def after_typing(screen):
     return [click(screen, "filter.category"), key("esc"), key("tab")]
 
 
+def after_picking(screen):
+    """Once an option has been clicked, it rings nothing."""
+    after_typing(screen)
+    screen.click("filter.status", "filter.status=cleared")
+    return [click(screen, "filter.category"), key("esc")]
+
+
 def key(chord):
     return {"action": "key", "keys": chord.split("+")}
 
@@ -79,7 +86,7 @@ def repeated(monkeypatch):
     ("arrive", "since_its_page"),
     [
         (mid_form, 4), (mid_scroll, 1), (menu_open, 2), (mid_drag, 2), (with_a_past, 0),
-        (after_typing, 0),
+        (after_typing, 0), (after_picking, 0),
     ],
 )  # fmt: skip
 def test_a_fork_looks_and_behaves_as_its_parent_does(
