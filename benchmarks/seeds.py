@@ -10,6 +10,7 @@ import resource
 import time
 from itertools import count
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 from tellerbox.engines.rng import TRAINING_SEEDS
 from tellerbox.sandbox import Sandbox
@@ -28,7 +29,7 @@ def reset_ms(sandbox: Sandbox, task: str, seed: int) -> float:
         return (time.perf_counter() - started) * 1000
 
 
-with Sandbox(database_url="sqlite://") as sandbox:
+with TemporaryDirectory() as folder, Sandbox(database_url=f"sqlite:///{folder}/db") as sandbox:
     for number, task in enumerate(TASKS, 1):
         reset_ms(sandbox, task, 0)
         ordered, drawn, rng = count(10_000 * number), TrainingSeeds(number), random.Random(number)

@@ -18,7 +18,7 @@ from ...engines import (
 )
 from ...engines.dates import numeric_date
 from ...engines.office.records import Office
-from ...engines.office.sheets.calculation import Calculation, Result
+from ...engines.office.sheets.calculation import Calculation, Result, calculated
 from ...engines.office.sheets.commands.history import Edit, workbook
 from ...engines.office.sheets.commands.workbooks import row_fact
 from ...engines.office.sheets.functions import GROUPS, LONGEST_TEXT
@@ -92,7 +92,7 @@ def _cell(values: Calculation, result: Result) -> tuple[object, ...] | None:
 
 
 def _drawn(now: World, book: Workbook) -> dict[str, object]:
-    values, sheets = Calculation(book.sheets, now.today), list[object]()
+    values, sheets = calculated(book.sheets, now.today), list[object]()
     for index, sheet in enumerate(book.sheets):
         rows: list[list[object]] = []
         for (row, column), result in values.results(index):

@@ -12,6 +12,7 @@ from tellerbox.engines import (
     HighlightPassage,
     ListFilings,
     ListMail,
+    OpenReport,
     PlaceOrder,
     Profile,
     SubmitMemo,
@@ -64,6 +65,7 @@ def busy_world():
         PlaceOrder(symbol=call.symbol, side="sell", quantity=1),
         HighlightPassage(passage=next(iter(Library(world).document(filing.id).passages))),
         SubmitMemo(symbol=filing.symbol, **memo),
+        OpenReport(query="get_spending"),
     )
 
 

@@ -9,8 +9,9 @@ async () => {
   changes.observe(document, { subtree: true, attributes: true, childList: true });
 
   const CONTROLS = "a, button:not(select *), input, select, textarea, summary, [role=button], [data-open]";
+  const BY_HAND = ".workbook :is(input, [role=button], [aria-disabled=true])"; // test_grid.py works these.
   const waiting = () =>
-    [...root.querySelectorAll(CONTROLS)].filter((c) => !worked.has(c) && !c.disabled && c.checkVisibility());
+    [...root.querySelectorAll(CONTROLS)].filter((c) => !worked.has(c) && !c.disabled && c.checkVisibility() && !c.matches(BY_HAND));
   const press = (control, key) => control.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const popovers = () => document.querySelectorAll(":popover-open").length;
 

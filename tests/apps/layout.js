@@ -7,7 +7,8 @@
     const name = column ? `${e.closest("table").dataset.key}:${column.dataset.column}` : e.dataset.key;
     faults.add(`${fault}: ${e.localName} ${name ?? `${e.className} ${e.textContent.replace(/\s+/g, " ").slice(0, 24)}`}`);
   };
-  const shown = (selector) => [...root.querySelectorAll(selector)].filter((e) => e.checkVisibility());
+  // A sheet's grid is meant to run past its pane.
+  const shown = (selector) => [...root.querySelectorAll(selector)].filter((e) => e.checkVisibility() && !e.closest(".grid-frame"));
 
   for (const e of [root, ...shown(":not(svg, svg *, figure *, select *, td *, input, .unseen, [data-pane], .passage)")]) {
     const style = getComputedStyle(e);

@@ -49,7 +49,7 @@ def test_the_tour_takes_in_every_page_and_dialog(flask_app, tour):
     shown = {r.endpoint for r in flask_app.url_map.iter_rules() if "GET" in r.methods}
     pages = {endpoint for endpoint in shown if "." in endpoint and not endpoint.endswith(".static")}
     unseen = pages - tour.endpoints
-    assert unseen == {"brokerage.command_line.go"}  # It only redirects.
+    assert unseen == {"brokerage.command_line.go", "office.sheets.cells"}  # A redirect, and JSON.
 
 
 def substance(page):

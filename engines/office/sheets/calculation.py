@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import ironcalc
@@ -46,6 +47,7 @@ def _translator(sheets: Sheets, today: date) -> Callable[[str], Runnable]:
     return lambda formula: runnable(formula, depth, day)
 
 
+@lru_cache(maxsize=8)
 def check_workable(sheets: Sheets, today: date) -> None:
     """Refuses a workbook that would be slow to work out, or that cannot be."""
     rows = [row for sheet in sheets for row in sheet.rows]
@@ -54,7 +56,7 @@ def check_workable(sheets: Sheets, today: date) -> None:
     translate = _translator(sheets, today)
     if sum(translate(c.formula).reads for row in rows for c in row if c.formula) > MOST_READS:
         raise Refusal(f"A workbook's formulas may read {MOST_READS:,} cells. Use smaller ranges.")
-    if Calculation(sheets, today).has_failed:
+    if calculated(sheets, today).has_failed:
         raise Refusal("A function would lack an argument, or have one far out of range.")
 
 
@@ -114,3 +116,7 @@ class Calculation:
         if spilled := {at for at in spilled if at[0] <= LAST_ROW and at[1] <= LAST_COLUMN}:
             places = sorted({*places, *spilled})
         return ((place, self.at(sheet, place)) for place in places)
+
+
+calculated = lru_cache(maxsize=8)(Calculation)
+"""An edit is worked out by the store, by the grader and for the page, and this lets them share."""

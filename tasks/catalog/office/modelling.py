@@ -256,7 +256,7 @@ def build_a_valuation(world: World, rng: Rng) -> Task:
         " formulas for the five years and the results, with a terminal value by perpetual growth.",
         phrasings=[
             f"The spreadsheet {book.name} lacks one input: {source}. Enter it, and build the rest"
-            " of the DCF so that it follows every input. After year 5, cash flow grows for ever.",
+            " of the DCF so that it follows every input. In the end, cash flow grows for ever.",
             f"Build out the {book.name} workbook as a live discounted cash flow model, with a"
             f" Gordon growth terminal value. Start from {source}.",
         ],

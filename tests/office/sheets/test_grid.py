@@ -71,6 +71,13 @@ def test_typing_pointing_filling_and_undoing(blank):
     blank.press("esc ctrl+home ctrl+right shift+right shift+right ctrl+r")
     assert blank["B1 B2 C1 sheet.name"] == ["100", "$2.50", "$250.00", "C1:E1"]
     assert blank["E1"] == ["$1,562.50"]
+    blank.press("ctrl+z ctrl+y ctrl+f")
+    blank.type("1,562\n")
+    assert blank["sheet.name sheet.status"] == ["E1", "Match 1 of 1"]
+    blank.click("sheet.name")
+    blank.type("c1\n")
+    blank.click("sheet.formula")
+    blank.press("ctrl+a")
     blank.type("kept")
     blank.click("nav.sheets", "workbooks.w1.open")
     assert blank["C1 workbooks.w2"] == ["kept", None]
