@@ -46,7 +46,7 @@ class Peer:
         self._world = await self._sandbox.episode(tour.task, seed, mode="tools")
         apps, self._commands = self._sandbox.services.apps_url, 0
         cookie = {"name": WORLD_COOKIE, "value": self._world.id, "url": apps}
-        await self.ask("reset", apps + self._world.plan.page, cookie)
+        await self.ask("reset", apps + self._world.spec.page, cookie)
 
     async def step(self, stop: Stop) -> None:
         action = dict(stop.action)
