@@ -143,6 +143,16 @@ def test_a_table_is_pasted_then_sorted_and_filtered(screen):
     assert {*screen[" ".join(f"B{row}" for row in shown[1:])]} == {payee, ""}
 
 
+def test_undo_in_another_field_never_reopens_a_cell_in_a_parent_or_its_fork(blank):
+    blank.type("4\n")
+    with blank.episode.fork() as twin:
+        for one in (Screen(twin), blank):
+            one.click("sheet.find")
+            one.press("ctrl+z")
+            one.type("9\n")
+            assert one["A1 A2 sheet.find"] == ["4", "", "9"]
+
+
 def test_a_fork_is_exact_in_the_middle_of_an_edit(screen):
     screen.click("apps.budget", "accounts.card", "report.sheets")
     scroll = {"action": "scroll", "direction": "down", "amount": 1500}

@@ -124,6 +124,11 @@
     const { key } = event.target.dataset;
     const far = event.ctrlKey || event.metaKey;
     const chord = `${far ? "Ctrl+" : ""}${event.altKey ? "Alt+" : ""}${event.shiftKey ? "Shift+" : ""}${event.key[1] ? event.key : event.key.toLowerCase()}`;
+    // The browser's own undo spans all fields, so it would jump back into a cell that was left.
+    if (/^Ctrl\+(Shift\+)?[zy]$/.test(chord) && (grid.edit || key !== "sheet.editor")) {
+      if (grid.edit && chord === "Ctrl+z") grid.cancel();
+      return true;
+    }
     if (key === "sheet.name" || key === "sheet.find") return inField(event, key);
     if (key !== "sheet.editor" && key !== "sheet.formula") return false;
     if (chord === "Tab" && grid.complete()) return true;
