@@ -56,7 +56,7 @@
   function sum() {
     const { range, active: place } = grid.view;
     const total = (at, cells) => cells && grid.send("set_cells", { range: grid.address(grid.span(at, at)), rows: [[`=SUM(${grid.address(cells)})`]] });
-    const [top, left, bottom, right] = range[2] === grid.LAST[0] || range[3] === grid.LAST[1] ? grid.used(range) : range;
+    const [top, left, bottom, right] = grid.bounded(range);
     if (grid.isCell(range)) {
       const cells = addends(place);
       grid.begin("enter", "=SUM()");
@@ -79,9 +79,8 @@
 
   // Ctrl+D and Ctrl+R copy the first row or column over the rest, or the one before a single one.
   function fill(axis) {
-    const { range } = grid.view;
-    const [source, to] = [[...range], range[2] === grid.LAST[0] || range[3] === grid.LAST[1] ? grid.used(range) : range];
-    source.splice(0, 4, ...to);
+    const to = grid.bounded(grid.view.range);
+    const source = [...to];
     source[axis] = source[axis + 2] = to[axis] - (to[axis] === to[axis + 2]);
     if (source[axis]) grid.send("copy_cells", { source: grid.address(source), to: grid.address(to) });
   }

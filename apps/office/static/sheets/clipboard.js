@@ -7,7 +7,7 @@
   function copy(event) {
     if (!isReady()) return;
     const { range } = grid.view;
-    const cells = range[2] === grid.LAST[0] || range[3] === grid.LAST[1] ? grid.used(range) : range;
+    const cells = grid.bounded(range);
     const line = (row) => grid.count(cells[1], cells[3]).map((column) => grid.cell(row, column).shown).join("\t");
     const text = grid.shownRows(cells[0], cells[2]).map(line).join("\n");
     grid.clip = { book: grid.id, sheet: grid.sheet.name, range: cells, text, move: event.type === "cut", marked: true };
@@ -24,7 +24,7 @@
 
   function paste(text, values_only = false) {
     const { clip, view: { range } } = grid;
-    const to = range[2] === grid.LAST[0] || range[3] === grid.LAST[1] ? grid.used(range) : range;
+    const to = grid.bounded(range);
     let size;
     if (clip && clip.text === (text ?? clip.text).replaceAll("\r", "")) {
       const source = { source: grid.address(clip.range), source_sheet: clip.sheet, source_workbook: clip.book };

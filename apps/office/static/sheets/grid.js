@@ -41,6 +41,8 @@ window.grid = (() => {
     // The part of a range that can hold anything.
     used: ([top, left, bottom, right]) =>
       [top, left, clamp(grid.sheet.rows.length, top, bottom), clamp(grid.sheet.breadth, left, right)],
+    // Whole rows and columns stand for their used part.
+    bounded: (range) => (range[2] === LAST[0] || range[3] === LAST[1] ? grid.used(range) : range),
 
     address([top, left, bottom, right]) {
       if (top === 1 && bottom === LAST[0]) return `${letter(left)}:${letter(right)}`;

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ....refusals import Refusal
 from ....world import World
-from ..calculation import Calculation
+from ..calculation import calculated
 from ..ranges import LAST_COLUMN, LAST_ROW, Address, Place, Range
 from ..records import BLANK, Cell, Sheet, Sheets
 from ..references import BROKEN, Reference, copied, rewritten
@@ -56,7 +56,7 @@ class CopyCells(Edit):
             if self.values_only or not is_own:
                 raise Refusal("Cut cells can only be pasted whole, and in their own workbook.")
             return _moved(sheets, origin, source, index, to), f"Moved {source}."
-        values = Calculation(book.sheets, world.today) if self.values_only or not is_own else None
+        values = calculated(book.sheets, world.today) if self.values_only or not is_own else None
         rows, columns = book.sheets[origin].shown_rows(source), source.columns
         repeats = rows and not (len(to.rows) % len(rows) or len(to.columns) % len(columns))
         down = sheets[index].shown_rows(to) if len(rows) == 1 else to.rows

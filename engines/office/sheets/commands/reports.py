@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 
 from ....brokerage.portfolio import GetPortfolio, ListActivity, ListGains, ListLots
 from ....dates import Month
-from ....household.register import PAGE_SIZE, ListTransactions
+from ....household.register import ListTransactions
 from ....household.reports import GetMonthlyTotals, GetSpending
 from ....money import Money
 from ....refusals import Refusal, complaints
@@ -62,7 +62,7 @@ def _transactions(world: World, query: ListTransactions) -> Table:
         raise Refusal(f"A sheet holds {LAST_ROW:,} rows. Narrow the dates first.")
     table: Table = [["Date", "Account", "Payee", "Category", "Memo", "Amount"]]
     accounts, categories = world.ledger.accounts, world.household.categories
-    for page in range(1, first.count // PAGE_SIZE + 1 + bool(first.count % PAGE_SIZE)):
+    for page in range(1, first.pages + 1):
         for one in world.ask(query.model_copy(update={"page": page})).transactions:
             parts = [part for part in one.parts if query.category in (None, "", part.category)]
             shares = [(categories[part.category].name, part.amount) for part in parts]

@@ -1,7 +1,6 @@
 """The series that a run of cells is continued with when it is filled."""
 
 import re
-from calendar import monthrange
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import linear_regression
@@ -32,15 +31,14 @@ def _monthly(cells: Sequence[Cell]) -> Series | None:
     if len(days) < len(cells) or not (days[1:] or "d" not in cells[0].format):
         return None
     first, at_end = Month.of(days[0]), all(day == Month.of(day).last for day in days)
-    months = [(day.year - days[0].year) * 12 + day.month - days[0].month for day in days]
+    months = [Month.of(day).ordinal - first.ordinal for day in days]
     if not (at_end or len({day.day for day in days}) == 1) or (days[1:] and not any(months)):
         return None
     line = _line(months)
 
     def on(at: int) -> float:
-        start = first.plus(round(line(at))).first
-        longest = monthrange(start.year, start.month)[1]
-        return serial(start.replace(day=longest if at_end else min(days[0].day, longest)))
+        month = first.plus(round(line(at)))
+        return serial(month.last if at_end else month.day(days[0].day))
 
     return on
 

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from ....refusals import Refusal
 from ....world import World
-from ..calculation import Calculation, Result
+from ..calculation import Result, calculated
 from ..notation import parsed
 from ..ranges import LAST_ROW, Address, Range
 from ..records import BLANK, Criterion, Filter, Sheet, Sheets
@@ -32,6 +32,16 @@ def _column_in(cells: Range, letter: str, field: str) -> int:
     return column
 
 
+def _rearranged(sheet: Sheet, cells: Range, rows: list[int], order: list[int]) -> Sheet:
+    """Puts the rows of `order` in the places of `rows`, and blanks those that are left over."""
+    moved = {
+        (new, across): shifted(sheet.cell((old, across)), new - old, 0) if old else BLANK
+        for new, old in zip_longest(rows, order, fillvalue=0)
+        for across in cells.columns
+    }
+    return sheet.put(moved)
+
+
 class SortRows(Edit):
     """Sort a range's rows by one column. Ties keep their order, so sort by a lesser key first."""
 
@@ -42,7 +52,7 @@ class SortRows(Edit):
 
     def edited(self, world: World, sheets: Sheets, index: int) -> tuple[Sheets, str]:
         sheet, cells = sheets[index], Range.of(self.range)
-        column, values = _column_in(cells, self.by, "by"), Calculation(sheets, world.today)
+        column, values = _column_in(cells, self.by, "by"), calculated(sheets, world.today)
         last = min(cells.bottom, len(sheet.rows))
         rows = sheet.shown_rows(cells._replace(top=cells.top + self.header, bottom=last))
 
@@ -52,13 +62,8 @@ class SortRows(Edit):
             size, text = (0, value.casefold()) if isinstance(value, str) else (value, "")
             return (value == "") != self.descending, _KINDS.index(kind), size, text
 
-        moves = zip(rows, sorted(rows, key=key, reverse=self.descending), strict=True)
-        moved = {
-            (new, across): shifted(sheet.cell((old, across)), new - old, 0)
-            for new, old in moves
-            for across in cells.columns
-        }
-        return with_sheet(sheets, index, sheet.put(moved)), f"Sorted {len(rows):,} rows."
+        sheet = _rearranged(sheet, cells, rows, sorted(rows, key=key, reverse=self.descending))
+        return with_sheet(sheets, index, sheet), f"Sorted {len(rows):,} rows."
 
 
 class RemoveDuplicates(Edit):
@@ -67,19 +72,15 @@ class RemoveDuplicates(Edit):
     range: Address
 
     def edited(self, world: World, sheets: Sheets, index: int) -> tuple[Sheets, str]:
-        sheet, cells, values = sheets[index], Range.of(self.range), Calculation(sheets, world.today)
+        sheet, cells, values = sheets[index], Range.of(self.range), calculated(sheets, world.today)
         rows = sheet.shown_rows(cells._replace(bottom=min(cells.bottom, len(sheet.rows))))
         first: dict[tuple[str, ...], int] = {}
         for row in rows:
             held = (str(values.at(index, (row, n)).value).casefold() for n in cells.columns)
             first.setdefault(tuple(held), row)
-        moved = {
-            (new, across): shifted(sheet.cell((old, across)), new - old, 0) if old else BLANK
-            for new, old in zip_longest(rows, first.values(), fillvalue=0)
-            for across in cells.columns
-        }
+        sheet = _rearranged(sheet, cells, rows, [*first.values()])
         receipt = f"Duplicates removed: {len(rows) - len(first):,}."
-        return with_sheet(sheets, index, sheet.put(moved)), receipt
+        return with_sheet(sheets, index, sheet), receipt
 
 
 def _passes(result: Result, criterion: Criterion, year: int) -> bool:
@@ -146,7 +147,7 @@ class FilterRows(Edit):
             if self.values is not None or self.condition.strip():
                 listed = None if self.values is None else tuple(self.values)
                 criteria[column] = Criterion(column, listed, self.condition)
-        values, rows, year = Calculation(sheets, world.today), cells.rows[1:], world.today.year
+        values, rows, year = calculated(sheets, world.today), cells.rows[1:], world.today.year
         hidden = tuple(
             row
             for row in rows

@@ -10,7 +10,7 @@ from ....refusals import Refusal
 from ....requests import Command, Name, Query
 from ....world import World
 from ...records import Office
-from ..calculation import Calculation, check_workable
+from ..calculation import calculated, check_workable
 from ..ranges import Address, Range
 from ..records import Column, Sheet, Sheets, Value, Workbook
 from .entering import Rows, laid_out, typed_in
@@ -135,7 +135,7 @@ class ReadCells(Query[Cells]):
         wanted, rows = {*sheet.shown_rows(cells)}, list[CellsRow]()
         filled = (
             (row, LETTERS[column - 1], result)
-            for (row, column), result in Calculation(book.sheets, world.today).results(index)
+            for (row, column), result in calculated(book.sheets, world.today).results(index)
             if row in wanted and column in cells.columns
             if result.value != "" or result.cell.formula
         )
