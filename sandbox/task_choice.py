@@ -8,7 +8,7 @@ from tenacity import retry_if_exception_type, stop_after_attempt
 from ..engines import Rng
 from ..tasks.curriculum import Curriculum
 from ..tasks.redraw import Unfit
-from ..tasks.registry import select
+from ..tasks.registry import drawable
 
 Globs = str | Sequence[str]
 
@@ -21,7 +21,7 @@ def choose_task(globs: Globs, mix: Mapping[str, int] | None, seed: int) -> str:
     globs = [globs] if isinstance(globs, str) else globs
     if mix is not None:
         return Curriculum(mix, globs).task(seed)
-    return Rng("reset", seed).choice(select(globs)).id
+    return Rng("reset", seed).choice(drawable(globs, seed)).id
 
 
 def redrawing(own_seed: bool) -> dict[str, Any]:

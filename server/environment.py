@@ -36,7 +36,7 @@ from ..sandbox.access import HEALTH
 from ..sandbox.options import NewEpisode, checked
 from ..sandbox.remote.wire import NewStep
 from ..sandbox.task_choice import choose_task, redrawing
-from ..tasks.registry import select
+from ..tasks.registry import drawable
 from ..trajectories import Report
 from .episodes import Episodes
 from .served_episode import ServedEpisode
@@ -178,7 +178,7 @@ class TellerboxEnvironment(Environment[TellerboxAction, TellerboxObservation, Te
         """Returns a split's tasks, each of which can be given to a reset as it is."""
         if split not in SPLITS:
             raise ValueError(f"The splits are {' and '.join(SPLITS)}, not {split!r}.")
-        templates = select()
+        templates = drawable((), SPLITS[split][0])
         return [{"task": t.id, "seed": seed} for seed in SPLITS[split] for t in templates]
 
     def num_tasks(self, split: str) -> int:

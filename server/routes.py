@@ -29,6 +29,7 @@ class TaskView(BaseModel):
     app: str
     difficulty: Difficulty
     skills: tuple[Skill, ...]
+    held_out: bool
 
 
 async def _episodes(request: Request) -> Episodes:

@@ -15,7 +15,9 @@ from pkgutil import walk_packages
 
 from ..engines import Profile, Rng, World, generate
 from ..engines.apps.registry import engines, find_engine
+from ..engines.rng import TRAINING_SEEDS
 from .blame import located
+from .held_out import HELD_OUT
 from .redraw import Unfit, stand_ins, well_posed
 from .task import Task
 
@@ -74,6 +76,11 @@ class Template:
     @property
     def app(self) -> str:
         return self.id.partition("/")[0]
+
+    @property
+    def held_out(self) -> bool:
+        """Whether training never draws it."""
+        return self.id in HELD_OUT
 
     @property
     def summary(self) -> str:
@@ -202,6 +209,21 @@ def select(globs: Sequence[str] = ()) -> list[Template]:
             raise _unknown(glob, {f"{made.app}/*" for made in _templates.values()})
     ids = (id for id in sorted(_templates) if any(fnmatchcase(id, one) for one in globs or "*"))
     return [_templates[id] for id in ids]
+
+
+def may_draw(template: Template, globs: Sequence[str], seed: int) -> bool:
+    """Whether globs that match a template give it on a seed. To train on, it must be named."""
+    return not template.held_out or seed < TRAINING_SEEDS.start or template.id in globs
+
+
+def drawable(globs: Sequence[str], seed: int) -> list[Template]:
+    """The templates that globs give on a seed. There is at least one."""
+    if found := [template for template in select(globs) if may_draw(template, globs, seed)]:
+        return found
+    raise UnknownTask(
+        f"Every task that matches {' or '.join(globs)} is held out of training, and {seed} is a"
+        f" training seed. Use a seed below {TRAINING_SEEDS.start}, or name each task in full."
+    )
 
 
 def _unknown(wanted: str, globs: Iterable[str]) -> UnknownTask:

@@ -11,7 +11,7 @@ import typer
 
 from ...sandbox.access import with_token
 from ...server import serving, studio
-from ...tasks.registry import select
+from ...tasks.registry import drawable
 from ..terminal import (
     TOKEN_HINT,
     Globs,
@@ -37,12 +37,12 @@ def record(
     public: Public = False,
     tasks_file: TasksFile = None,
 ) -> None:
-    own = load_own(tasks_file)
+    own, numbers = load_own(tasks_file), read_seeds(seeds)
     mount = partial(
         studio.mount,
         out=out,
-        globs=[template.id for template in select(globs or own)],
-        seeds=read_seeds(seeds),
+        globs=[template.id for template in drawable(globs or own, max(numbers))],
+        seeds=numbers,
         operator=operator,
         viewport=read_viewport(viewport),
         runs=runs,

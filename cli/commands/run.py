@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import redirect_stdout
-from itertools import product
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,10 +14,8 @@ from ...apps.skins import SKINS
 from ...engines.versions import ENGINE_VERSION
 from ...rollouts.run import runner
 from ...rollouts.run.agent_runner import ACT_SECONDS
-from ...rollouts.run.rollout import Job
+from ...rollouts.run.selection import Selection
 from ...rollouts.workers.concurrency import Concurrency
-from ...tasks import Curriculum
-from ...tasks.registry import find_template, select
 from ...trajectories.results import Result, RunSettings, Summary
 from ...trajectories.trajectory import VERSION, Mode, Reward
 from .. import terminal
@@ -93,14 +90,9 @@ def run(
         raise ValueError(f"--act-timeout is a number of seconds above 0, not {act_timeout:g}.")
     demo = not (globs or agent or mix or world or tasks_file)
     own = terminal.load_own(tasks_file)
-    globs = globs or own
-    templates, numbers = select(DEMO if demo else globs), terminal.read_seeds(seeds)
-    if world:
-        templates = [template for template in templates if template.any_world]
-        if not templates:
-            raise ValueError("None of these tasks can run on a stored world.")
-        globs = [template.id for template in templates]
-    if (1 if mix else len(templates)) * len(numbers) * attempts > terminal.MOST_EPISODES:
+    chosen = Selection(DEMO if demo else globs or own, stored_world=bool(world))
+    numbers = terminal.read_seeds(seeds)
+    if (1 if mix else len(chosen.templates)) * len(numbers) * attempts > terminal.MOST_EPISODES:
         raise ValueError(f"A run is limited to {terminal.MOST_EPISODES:,} episodes.")
     settings = RunSettings(
         agent=agent or "oracle",
@@ -119,11 +111,9 @@ def run(
     )
     name = "demo" if demo else re.sub(r"[^\w.]", "-", settings.agent)
     out = out or Path("runs", f"{name}-{mode}")
-    pairs = product(templates, numbers)
-    if settings.mix:
-        curriculum = Curriculum(settings.mix, globs)
-        pairs = ((find_template(curriculum.task(seed)), seed) for seed in numbers)
-    jobs = [Job(t.id, t.version, seed, n) for t, seed in pairs for n in range(1, attempts + 1)]
+    jobs = chosen.jobs(numbers, attempts, settings.mix)
+    if kept := chosen.held_out(max(numbers)):
+        terminal.note(f"Training seeds leave out the held-out tasks: {kept}. Name one to run it.")
     with (
         stoppable("Stopped. The same command does what is missing.") as complete,
         terminal.progress_bar("Episodes") as progress,

@@ -12,13 +12,10 @@ def tasks(
 ) -> None:
     found = select(globs or ())
     if as_json:
-        print_json(
-            [
-                {"id": t.id, "app": t.app, "difficulty": t.difficulty, "skills": t.skills}
-                for t in found
-            ]
-        )
+        fields = "id", "app", "difficulty", "skills", "held_out"
+        print_json([{name: getattr(template, name) for name in fields} for template in found])
         return
     width = max(len(template.id) for template in found)
     for template in found:
-        typer.echo(f"{template.id:{width}}  {template.difficulty:6}  {', '.join(template.skills)}")
+        skills = ", ".join(template.skills) + " (held out)" * template.held_out
+        typer.echo(f"{template.id:{width}}  {template.difficulty:6}  {skills}")

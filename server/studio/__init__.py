@@ -13,7 +13,7 @@ from ...apps.skins import font_file
 from ...engines.rng import TRAINING_SEEDS
 from ...reports import viewer
 from ...sandbox import AsyncSandbox
-from ...tasks.registry import select
+from ...tasks.registry import drawable
 from . import pages
 from .browsing import Browsing
 from .recorder import Recorder
@@ -38,7 +38,8 @@ def mount(
     `operator` is the name that the front page suggests on this machine. Nothing is written until
     someone records, or is shown a grade.
     """
-    queue = TaskQueue(out.absolute(), select(globs), seeds, checked_viewport(viewport))
+    templates = drawable(globs, max(seeds, default=0))
+    queue = TaskQueue(out.absolute(), templates, seeds, checked_viewport(viewport))
     router = APIRouter(prefix="/studio", include_in_schema=False)
     Browsing(queue, runs.absolute(), operator).add_to(router)
     Recorder(sandbox.services, queue, operator).add_to(router)

@@ -90,7 +90,7 @@ def test_pixels_match_the_local_sandbox_and_bad_input_keeps_the_connection(clien
 def test_resets_follow_the_curriculum_and_the_task_listing(client, served):
     listed = served.http.post("/tellerbox/task", json={"split": "test", "index": 3}).json()["task"]
     count = served.http.post("/tellerbox/num_tasks", json={"split": "train"}).json()["num_tasks"]
-    assert count == 100 * len(select())
+    assert count == 100 * sum(not template.held_out for template in select())
 
     def play(_):
         with client() as env:
