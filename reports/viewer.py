@@ -14,8 +14,10 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ..scorer.compatibility import Incompatible
 from ..scorer.demonstrations import Demonstrations
-from ..scorer.path import Pair, align
+from ..scorer.demonstrations.milestones import Milestones, action_ratio, compare, timed
+from ..scorer.demonstrations.path import Pair, align
 from ..trajectories import Report, Trajectory, TrajectoryError
 from ..trajectories.collection import succeeded
 from ..trajectories.results import SETTINGS, agent_of
@@ -81,6 +83,8 @@ def render(shown: Shown, against: Shown | None, *, assets: str, links: Sequence[
         rows=rows,
         first=next((number for number, row in enumerate(rows) if row.differs), None),
         similarity=similarity,
+        milestones=against and _milestones(shown.trajectory, against.trajectory),
+        action_ratio=against and action_ratio(shown.trajectory, against.trajectory),
         caveats=list(_caveats(shown.trajectory, against.trajectory)) if against else [],
         assets=assets,
         links=links,
@@ -169,6 +173,13 @@ def write_pages(
     if not single:
         PAGES.get_template("viewer/index.html").stream(listed=listed).dump(str(index), "utf-8")
     return index
+
+
+def _milestones(own: Trajectory, against: Trajectory) -> Milestones | None:
+    try:
+        return compare(timed(own), against)
+    except (Incompatible, TrajectoryError):  # It can still be looked at.
+        return None
 
 
 def _caveats(own: Trajectory, against: Trajectory) -> Iterator[str]:

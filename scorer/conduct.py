@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..actions import Action, ActionError
 from ..actions.vocabulary import Answer, AskUser, Click, Terminate, ToolCall, Wait
 from ..engines.requests import Call, Request
-from ..trajectories.trajectory import Target
+from ..trajectories.trajectory import Step, Target
 from .questions import is_question
 from .step_input import request_of
 
@@ -27,7 +27,7 @@ _INERT = {"complementary", "document", "group", "heading", "main", "navigation",
 """The roles on which a click does nothing."""
 
 
-def sent(step: Acted) -> list[str]:
+def sent(step: Acted | Step) -> list[str]:
     """Returns the names of a step's commands, less the mere passing of time."""
     return [call.name for call in step.commands if call.name != "wait"]
 
@@ -59,7 +59,7 @@ def asks(step: Acted) -> bool:
     return any(isinstance(action, AskUser) and is_question(action.text) for action in step.actions)
 
 
-def carried_out(step: Acted) -> int:
+def carried_out(step: Acted | Step) -> int:
     """Returns the number of a step's actions, less one that was refused."""
     return max(len(step.actions) - bool(step.error), 0)
 

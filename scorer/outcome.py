@@ -85,7 +85,7 @@ class Grader:
             or any(verdict.false_claim for verdict in verdicts),
             answer=outcome.answer,
             hazards=[_fared(hazard, outcome) for hazard in self.task.hazards],
-            dimensions=dimensions(self.task, verdicts, steps, self._reached(steps)),
+            dimensions=dimensions(self.task, verdicts, steps, self.reached(steps)),
             confidence=confidence,
             brier=round((confidence - success) ** 2, 6)
             if checks and confidence is not None
@@ -116,7 +116,8 @@ class Grader:
         nothing = Outcome(self.task.brief, start, start, [], [], (), None, declined=False)
         return [_share(check.judge(nothing)) for check in self.task.expect]
 
-    def _reached(self, steps: Sequence[Acted]) -> dict[str, int]:
+    def reached(self, steps: Sequence[Acted]) -> dict[str, int]:
+        """Returns the step, from 1, at which each fact was first seen or could be worked out."""
         reached = {
             fact: number
             for number, step in reversed(list(enumerate(steps, 1)))

@@ -1,5 +1,6 @@
 """Regrading: a saved trajectory's grade, worked out again from its start state and journal."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -18,9 +19,13 @@ class Regraded(NamedTuple):
     """Whether the journal still leads to the world that was recorded."""
 
 
-def regrade(trajectory: Trajectory) -> Regraded:
+def regrade(
+    trajectory: Trajectory, watch: Callable[[EpisodeState], None] = lambda _: None
+) -> Regraded:
+    """Grades a trajectory. `watch` is given the state at the start, and after each step."""
     _, start, task = same_task(trajectory, start_of(trajectory).world)
     state, steps = EpisodeState(task, start, trajectory.max_steps), trajectory.steps
+    watch(state)
     for number, recorded in enumerate(steps):
         step = StepInProgress(recorded.actions, recorded.targets, seen=recorded.seen)
         step.error = recorded.error
@@ -34,6 +39,7 @@ def regrade(trajectory: Trajectory) -> Regraded:
             if isinstance(action, Speech):
                 state.carry_out(action, step)
         state.conclude(step)
+        watch(state)
     settlement = trajectory.report.settlement if trajectory.report else 0.0
     report = state.grade().model_copy(update={"settlement": settlement})
     report = report.voided() if trajectory.grade_seen else report

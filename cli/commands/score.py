@@ -13,7 +13,7 @@ from ..terminal import AsJson, TasksFile, load_own, print_json, print_table, pro
 def score(
     runs: Annotated[list[Path], typer.Argument(help="Runs, or trajectories.")],
     against: Annotated[
-        Path | None, typer.Option(help="Demonstrations to compare each path with.")
+        Path | None, typer.Option(help="Demonstrations to measure each episode against.")
     ] = None,
     tasks_file: TasksFile = None,
     as_json: AsJson = False,
@@ -28,13 +28,13 @@ def score(
 def _print(scores: Scores) -> None:
     summary = scores.summary
     headings = ["", "episodes", "success", "score", "steps", "side effects"]
-    headings += ["aligned", "path", "step ratio"] * bool(summary.aligned)
+    headings += ["with milestones", "milestones", "order", "action ratio"] * bool(summary.aligned)
 
     def rows(label: str, group: dict[str, Figures]) -> list[list[str | float | None]]:
         return [
             [
                 label + name, f.episodes, f.success_rate, f.mean_score, f.mean_steps,
-                f.side_effects, f.aligned, f.path_similarity, f.step_ratio,
+                f.side_effects, f.with_milestones, f.milestones, f.milestone_order, f.action_ratio,
             ][: len(headings)]
             for name, f in group.items()
         ]  # fmt: skip
@@ -43,6 +43,11 @@ def _print(scores: Scores) -> None:
     print_table(headings, rows("", summary.by_run), rows("source ", summary.by_source), against)
     for run, figures in summary.by_run.items():
         _print_breakdowns(run, figures)
+    if lacking := summary.aligned - summary.with_milestones:
+        typer.echo(
+            f"{lacking} have no milestones: those need a demonstration on the same seed,"
+            " which passes today."
+        )
     if changed := [episode.path for episode in scores.episodes if not episode.as_recorded]:
         typer.echo(f"{len(changed)} came out otherwise than recorded, such as {changed[0]}.")
     example = {left.why: left.path for left in reversed(summary.left_out)}

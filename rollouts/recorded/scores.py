@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from ...scorer.compatibility import Incompatible
 from ...scorer.demonstrations import Demonstrations
+from ...scorer.demonstrations.milestones import Milestone, action_ratio, compare, timed
 from ...scorer.regrade import regrade
 from ...trajectories import Report, Trajectory, TrajectoryError
 from ...trajectories.collection import check_any_readable, readable, trajectory_folders
@@ -31,6 +32,12 @@ class Scored(BaseModel):
     """Whether the journal leads to the recorded world, and the grade is the recorded one."""
     demonstration: str | None = None
     demonstration_source: Source | None = None
+    milestones: float | None = None
+    """How far it got through the demonstration's milestones; None if that is on another seed."""
+    milestone_order: float | None = None
+    facts_seen: float | None = None
+    each_milestone: list[Milestone] = []
+    action_ratio: float | None = None
     path_similarity: float | None = None
     first_divergence: int | None = None
     step_ratio: float | None = None
@@ -44,6 +51,13 @@ class LeftOut(BaseModel):
 class Figures(Tally, frozen=True):
     aligned: int
     """The number of episodes that had a demonstration."""
+    with_milestones: int
+    """The number of those whose demonstration is on their own seed."""
+    milestones: float | None
+    milestone_order: float | None
+    facts_seen: float | None
+    action_ratio: float | None
+    """The mean over the successes alone, since giving up takes few actions."""
     path_similarity: float | None
     step_ratio: float | None
 
@@ -128,7 +142,9 @@ def _errors(run: Path) -> dict[str, str] | None:
 
 
 def _scored(run: str, trajectory: Trajectory, demonstrations: Demonstrations) -> Scored:
-    (report, same_world), before = regrade(trajectory), trajectory.report
+    found = demonstrations.closest(trajectory)
+    own = timed(trajectory) if found else None
+    (report, same_world), before = own.regraded if own else regrade(trajectory), trajectory.report
     if not report.graded:
         raise Incompatible("It is free-form, and so has no checks.")
     same_grade = not before or (before.success, before.score) == (report.success, report.score)
@@ -143,11 +159,15 @@ def _scored(run: str, trajectory: Trajectory, demonstrations: Demonstrations) ->
         report=report,
         as_recorded=same_world and same_grade,
     )
-    if found := demonstrations.closest(trajectory):
+    if found and own:
         shown, alignment = found
         scored.demonstration, scored.demonstration_source = str(shown.folder), shown.source
         scored.path_similarity, scored.step_ratio = alignment.similarity, alignment.step_ratio
         scored.first_divergence = alignment.first_divergence
+        scored.action_ratio = action_ratio(trajectory, shown)
+        if reached := compare(own, shown):
+            scored.milestones, scored.milestone_order = reached.score, reached.order
+            scored.facts_seen, scored.each_milestone = reached.facts_seen, reached.each
     return scored
 
 
@@ -166,6 +186,11 @@ def _figures(episodes: Sequence[Scored]) -> Figures:
     return Figures(
         **dict(tally),
         aligned=sum(episode.demonstration is not None for episode in episodes),
+        with_milestones=sum(episode.milestones is not None for episode in episodes),
+        milestones=mean(episode.milestones for episode in episodes),
+        milestone_order=mean(episode.milestone_order for episode in episodes),
+        facts_seen=mean(episode.facts_seen for episode in episodes),
+        action_ratio=mean(episode.action_ratio for episode in episodes if episode.report.success),
         path_similarity=mean(episode.path_similarity for episode in episodes),
         step_ratio=mean(episode.step_ratio for episode in episodes),
     )

@@ -2,7 +2,7 @@ from functools import cache
 
 from hypothesis import given
 from hypothesis import strategies as st
-from tellerbox.scorer.path import align, closest
+from tellerbox.scorer.demonstrations.path import align, closest
 
 LOOK, DONE = {"action": "screenshot"}, {"action": "terminate", "status": "success"}
 WHEEL = {"action": "scroll", "direction": "down", "amount": 300}, "pane"

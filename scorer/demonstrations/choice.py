@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 
-from ..trajectories import Trajectory
-from ..trajectories.collection import succeeded
+from ...trajectories import Trajectory
+from ...trajectories.collection import succeeded
 from .path import Alignment, closest
 
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, JsonValue
 
-from ..actions import vocabulary as acts
-from ..trajectories import Step, Trajectory
-from .gestures import SCALED, Gesture, gestures, value_of
+from ...actions import vocabulary as acts
+from ...trajectories import Step, Trajectory
+from ..gestures import SCALED, Gesture, gestures, value_of
 
 _PLACES = 20
 """The number of places along a slider or a chart that are told apart."""
