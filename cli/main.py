@@ -31,6 +31,11 @@ _COMMANDS = (
         "Open the studio, where people record demonstrations. Run again, its queue resumes.",
     ),
     LazyCommand(
+        "pack",
+        "record",
+        "Check the recordings that passed, and pack them without frames, to be contributed.",
+    ),
+    LazyCommand(
         "view",
         "view",
         "Step through trajectories in a browser, with each action drawn on its frame.",

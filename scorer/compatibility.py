@@ -15,7 +15,7 @@ from ..tasks.redraw import Unfit
 from ..tasks.registry import Template, UnknownTask, find_template
 from ..trajectories import Trajectory
 
-_RETARGET = "`replay --retarget` may carry it over."
+RETARGET = "`replay --retarget` may carry it over."
 
 
 class Incompatible(Exception):
@@ -41,13 +41,13 @@ def check_engine(trajectory: Trajectory, start: World) -> None:
     version = trajectory.engine_version or 0
     recorded = f"It was recorded on engine version {version}"
     if version > ENGINE_VERSION:
-        raise Incompatible(f"{recorded}, and this is version {ENGINE_VERSION}. {_RETARGET}")
+        raise Incompatible(f"{recorded}, and this is version {ENGINE_VERSION}. {RETARGET}")
     if changed := changed_since(version, _parts_used(trajectory, start)):
-        raise Incompatible(f"{recorded}, before a change to: {', '.join(changed)}. {_RETARGET}")
+        raise Incompatible(f"{recorded}, before a change to: {', '.join(changed)}. {RETARGET}")
     for app, then in start.versions.items():
         if then != (now := find_engine(app).version):
             versions = f"version {then} of the app {app}, and this is version {now}"
-            raise Incompatible(f"It was recorded on {versions}. {_RETARGET}")
+            raise Incompatible(f"It was recorded on {versions}. {RETARGET}")
 
 
 def _parts_used(trajectory: Trajectory, start: World) -> set[str]:
@@ -94,9 +94,9 @@ def same_task(trajectory: Trajectory, start: World) -> Rebuilt:
     if template and template.version != trajectory.task_version:
         versions = f"version {trajectory.task_version} of {template.id}"
         raise Incompatible(
-            f"It was recorded on {versions}, and this is version {template.version}. {_RETARGET}"
+            f"It was recorded on {versions}, and this is version {template.version}. {RETARGET}"
         )
     if task.brief != trajectory.instruction:
         which = f"Seed {trajectory.seed} of {trajectory.task}"
-        raise Incompatible(f"{which} now gives another instruction. {_RETARGET}")
+        raise Incompatible(f"{which} now gives another instruction. {RETARGET}")
     return Rebuilt(template, start, task)

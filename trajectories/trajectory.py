@@ -23,6 +23,8 @@ MOST_STEPS = 10_000
 LARGEST_FILE = 10**9
 """The limit in bytes on any file of the folder, and on the start state once it is unpacked."""
 INDEX, START, FRAMES = "trajectory.json", "start.json.gz", "frames"
+AND = " and "
+"""What joins the names of several operators."""
 PENDING = "steps.jsonl"
 """The file of a running or killed episode's steps, one line each."""
 
@@ -31,6 +33,11 @@ Mode = Literal["gui", "tools"]
 Source = Literal["human", "scripted", "model"]
 Box = tuple[int, int, int, int]
 """A rectangle on the grid: left, top, right and bottom."""
+
+
+def is_among(name: str, operators: str | None) -> bool:
+    """Whether a name is one of those in a trajectory's `operator`."""
+    return bool(name) and f"{AND}{name}{AND}" in f"{AND}{operators or ''}{AND}"
 
 
 class TrajectoryError(ValueError):

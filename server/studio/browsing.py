@@ -1,5 +1,6 @@
 """The studio's front page, and the viewer and reports over its recordings and runs."""
 
+import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -20,10 +21,10 @@ from ...tasks.registry import select
 from ...trajectories import Trajectory, TrajectoryError
 from ...trajectories.results import SETTINGS, agent_of
 from ...trajectories.trajectory import INDEX
+from .operators.visitors import Visitor, suggested_name
 from .pages import fragment, missing, respond
 from .task_queue import TaskQueue
 from .verification import RAW
-from .visitors import Visitor, suggested_name
 
 LISTED = 50
 """Trajectories on one page of a list."""
@@ -58,6 +59,8 @@ class Browsing:
             templates=select(),
             apps=[app.name for app in all_apps()],
             saved=len(saved),
+            counts=queue.counts.by_operator(saved),
+            pack=shlex.join(["tellerbox", "pack", str(queue.out), "--out", "recordings.zip"]),
             latest=self._entries("recordings", saved[:10]),
             runs=sorted(settings.parent.name for settings in runs.glob(f"*/{SETTINGS}")),
         )

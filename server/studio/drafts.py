@@ -34,6 +34,8 @@ class Assignment(BaseModel, frozen=True):
     page: str = HOME
     queued: bool = False
     """Whether the queue handed it out."""
+    practice: bool = False
+    """Whether it is the practice task, which is never saved."""
 
 
 class Draft:

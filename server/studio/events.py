@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from ...actions import vocabulary as acts
 from .live.input import Input, InputEffect, RawEvent
-from .visitors import LONGEST_NAME
+from .operators.visitors import LONGEST_NAME
 
 LONGEST_NARRATION = 2_000
 

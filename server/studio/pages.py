@@ -6,7 +6,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import FileSystemLoader
 
 from ...reports import viewer
-from .visitors import Visitor
+from .operators.visitors import Visitor
 
 STATIC = Path(__file__).parent / "static"
 

@@ -15,10 +15,10 @@ from ...sandbox.episode.services import Services
 from ...tasks.registry import find_template
 from .drafts import Draft
 from .operator_socket import OperatorSocket
+from .operators.visitors import LONGEST_NAME, Visitor, suggested_name
 from .pages import fragment, missing, respond
 from .session import RecordingSession
 from .task_queue import TaskQueue
-from .visitors import LONGEST_NAME, Visitor, suggested_name
 
 MOST_SESSIONS = 32
 _GONE = "This recording has been saved or discarded."
@@ -26,9 +26,10 @@ _EMPTY = "The queue is empty: every task is recorded, in hand, or one whose grad
 
 
 class Wanted(BaseModel, extra="forbid", str_strip_whitespace=True):
-    """A task, an instruction of one's own, or with neither, the next job in the queue."""
+    """A task, an instruction of one's own, the practice, or else the next job in the queue."""
 
     operator: str = Field(default="", max_length=LONGEST_NAME)
+    practice: bool = False
     task: str | None = None
     seed: int = Field(default=TRAINING_SEEDS.start, ge=0, lt=2**53)
     instruction: str | None = Field(default=None, max_length=MOST_TYPED)
@@ -106,6 +107,8 @@ class Recorder:
         queue, operator = self._queue, visitor.name
         if not operator:
             raise ValueError("Give your name first.")
+        if wanted.practice:
+            return queue.practice(operator)
         if wanted.task:
             return queue.begin(operator, find_template(wanted.task).id, wanted.seed)
         if wanted.instruction is None:

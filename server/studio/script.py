@@ -56,6 +56,7 @@ class Script:
         self.operator = self._owner = owner
         """Whoever is at the recorder now."""
         self.operator_saw_grade = False
+        self.has_undone = False
         self.pending = ""
         """The narration for the step to come."""
         self.returns: list[str] = []
@@ -249,6 +250,7 @@ class Script:
                 if self._spec.start.world.tick:  # It now happens at another time.
                     self._folder.steps[-1] = replace(self._folder.steps[-1], world=None)
             case _:
+                self.has_undone = True
                 first, *rest = self.groups()[-1].parts
                 for part in (*reversed(rest), first):
                     self._folder.steps.pop()

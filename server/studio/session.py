@@ -12,6 +12,7 @@ from ...sandbox import SandboxError
 from ...sandbox.episode.retries import with_retries
 from ...sandbox.episode.services import Services
 from ...sandbox.errors import as_sandbox_error
+from ...trajectories.trajectory import AND
 from .drafts import Draft
 from .events import MESSAGE, Acted, Attached, Drawn, Event, GradeSeen, Performed, Saved
 from .folding import Folded
@@ -19,11 +20,12 @@ from .inbox import Inbox
 from .live.input import Input, InputEffect, Moved, Rested, Wheeled
 from .live.page import LivePage
 from .operator_socket import OperatorSocket
+from .operators import practice
+from .operators.visitors import Visitor
 from .pages import fragment
 from .script import Refused
 from .task_queue import TaskQueue
 from .verification import STAGING, VerifiedRun, verify
-from .visitors import AND, Visitor
 
 QUIET_SECONDS = 0.2
 _RETRACING = "Retracing your steps…"
@@ -102,11 +104,11 @@ class RecordingSession:
             self._visitor, self._saw_grade = self._visitor._replace(name=name), False
             self._inbox.put(self._draft.receive(event), event)
         # A grade can be opened in another tab at any time, so this is asked before each action.
-        if not (self._saw_grade or isinstance(event, Moved | Rested | Wheeled)):
-            asked = self._draft.assignment
-            if (asked.task, asked.seed) in self._queue.grades.shown_to(self._visitor):
-                self._saw_grade, notice = True, GradeSeen(time=event.time)
-                self._inbox.put(self._draft.receive(notice), notice)
+        asked = self._draft.assignment
+        moot = self._saw_grade or asked.practice or isinstance(event, Moved | Rested | Wheeled)
+        if not moot and (asked.task, asked.seed) in self._queue.grades.shown_to(self._visitor):
+            self._saw_grade, notice = True, GradeSeen(time=event.time)
+            self._inbox.put(self._draft.receive(notice), notice)
         if not isinstance(event, Attached):
             self._inbox.put(self._draft.receive(event), event)
 
@@ -158,6 +160,8 @@ class RecordingSession:
             await self._drop_page()
         self._draft.log(Performed(upto=number, event=event, effect=effect))
         script.apply(event, effect)
+        if isinstance(event, Attached):
+            await self._socket.update("count", await asyncio.to_thread(self._count))
         if not isinstance(event, Moved):
             await self._report()
 
@@ -185,10 +189,29 @@ class RecordingSession:
             # The last frame may have been dropped, and no quiet moment comes until this is over.
             self._socket.show(await page.tab.capture())
             self._verified = await verify(self._services, self._spec, groups, page)
-        await self._socket.update("review", self._verified and _summary(self._verified))
+            if self._draft.assignment.practice:
+                self._queue.grades.note_jobs(self._visitor, {(practice.TASK, practice.SEED)})
+        await self._socket.update("review", self._verified and self._summary(self._verified))
         return self._verified
 
+    def _summary(self, verified: VerifiedRun) -> str:
+        """Returns what the operator did, to look over. Only in practice does it hold the grade."""
+        report = verified.report
+        if self._draft.assignment.practice:
+            return fragment("practiced", report=report)
+        done = {"answer": report.answer, "changes": report.changes}
+        return fragment("review", differences=verified.differences, graded=report.graded, **done)
+
+    def _count(self) -> dict[str, int]:
+        queue = self._queue
+        done, total = queue.progress()
+        own = queue.counts.of(self._script.operator, queue.saved())
+        return {**own._asdict(), "done": done, "total": total}
+
     async def _save(self) -> bool:
+        if self._draft.assignment.practice:
+            await self._socket.tell("refused", "Practice is not saved.")
+            return False
         if not (verified := await self._review()):
             await self._socket.tell("refused", "End the task first: finish, answer or decline.")
             return False
@@ -228,15 +251,10 @@ class RecordingSession:
             "others": AND.join(name for name in script.operators if name != script.operator),
             "gradeSeen": script.grade_seen or (script.operator_saw_grade and not script.ended),
         }
+        if self._draft.assignment.practice:
+            await self._socket.update("lessons", practice.lessons(script))
         tick = self._spec.start.world.tick
         await self._socket.update("state", {**task, **state, **who, "tick": tick, "steps": steps})
-
-
-def _summary(verified: VerifiedRun) -> str:
-    """Returns what the operator did, to look over before saving. It holds no part of the grade."""
-    report = verified.report
-    done = {"answer": report.answer, "changes": report.changes}
-    return fragment("review", differences=verified.differences, graded=report.graded, **done)
 
 
 def _why_refused(error: ValidationError) -> str:

@@ -18,8 +18,10 @@ from ...tasks.registry import Template
 from ...trajectories.results import folder_of
 from ...trajectories.trajectory import INDEX
 from .drafts import HEADER, Assignment, Draft
-from .grade_log import GradeLog, Job
-from .visitors import Visitor
+from .operators import practice
+from .operators.counts import Counts
+from .operators.grade_log import GradeLog, Job
+from .operators.visitors import Visitor
 
 DRAFTS, GRADES = ".drafts", ".grades"
 
@@ -30,6 +32,7 @@ class TaskQueue:
     ) -> None:
         self.out, self.templates, self.seeds, self.viewport = out, templates, seeds, viewport
         self.grades = GradeLog(out / GRADES)
+        self.counts = Counts()
         self._discarded = defaultdict[str, list[Job]](list)
 
     def drafts(self) -> list[Draft]:
@@ -58,8 +61,7 @@ class TaskQueue:
 
         If they have left a job of this queue unfinished, it returns that one, so that none pile up.
         """
-        self.out.joinpath(DRAFTS).mkdir(parents=True, exist_ok=True)
-        with FileLock(self.out / DRAFTS / "queue.lock"):
+        with self._lock():
             drafts = self.drafts()
             if own := next((d for d in drafts if self._is_left_by(operator, d)), None):
                 return own
@@ -70,6 +72,19 @@ class TaskQueue:
                 if (task, seed) not in held and not saved.exists():
                     return self.begin(operator, task, seed, queued=True)
         return None
+
+    def practice(self, operator: str) -> Draft:
+        """Returns the operator's draft of the practice task, which is new unless they left one."""
+        asked = Assignment(
+            operator=operator,
+            viewport=self.viewport,
+            task=practice.TASK,
+            seed=practice.SEED,
+            practice=True,
+        )
+        with self._lock():
+            left = next((draft for draft in self.drafts() if draft.assignment == asked), None)
+            return left or Draft.create(self.out / DRAFTS, asked)
 
     def begin(self, operator: str, task: str, seed: int, *, queued: bool = False) -> Draft:
         asked = Assignment(
@@ -99,6 +114,10 @@ class TaskQueue:
         task = asked.task or f"own/{slug.strip('-') or 'task'}"
         places = (self.out / folder_of(task, asked.seed or 0, attempt) for attempt in count(1))
         return next(place for place in places if not (place.exists() and any(place.iterdir())))
+
+    def _lock(self) -> FileLock:
+        self.out.joinpath(DRAFTS).mkdir(parents=True, exist_ok=True)
+        return FileLock(self.out / DRAFTS / "queue.lock")
 
     def _has(self, asked: Assignment) -> bool:
         return asked.seed in self.seeds and any(made.id == asked.task for made in self.templates)

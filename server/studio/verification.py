@@ -11,10 +11,10 @@ from ...sandbox.episode.rerun import rerun
 from ...sandbox.episode.services import Services
 from ...sandbox.episode.spec import EpisodeSpec
 from ...trajectories import Report, Trajectory
+from ...trajectories.trajectory import AND
 from .drafts import EVENTS, PERFORMED, Draft
 from .live.page import LivePage
 from .script import Group, Script
-from .visitors import AND
 
 RAW = "raw"
 """The folder in which a recording that ran differently keeps its raw events."""

@@ -18,6 +18,7 @@ addEventListener("submit", async (event) => {
   complain("");
   if (!isFilled(operator, ...event.target.elements)) return;
   const wanted = Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value.trim()));
+  if (wanted.practice) wanted.practice = true;
   if (wanted.seed) wanted.seed = Number(wanted.seed);
   enable(false); // Until the next page is there, so that a second click begins no second recording.
   await begin({ operator: operator.value, ...wanted }).catch((error) => (complain(error.message), enable(true)));

@@ -8,6 +8,7 @@ const $ = (id) => document.getElementById(id);
 const on = (selector, type, handle) => {
   for (const element of document.querySelectorAll(selector)) element.addEventListener(type, (event) => handle(element, event));
 };
+const saveButtons = document.querySelectorAll("[data-saves]");
 const toApp = () => $("keys").focus({ preventScroll: true });
 
 let automated = Boolean(navigator.webdriver) || /Headless/.test(navigator.userAgent);
@@ -46,7 +47,7 @@ function show() {
   const count = state?.steps.length ?? 0;
   // With no reply to see, an operator would press these again and again.
   $("undo").disabled = away || !count;
-  $("save").disabled = $("next").disabled = away;
+  for (const button of saveButtons) button.disabled = away;
   if (!state) return;
   const box = $("narration");
   const writing = document.activeElement === box;
@@ -91,13 +92,23 @@ const news = {
     $("working").hidden = state.ended;
     show();
   },
+  count({ saved, passed, done, total }) {
+    const [yours, good, all, of] = [saved, passed, done, total].map((figure) => figure.toLocaleString("en"));
+    $("recorded").textContent = `You: ${yours} saved, ${good} passed · Queue: ${all} of ${of}`;
+    $("recorded").hidden = false;
+  },
+  lessons(lessons) {
+    const item = ({ text, done }) => Object.assign(document.createElement("li"), { textContent: text, className: done ? "done" : "" });
+    $("lessons").replaceChildren(...lessons.map(item));
+  },
   dealt(count) {
     events.dealt(count);
     show();
   },
   review(html) {
     $("review").innerHTML = html ?? ""; // Escaped by the server's templates.
-    for (const id of ["review", "save", "next"]) $(id).hidden = !html;
+    for (const element of [$("review"), ...saveButtons]) element.hidden = !html;
+    $("begin")?.classList.toggle("primary", Boolean(html));
     $("steps").scrollTop = $("steps").scrollHeight;
   },
   busy(text) {
@@ -171,6 +182,8 @@ function showLast() {
   $("last").classList.add(last.verdict === "passed" ? "good" : "bad");
 }
 
+const toStudio = () => location.assign("/studio");
+const discard = (then) => request(location.pathname, { method: "DELETE" }).then(then, (error) => complain(error.message));
 const viewer = (name) => `/studio/view/recordings/${name}`;
 const narrate = (writing) => edit({ type: "narrate", text: $("narration").value, writing, returns_seen: returnsSeen });
 const act = (action) => edit({ type: "act", action });
@@ -182,9 +195,7 @@ const forms = {
     keepName((operator = name.trim()));
     start();
   },
-  async discard() {
-    await request(location.pathname, { method: "DELETE" }).then(() => location.assign("/studio"), (error) => complain(error.message));
-  },
+  discard: () => discard(toStudio),
 };
 
 on("[data-opens]", "click", (button) => $(button.dataset.opens).showModal());
@@ -210,8 +221,10 @@ on("#retry", "click", () => location.reload());
 on("#save", "click", () => save((name) => location.assign(viewer(name))));
 on("#next", "click", () => save((name) => {
   sessionStorage.setItem("last", JSON.stringify({ url: viewer(name), verdict }));
-  begin({ operator }).catch(() => (sessionStorage.removeItem("last"), location.assign("/studio")));
+  begin({ operator }).catch(() => (sessionStorage.removeItem("last"), toStudio()));
 }));
+on("#leave", "click", () => discard(toStudio));
+on("#begin", "click", () => discard(() => begin({ operator }).catch(toStudio)));
 on("#narration", "input", () => narrate(true));
 on("#narration", "blur", (box) => box.value && narrate(false));
 on("#narration", "focus", (box) => {

@@ -16,9 +16,9 @@ from tellerbox.server.studio.events import (
     Undone,
 )
 from tellerbox.server.studio.live.input import InputEffect, Keyed, Rested, Wheeled, Wrote
+from tellerbox.server.studio.operators.visitors import Visitor
 from tellerbox.server.studio.script import Refused, Script
 from tellerbox.server.studio.task_queue import TaskQueue
-from tellerbox.server.studio.visitors import Visitor
 from tellerbox.tasks.registry import select
 
 TASKS = ["budget/pay-costliest-debt", "budget/withdraw-then-pay"]

@@ -7,11 +7,9 @@ from urllib.parse import quote, unquote
 from fastapi import Response
 from fastapi.requests import HTTPConnection
 
-from ...sandbox.access import is_loopback
+from ....sandbox.access import is_loopback
 
 LONGEST_NAME = 80
-AND = " and "
-"""What joins the names of several operators in a trajectory."""
 
 _NAME, _BROWSER = "tellerbox_operator", "tellerbox_browser"
 _YEAR = 365 * 86_400
@@ -26,9 +24,6 @@ class Visitor(NamedTuple):
     def of(cls, connection: HTTPConnection, default_name: str = "") -> "Visitor":
         name = unquote(connection.cookies.get(_NAME, "")).strip()[:LONGEST_NAME]
         return cls(name or default_name, connection.cookies.get(_BROWSER) or secrets.token_hex(8))
-
-    def is_among(self, operators: str | None) -> bool:
-        return bool(self.name) and f"{AND}{self.name}{AND}" in f"{AND}{operators or ''}{AND}"
 
     def remember_browser(self, response: Response) -> None:
         response.set_cookie(_BROWSER, self.browser, _YEAR, path="/studio", httponly=True)

@@ -9,7 +9,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from ...trajectories import Trajectory
+from ....trajectories import Trajectory
+from ....trajectories.trajectory import is_among
 from .visitors import Visitor
 
 Job = tuple[str, int]
@@ -31,8 +32,11 @@ class GradeLog:
             (shown.task, shown.seed or 0)
             for shown in trajectories
             if shown.task and shown.report
-            if not (shown.report.success and visitor.is_among(shown.operator))
+            if not (shown.report.success and is_among(visitor.name, shown.operator))
         }
+        self.note_jobs(visitor, jobs)
+
+    def note_jobs(self, visitor: Visitor, jobs: set[Job]) -> None:
         for path in self._files(visitor):
             if new := jobs - _read(path):
                 with suppress(OSError):  # Where nothing can be written, nothing can be recorded.
