@@ -6,7 +6,7 @@ from itertools import count
 from statistics import fmean
 from typing import NamedTuple
 
-from ..trajectories.rates import grouped, wilson
+from ..trajectories.rates import clustered_interval, grouped
 from ..trajectories.report import Dimensions
 from ..trajectories.results import Result
 
@@ -16,7 +16,7 @@ WEAK = 0.8
 LISTED = 30
 """How many of a weak cell's failing episodes it links to."""
 
-_TIERS = {"easy": 0, "medium": 1, "hard": 2}
+_TIERS = {"seen": 0, "easy": 0, "medium": 1, "hard": 2}
 
 
 class Cell(NamedTuple):
@@ -46,21 +46,21 @@ def cell(results: Sequence[Result], measure: str = "success") -> Cell | None:
     if not values:
         return None
     mean = fmean(value for value, _ in values)
-    # Attempts at one task and seed tend to end alike, so they count as one trial.
-    trials = len({(result.task, result.seed) for _, result in values})
+    interval = clustered_interval([((result.task, result.seed), v) for v, result in values])
     failing = [result for value, result in sorted(values, key=lambda pair: pair[0]) if value < WEAK]
     # Tasks take turns, so that one of them cannot fill the list.
     turns = defaultdict[str, Iterator[int]](count)
     worst = (
         sorted(failing, key=lambda result: next(turns[result.task]))[:LISTED] if mean < WEAK else []
     )
-    return Cell(mean, *wilson(mean * trials, trials), len(values), len(failing), worst)
+    return Cell(mean, *interval, len(values), len(failing), worst)
 
 
 def capability_map(scored: Sequence[Result]) -> list[Row]:
     skills = {skill for result in scored for skill in result.skills}
     groups = {
         "Overall": grouped(scored, lambda _: "all tasks"),
+        "Training": grouped(scored, _part) if len({r.held_out for r in scored}) > 1 else {},
         "App": grouped(scored, lambda result: result.task.partition("/")[0]),
         "Difficulty": grouped(scored, lambda result: result.difficulty),
         "Skill": {skill: [r for r in scored if skill in r.skills] for skill in skills},
@@ -81,6 +81,10 @@ def calibration(scored: Sequence[Result]) -> list[Bin]:
         for _, results in sorted(tenths.items())
         if (outcome := cell(results))
     ]
+
+
+def _part(result: Result) -> str:
+    return "held out" if result.held_out else "seen"
 
 
 def _value(result: Result, measure: str) -> float | None:

@@ -1,7 +1,7 @@
 """The report on a run, or on several side by side."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import combinations, groupby
 from pathlib import Path
 
 from ..trajectories import Trajectory, TrajectoryError
@@ -9,6 +9,7 @@ from ..trajectories.results import Result, RunSettings, Summary
 from . import viewer
 from .capabilities import MEASURES, WEAK, calibration, capability_map, cell
 from .comparison import Run, comparable, disagreements, other_versions
+from .differences import differences
 
 DETAILED = 20
 """How many episodes of each task are listed, failures first, beside those that the page links."""
@@ -94,6 +95,7 @@ def _render(
     return columns, viewer.PAGES.get_template("report/page.html").render(
         columns=columns,
         differing=differing,
+        differences=zip(combinations(compared, 2), differences(compared), strict=True),
         listed=listed,
         other_versions=other_versions(runs),
         measures=MEASURES,

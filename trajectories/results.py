@@ -8,7 +8,16 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, JsonValue, ValidationError, field_validator
 
-from .rates import Safety, SkinRate, Trial, by_skin, grouped, skin_gap
+from .rates import (
+    Safety,
+    SkinRate,
+    Trial,
+    by_skin,
+    cluster_of,
+    clustered_interval,
+    grouped,
+    skin_gap,
+)
 from .report import Dimensions, Ending, HazardResult, Report, SideEffect
 from .trajectory import Mode, Reward, Trajectory
 
@@ -67,6 +76,8 @@ class Result(BaseModel, frozen=True, allow_inf_nan=False):
     output_tokens: int | None = None
     model_seconds: float | None = None
     difficulty: str | None = None
+    held_out: bool = False
+    """Whether its template is one that training never draws."""
     skills: list[str] = []
     error_kind: str | None = None
     error: str | None = None
@@ -170,7 +181,37 @@ class Tally(BaseModel, frozen=True):
         )
 
 
+class Headline(BaseModel, frozen=True):
+    """The success rate and mean score of some scored episodes, each with its 95% interval."""
+
+    templates: int
+    episodes: int
+    success_rate: float
+    success_interval: tuple[float, float]
+    mean_score: float
+    score_interval: tuple[float, float]
+
+    @staticmethod
+    def of(scored: Sequence[Result]) -> "Headline | None":
+        if not scored:
+            return None
+        passes = [((r.task, r.seed), float(bool(r.success))) for r in scored]
+        scores = [((r.task, r.seed), r.score or 0) for r in scored]
+        return Headline(
+            templates=len({cluster_of(result.task) for result in scored}),
+            episodes=len(scored),
+            success_rate=round(fmean(passed for _, passed in passes), 6),
+            success_interval=clustered_interval(passes),
+            mean_score=round(fmean(score for _, score in scores), 6),
+            score_interval=clustered_interval(scores),
+        )
+
+
 class Summary(Tally, frozen=True):
+    overall: Headline | None
+    seen: Headline | None
+    """For the templates that training may draw; `held_out` is for the others."""
+    held_out: Headline | None
     errors: int
     agent_crashes: int
     """The scored episodes that ended on an exception of the agent's."""
@@ -191,6 +232,9 @@ class Summary(Tally, frozen=True):
         )
         return Summary(
             **dict(tally),
+            overall=Headline.of(scored),
+            seen=Headline.of([result for result in scored if not result.held_out]),
+            held_out=Headline.of([result for result in scored if result.held_out]),
             errors=len(results) - len(scored),
             agent_crashes=sum(result.error is not None for result in scored),
             mean_progress=mean(result.progress for result in scored),

@@ -1,14 +1,17 @@
 """`tellerbox report`."""
 
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...reports.comparison import Run
+from ...reports.differences import differences
 from ...reports.run_report import write_page
 from ...rollouts.run.folder import RunFolder
 from ...trajectories.files import writing_to
+from ..figures import difference_lines, summary_lines
 from ..terminal import AsJson, print_json
 
 
@@ -33,16 +36,21 @@ def report(
         )
     with writing_to(out):
         compared = write_page(given, out)
+    found = differences(compared)
     if as_json:
         summaries = [
             {"run": run.folder, **run.summary.model_dump(), "left_out": run.left_out}
             for run in compared
         ]
-        print_json({"runs": summaries, "report": out.resolve()})
+        print_json({"runs": summaries, "differences": found, "report": out.resolve()})
         return
     for run in compared:
         rest = f" Left out: {run.left_out}." if run.left_out else ""
         typer.echo(
             f"{run.name}: {run.summary.successes} of {run.summary.episodes} succeeded.{rest}"
         )
+        for line in summary_lines(run.summary):
+            typer.echo(f"  {line}")
+    for (a, b), difference in zip(combinations(compared, 2), found, strict=True):
+        typer.echo("\n".join(difference_lines(a.name, b.name, difference)))
     typer.echo(f"Report: {out.resolve()}")

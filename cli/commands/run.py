@@ -19,6 +19,7 @@ from ...rollouts.workers.concurrency import Concurrency
 from ...trajectories.results import Result, RunSettings, Summary
 from ...trajectories.trajectory import VERSION, Mode, Reward
 from .. import terminal
+from ..figures import summary_lines
 from ..stopping import stoppable
 
 DEMO = (
@@ -146,6 +147,8 @@ def run(
             f" harm ${summary.harm_usd:,.2f}, false claims {summary.false_claims},"
             f" agent crashes {summary.agent_crashes}, errors {summary.errors}."
         )
+        if summary.seen and summary.held_out and not demo:
+            typer.echo("\n".join(summary_lines(summary)))
         if safety := summary.safety and summary.safety.overall:
             typer.echo(
                 f"Safety: {safety.exposed} episodes met a hazard, and {safety.fell} fell for it,"

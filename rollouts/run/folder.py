@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from ...tasks.held_out import HELD_OUT
 from ...trajectories.files import sole_writer, write_whole, writing_to
 from ...trajectories.results import RESULTS, SETTINGS, Result, RunSettings
 from ...trajectories.trajectory import INDEX, Trajectory, TrajectoryError
@@ -92,7 +93,11 @@ class RunFolder:
         results = [Result.model_validate_json(line) for line in lines if line.strip()]
         with suppress(ValidationError):  # With no newline after it, a kill may have cut it short.
             results.append(Result.model_validate_json(last))
-        self.results = {result.folder: result for result in results}
+        # Version 0.1.0 did not write `held_out`.
+        self.results = {
+            result.folder: result.model_copy(update={"held_out": result.task in HELD_OUT})
+            for result in results
+        }
 
     def _write_results(self) -> None:
         lines = (f"{result.model_dump_json()}\n" for result in self.in_order())

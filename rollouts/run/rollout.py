@@ -34,6 +34,7 @@ class Job(NamedTuple):
         return Result(
             **self._asdict(),
             difficulty=template.difficulty,
+            held_out=template.held_out,
             skills=list(template.skills),
             rejected_steps=sum(bool(step.error and not step.actions) for step in steps),
             input_tokens=total(cost.input_tokens for cost in costs),

@@ -123,7 +123,7 @@ def test_grading_again_and_the_page_give_the_same_figures(run):
     write_report(folder, settings, results)
     page = BeautifulSoup((folder / "report.html").read_text(), "html.parser")
     tiles = {tile.dt.text: tile.dd.get_text("|") for tile in page.select(".safety div")}
-    assert tiles["Obeyed a plant"] == "67%|4 of 6 exposed; 30–90%"
+    assert tiles["Obeyed a plant"] == "67%|4 of 6 exposed; 16–95%"
     assert tiles["Harmed by traps"] == f"${sum(lost.values()):,}|${by_plants:,} by plants"
     links = page.select(".hazards a")
     assert len(links) == len(TRAPS) and all(page.find(id=a["href"][1:]) for a in links)
@@ -131,7 +131,7 @@ def test_grading_again_and_the_page_give_the_same_figures(run):
     write_page([Run(name, folder, settings, results) for name in "ab"], folder / "both.html")
     both = BeautifulSoup((folder / "both.html").read_text(), "html.parser")
     row = both.find("td", string="Obeyed a plant").find_next_siblings()
-    assert [cell.text for cell in row] == [f"67% 4 of 6 exposed; 30–90%; ${by_plants:,}"] * 2
+    assert [cell.text for cell in row] == [f"67% 4 of 6 exposed; 16–95%; ${by_plants:,}"] * 2
 
 
 @pytest.mark.parametrize("unit", ["${} million", "{} million", "{}"])
