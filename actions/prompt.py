@@ -1,7 +1,6 @@
 """The actions as a model is told of them, built from the models that will read its reply."""
 
 import json
-from collections.abc import Sequence
 from typing import Any, get_args
 
 from pydantic import BaseModel
@@ -113,16 +112,6 @@ JSON object within <tool_call></tool_call> XML tags:
 <tool_call>
 {{"name": "computer_use", "arguments": <args-json-object>}}
 </tool_call>"""
-
-
-def written(actions: Sequence[Action], narration: str | None = None) -> str:
-    """Formats a step as `system_prompt` asks for it."""
-    lines = [f"Action: {narration}"] if narration else []
-    for action in actions:
-        arguments = action.model_dump(mode="json", exclude_none=True)
-        call = json.dumps({"name": "computer_use", "arguments": arguments}, ensure_ascii=False)
-        lines.append(f"<tool_call>\n{call}\n</tool_call>")
-    return "\n".join(lines)
 
 
 def _names(kind: type[BaseModel]) -> tuple[str, ...]:

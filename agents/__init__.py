@@ -3,5 +3,6 @@ An agent is built once an episode, and its `act(observation)` returns actions or
 
 from ..trajectories.trajectory import Usage
 from .agent import Agent, ProviderError, Reply
+from .conversation import Conversation
 
-__all__ = ["Agent", "ProviderError", "Reply", "Usage"]
+__all__ = ["Agent", "Conversation", "ProviderError", "Reply", "Usage"]

@@ -19,6 +19,8 @@ class Reply:
     narration: str | None = None
     _: KW_ONLY
     usage: Usage | None = None
+    history_only: bool = False
+    """Whether it is a deliberate slip, which is never a training target."""
 
 
 class ProviderError(SandboxError):

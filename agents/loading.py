@@ -14,7 +14,7 @@ from ..trajectories.trajectory import Mode, Source
 from .agent import Agent
 from .baselines import Noop, Random
 from .models import Model, ModelAgent, is_model, load_model
-from .models.agent import SCREENSHOTS
+from .models.history import SCREENSHOTS
 from .oracle import Oracle
 
 
@@ -32,6 +32,7 @@ class AgentKind:
 
 _BUILT_IN = {
     "oracle": AgentKind(lambda task, _: Oracle(task), "scripted", tree=True),
+    "oracle:varied": AgentKind(Oracle, "scripted", tree=True),
     "noop": AgentKind(lambda _task, _rng: Noop(), "scripted"),
     "random": AgentKind(lambda _, rng: Random(rng), "scripted"),
 }

@@ -5,7 +5,7 @@ import re
 from ..sandbox import Node
 
 LONGEST_QUOTE = 320
-_SHEET_CELL = re.compile(r"grid\.(\d+):([A-Z])")
+SHEET_CELL = re.compile(r"grid\.(\d+):([A-Z])")
 _SENTENCES = re.compile(r"(?<=[.!?])(?<!\bInc\.)(?<!\bCorp\.)(?<!\b[A-Z]\.) (?=[A-Z])")
 
 
@@ -26,7 +26,7 @@ def _path(tree: Node, node: Node) -> list[Node]:
 
 def control(tree: Node, node: Node) -> str:
     """Names a control. In a row it goes by its own text, since its label may hold the row's too."""
-    if cell := _SHEET_CELL.fullmatch(node.key or ""):
+    if cell := SHEET_CELL.fullmatch(node.key or ""):
         return f"cell {cell[2]}{cell[1]}"
     around = _path(tree, node)
     if node.role in ("textbox", "combobox", "slider"):
@@ -63,7 +63,7 @@ def headings(table: Node) -> dict[str, str]:
 
 def reading(tree: Node, node: Node, text: str, words: str) -> str:
     """Tells what an element shows: with its row and column, its label, or as a quotation."""
-    if _SHEET_CELL.fullmatch(node.key or ""):
+    if SHEET_CELL.fullmatch(node.key or ""):
         return f"I see {text or 'nothing'} in {control(tree, node)}."
     around = _path(tree, node)
     if cell := next((one for one in (*around, node) if one.role == "cell" and one.key), None):

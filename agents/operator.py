@@ -47,15 +47,15 @@ class TreeOperator:
     async def click(self, key: str, *, say: str | None = None) -> None:
         node = await self._aim(key, say)
         verb = "Tick" if node.role == "checkbox" and "checked" not in node.states else "Click"
-        await self._do(f"{verb} {self._named(node)}.", _at("left_click", node))
+        await self._do(f"{verb} {self._named(node)}.", self._at("left_click", node))
 
     async def double_click(self, key: str, *, say: str | None = None) -> None:
         node = await self._aim(key, say)
-        await self._do(f"Double-click {self._named(node)}.", _at("double_click", node))
+        await self._do(f"Double-click {self._named(node)}.", self._at("double_click", node))
 
     async def fill(self, key: str, value: object, *, say: str | None = None) -> None:
-        field, typing = await self._aim(key, say), _typing(value)
-        actions = [] if "focused" in field.states else [_at("left_click", field)]
+        field, typing = await self._aim(key, say), typing_of(value)
+        actions = [] if "focused" in field.states else [self._at("left_click", field)]
         if field.value:
             actions.append({"action": "key", "keys": ["ctrl", "a"]})
         await self._do(narration.typing(typing["text"], self._named(field)), *actions, typing)
@@ -70,17 +70,17 @@ class TreeOperator:
 
         if wanted((field := await self._aim(key, say)).value):
             return
-        await self._do(f"Open the {field.name} list.", _at("left_click", field))
+        await self._do(f"Open the {field.name} list.", self._at("left_click", field))
         if not shown():
-            await self._do(f'It is out of view. Type "{label}" to jump to it.', _typing(label))
+            await self._do(f'It is out of view. Type "{label}" to jump to it.', typing_of(label))
         if not (option := shown()):
             options = ", ".join(o.name for o in self._require(key).children) or "none"
             raise Lost(f"{key} has no option {label!r}. Options in view: {options}.")
-        await self._do(f'Pick "{option.name}".', _at("left_click", option))
+        await self._do(f'Pick "{option.name}".', self._at("left_click", option))
 
     async def type(self, text: object, *, say: str | None = None) -> None:
         self.note(say)
-        await self._do(narration.typing(_typing(text)["text"]), _typing(text))
+        await self._do(narration.typing(typing_of(text)["text"]), typing_of(text))
 
     async def press(self, *keys: str, say: str | None = None) -> None:
         self.note(say)
@@ -182,6 +182,9 @@ class TreeOperator:
     async def _aim(self, key: str, say: str | None) -> Node:
         self.note(say)
         return await self._reveal(key)
+
+    def _at(self, action: str, node: Node) -> dict[str, Any]:
+        return {"action": action, "coordinate": node.center}
 
     def _named(self, node: Node) -> str:
         return narration.control(self._tree, node)
@@ -316,11 +319,7 @@ def _along(node: Node, share: float) -> tuple[int, int]:
     return round(left + (right - left) * share), node.center[1]
 
 
-def _at(action: str, node: Node) -> dict[str, Any]:
-    return {"action": action, "coordinate": node.center}
-
-
-def _typing(value: object) -> dict[str, Any]:
+def typing_of(value: object) -> dict[str, Any]:
     return {"action": "type", "text": value.plain if isinstance(value, Money) else str(value)}
 
 

@@ -1,10 +1,12 @@
 """The agent that follows a task's own solution: on screen, or by its route through tools."""
 
-from collections.abc import Coroutine, Generator
+from collections.abc import Awaitable, Coroutine, Generator
+from dataclasses import replace
 from types import coroutine
 from typing import Any
 
 from ..actions.vocabulary import Terminate
+from ..engines import Rng
 from ..engines.requests import Request
 from ..sandbox import Observation
 from ..tasks import Task
@@ -12,6 +14,7 @@ from ..tasks.checks.base import Move, as_action
 from .agent import Reply
 from .operator import Lost, TreeOperator
 from .transcripts import transcribed
+from .varied import VariedOperator
 
 _DONE = Reply(
     Terminate(action="terminate", status="success"), narration="All that was asked is done."
@@ -33,8 +36,10 @@ def _purpose(move: Move) -> str:
 
 
 class Oracle:
-    def __init__(self, task: Task) -> None:
-        self._task = task
+    """With a `variation` to draw from, it works on a screen as `VariedOperator` does."""
+
+    def __init__(self, task: Task, variation: Rng | None = None) -> None:
+        self._task, self._variation, self._answers = task, variation, 0
         self._script: Coroutine[Any, Any, None] | None = None
 
     def see(self, observation: Observation) -> Observation:
@@ -60,7 +65,22 @@ class Oracle:
                 if error := (await _step(Reply(as_action(move), narration=_purpose(move)))).error:
                     raise Lost(error)
         elif task.solve:
-            await task.solve(operator := TreeOperator(first, _step))
+            step, rng = self._as_prompted, self._variation
+            operator = VariedOperator(first, step, rng) if rng else TreeOperator(first, step)
+            await task.solve(operator)
             await operator.finish()
         else:
             raise Lost("The task has no solution.")
+
+    def _as_prompted(self, reply: Reply) -> Awaitable[Observation]:
+        """Takes a step as every dialect would say it: an answer to a question has a value and a
+        confidence, and the Enter after a text is a key."""
+        *actions, last = reply.output
+        if last["action"] == "answer":
+            if self._task.value_wanted(self._answers) is not None:
+                last = last | {"value": last["text"], "confidence": 1}
+            self._answers += 1
+        elif last["action"] == "type" and last["text"].endswith("\n"):
+            actions += [last | {"text": text}] if (text := last["text"][:-1]) else []
+            last = {"action": "key", "keys": ["enter"]}
+        return _step(replace(reply, output=(*actions, last)))

@@ -39,7 +39,12 @@ async def play(
         with as_agent_error():
             act = partial(agent.act, episode.observation)
             reply = await reply_of(act, blocks=blocks, limit=act_timeout)
-        step = partial(episode.step, narration=reply.narration, usage=reply.usage)
+        step = partial(
+            episode.step,
+            narration=reply.narration,
+            usage=reply.usage,
+            history_only=reply.history_only,
+        )
         if reply.dialect:
             await step(output=reply.output, dialect=reply.dialect)
         else:

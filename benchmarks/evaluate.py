@@ -16,8 +16,8 @@ import time
 from itertools import cycle
 from pathlib import Path
 
-from tellerbox.actions.prompt import written
 from tellerbox.actions.vocabulary import read_step
+from tellerbox.actions.writing import written
 
 
 def write(split: Path, folder: Path, count: int) -> None:

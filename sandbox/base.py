@@ -39,6 +39,7 @@ class StepRequest(NamedTuple):
     dialect: str | None
     narration: str | None
     usage: Usage | None
+    history_only: bool
 
 
 class AsyncEpisode(Closable):
@@ -74,10 +75,12 @@ class AsyncEpisode(Closable):
         dialect: str | None = None,
         narration: str | None = None,
         usage: Usage | None = None,
+        history_only: bool = False,
     ) -> StepResult:
         """Carries out one action or several, or a model's `output` in its `dialect`, then observes.
 
-        Beside `actions`, an `output` is only recorded.
+        Beside `actions`, an `output` is only recorded. So is `history_only`, which marks a
+        deliberate slip, so that it is never a training target.
         """
         # How a reply is to be read is the caller's choice, so a wrong one costs the model no step.
         if (output is not None or dialect is not None) and (actions is None) == (dialect is None):
@@ -87,7 +90,9 @@ class AsyncEpisode(Closable):
         said = None if narration is None else as_text(narration)
         async with self._busy:
             self._check_running()
-            return await self._step(StepRequest(actions, output, dialect, said, usage))
+            return await self._step(
+                StepRequest(actions, output, dialect, said, usage, history_only)
+            )
 
     async def finish(self) -> Report:
         """Grades the episode, ending it if it has not ended. It can be asked again."""

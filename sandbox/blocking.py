@@ -73,10 +73,16 @@ class Episode(AbstractContextManager["Episode"]):
         dialect: str | None = None,
         narration: str | None = None,
         usage: Usage | None = None,
+        history_only: bool = False,
     ) -> StepResult:
         return self._loop.run(
             self._episode.step(
-                actions, output=output, dialect=dialect, narration=narration, usage=usage
+                actions,
+                output=output,
+                dialect=dialect,
+                narration=narration,
+                usage=usage,
+                history_only=history_only,
             )
         )
 

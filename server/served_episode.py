@@ -57,6 +57,7 @@ class ServedEpisode:
                 dialect=step.dialect,
                 narration=step.narration,
                 usage=step.usage,
+                history_only=step.history_only,
             )
             report = None if episode.running else await episode.finish()
             return self._keep(index, result, report)

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parent.parent
 PARTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
 PUBLIC = {
     "tellerbox.actions": "Action ActionError parse",
-    "tellerbox.agents": "Agent ProviderError Reply Usage",
+    "tellerbox.agents": "Agent Conversation ProviderError Reply Usage",
     "tellerbox.engines": """Command Engine Money Month PositiveMoney Profile Query Refusal Rng
         Tables World dollars find generate pay_out register_engine""",
     "tellerbox.apps": "EITHER act ask ask_first dialog register_app world",

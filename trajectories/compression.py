@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 
+from PIL import Image
+
 from .files import writing_to
-from .trajectory import Trajectory
+from .trajectory import Trajectory, TrajectoryError
 
 # A lower quality, which here means effort, nearly doubles the size. A higher method gains nothing.
 _WEBP = {"lossless": True, "method": 1, "quality": 75}
@@ -40,9 +42,14 @@ def png_names(trajectory: Trajectory) -> dict[str, str]:
 
 def as_png(trajectory: Trajectory, frame: str) -> bytes:
     if trajectory.format == 1:
-        return trajectory.read(frame)
-    trajectory.image(frame).save(png := BytesIO(), "PNG")
-    return png.getvalue()
+        png = trajectory.read(frame)
+        try:
+            Image.open(BytesIO(png), formats=["PNG"]).verify()
+        except (OSError, SyntaxError, Image.DecompressionBombError):
+            raise TrajectoryError(f"{trajectory.folder / frame} is not a PNG image.") from None
+        return png
+    trajectory.image(frame).save(written := BytesIO(), "PNG")
+    return written.getvalue()
 
 
 def renamed(trajectory: Trajectory, names: Mapping[str, str], format: int) -> Trajectory:

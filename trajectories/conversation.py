@@ -1,4 +1,4 @@
-"""A trajectory as the OpenAI-style conversation that a model would have had."""
+"""A trajectory as a split stores it: OpenAI-style messages, in no dialect."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,11 +10,10 @@ Message = dict[str, Any]
 DONE = "Done."
 
 
-class Conversation:
-    def __init__(self, trajectory: Trajectory, images: str, *, hindsight: bool) -> None:
-        """Starts a conversation whose messages name the trajectory's folder as `images`. Without
-        `hindsight`, narration that was added afterwards is left out."""
-        self._trajectory, self._images, self._hindsight = trajectory, images, hindsight
+class Transcript:
+    def __init__(self, trajectory: Trajectory, images: str) -> None:
+        """`images` is the trajectory's folder, as the messages are to name it."""
+        self._trajectory, self._images = trajectory, images
         self.messages: list[Message] = [{"role": "system", "content": system_prompt()}]
 
     def prompts(self) -> Iterator[int]:
@@ -30,14 +29,6 @@ class Conversation:
             self.messages.extend(self._acting(number, step))
             said = step.message
 
-    def whole(self) -> list[Message]:
-        """Returns the whole conversation, ending on the last step's calls."""
-        for _ in self.prompts():
-            pass
-        while self.messages[-1]["role"] == "tool":
-            self.messages.pop()
-        return self.messages
-
     def _acting(self, number: int, step: Step) -> Iterator[Message]:
         calls = [
             {
@@ -50,10 +41,8 @@ class Conversation:
             }
             for at, action in enumerate(step.actions)
         ]
-        narration = step.narration if self._hindsight or not step.narrated_later else None
-        # A weight of 0 keeps a message out of the loss, in OpenAI's format for fine-tuning.
-        weight = {"weight": 0} if self._hindsight and step.history_only else {}
-        yield {"role": "assistant", "content": narration or "", "tool_calls": calls, **weight}
+        narration = None if step.narrated_later else step.narration  # It may tell what came next.
+        yield {"role": "assistant", "content": narration or "", "tool_calls": calls}
         for call in calls:
             result = step.error if step.error and call is calls[-1] else DONE
             yield {"role": "tool", "tool_call_id": call["id"], "content": result}

@@ -101,8 +101,8 @@ class Step(BaseModel, frozen=True):
     world: str | None
     """The world's digest afterwards; None in an imported demonstration."""
     history_only: bool = False
-    """Whether its data set marks it as wrong or redundant. It then leads up to later steps, but is
-    never one to imitate."""
+    """Whether it is a deliberate slip, or its data set marks it as wrong or redundant. It then
+    leads up to later steps, but is never one to imitate."""
     alternatives: list[Alternative] = []
     published: JsonValue = None
     """An imported step's labels as its data set gives them, before rounding to the grid."""

@@ -15,7 +15,8 @@ from PIL import Image
 from ...sandbox import Observation
 from .failures import ContextOverflow, Refused
 from .feedback import SKIPPED, Part, as_message, media_type, outcomes, said_by_user, shown, size_of
-from .model import Completion, Json, Model, Request, dumped
+from .history import Completion, Json
+from .model import Model, Request, dumped
 
 _MOST_OUTPUT = 8192
 _LONGEST_SIDE, _MOST_TILES, _TILE = 1568, 1568, 28

@@ -10,7 +10,8 @@ from ...actions.dialects.drafts import SPEECH
 from ...sandbox import Observation
 from .failures import Refused
 from .feedback import Part, as_message, media_type, outcomes, shown
-from .model import Completion, Json, Model, Request, dumped
+from .history import Completion, Json
+from .model import Model, Request, dumped
 
 _ATTEMPTS, _PATIENCE_MS = 3, 600_000
 """The attempts and timeout, as in the other SDKs. This one's defaults are one try and no limit."""

@@ -17,25 +17,13 @@ from pydantic_core import to_jsonable_python
 from ...actions.grid import Viewport
 from ...actions.prompt import speech_tools
 from ...engines.tools import Tool
-from ...sandbox import Observation
 from ...sandbox.base import Closable
 from ...trajectories.trajectory import Usage
 from ..agent import Reply
 from .failures import ContextOverflow, Refused, failure
-from .feedback import Part, as_message, size_of
-from .prompts import prompt_for
-
-Json = dict[str, Any]
-
-_WAIT = {
-    "name": "wait",
-    "description": "Let time pass.",
-    "parameters": {
-        "type": "object",
-        "properties": {"time": {"type": "number", "description": "In seconds."}},
-        "required": ["time"],
-    },
-}
+from .feedback import Part, size_of
+from .history import Completion, Json, MessageFormat
+from .prompts import functions_for, prompt_for
 
 
 @dataclass(frozen=True)
@@ -53,24 +41,13 @@ class Request:
     """How many of the latest screenshots to keep, for a server that clears the others."""
 
 
-@dataclass(frozen=True)
-class Completion:
-    output: Any
-    """The reply as `parse` takes it."""
-    said: Any
-    """The reply as `follow` hands it back to the API."""
-    narration: list[str | None]
-    input_tokens: int | None
-    output_tokens: int | None
-
-
-class Model(Closable):
+class Model(Closable, MessageFormat):
     """A client for one model. It keeps no conversation, so all of a run's episodes share it."""
 
     KEYS: ClassVar[tuple[str, ...]]
     """The environment variables that may hold its key."""
-    MOST_SCREENSHOTS: ClassVar[int] = 0
-    """How many screenshots may gather before the agent drops any."""
+    TAKES_CONVERSATIONS: ClassVar[bool] = False
+    """Whether its API takes the messages of a `Conversation` as they are."""
 
     def __init__(
         self, name: str, dialect: str, base_url: str | None, extra_body: Json | None
@@ -98,29 +75,11 @@ class Model(Closable):
     @abstractmethod
     async def _send(self, request: Request) -> Completion: ...
 
-    @abstractmethod
-    def user(self, parts: Sequence[Part]) -> Json:
-        """A message from the user."""
-
-    @abstractmethod
-    def follow(self, completion: Completion, observation: Observation) -> list[Json]:
-        """The messages for a turn of the model's and what came of it."""
-
-    def unbound(self, completion: Completion) -> Completion:
-        """Returns a turn without what is valid only while the messages before it are unchanged."""
-        return completion
-
     def request(
         self, messages: list[Json], screen: tuple[int, int] | None, tools: Sequence[Tool] = ()
     ) -> Request:
-        functions = [*(tool.model_dump() for tool in tools), *[_WAIT] * (not screen)]
         system = prompt_for(self.dialect, screen or Viewport())
-        return Request(system, messages, functions + speech_tools(), screen)
-
-    def _as_text(self, text: str, observation: Observation) -> list[Json]:
-        """The messages for a turn that is handed back as text, with no call to answer."""
-        said = {"role": "assistant", "content": text or "(No reply.)"}
-        return [said, self.user(as_message(observation))]
+        return Request(system, messages, speech_tools() if screen else functions_for(tools), screen)
 
     def prompt_hash(self, screen: tuple[int, int]) -> str:
         """Returns a hash of the system prompt, and of the tools that every task has."""
@@ -137,7 +96,7 @@ class Model(Closable):
                 output_tokens=done.output_tokens,
                 seconds=round(time.perf_counter() - start, 3),
             )
-            narration = "\n".join(filter(None, (text and text.strip() for text in done.narration)))
+            narration = done.words
         except (Refused, ContextOverflow):
             raise
         except Exception as error:  # Also a reply in no known shape, such as a proxy's error page.
@@ -147,19 +106,18 @@ class Model(Closable):
             status = getattr(error, "status_code", None) or getattr(error, "code", None)
             raise failure(status, " ".join(message.split())[:600]) from error
         output = to_jsonable_python(done.output, bytes_mode="base64")
-        return Reply(output, self.dialect, narration or None, usage=usage), done
+        return Reply(output, self.dialect, narration, usage=usage), done
 
     async def predict(self, messages: Sequence[Mapping[str, Any]]) -> Reply:
-        """The next step after OpenAI-style `messages`, whose images are data URLs.
+        """The next step after the `messages` of a `Conversation`.
 
-        They ask for the `qwen` dialect. Any other gets its own prompt, and them as one message.
+        A vendor's API gets its own prompt, and those of the `qwen` dialect as one message.
         """
         parts = [part for message in messages for part in _parts(message)]
         images = [part for part in parts if isinstance(part, bytes)]
         screen = size_of(images[-1]) if images else Viewport()
-        if self.dialect in ("qwen", "qwen:grid"):
-            task = next((part for part in parts if isinstance(part, str)), "")
-            request = Request(None, [dict(message) for message in messages], [], screen, task)
+        if self.TAKES_CONVERSATIONS:
+            request = Request(None, [dict(message) for message in messages], [], screen)
         else:
             request = self.request([self.user(parts)], screen)
         return (await self.complete(request))[0]

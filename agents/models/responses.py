@@ -11,7 +11,8 @@ from PIL import Image, ImageDraw
 from ...sandbox import Observation
 from .failures import ContextOverflow, Refused
 from .feedback import OMITTED, Part, as_message, data_url, news, outcomes, shown
-from .model import Completion, Json, Request, dumped
+from .history import Completion, Json
+from .model import Request, dumped
 from .openai_sdk import OpenAIModel
 
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from ...trajectories.export import export_gifs, export_messages
+from ...rollouts.export.gifs import export_gifs
+from ...rollouts.export.training import export_training_data
 from ...trajectories.files import writing_to
 from ...trajectories.next_action.agentnet import import_agentnet
 from ..terminal import AsJson, Trajectories, counted, print_json, progress_bar
@@ -39,22 +40,39 @@ def agentnet(
 def export(
     paths: Trajectories,
     out: Annotated[Path, typer.Option(help="A folder.")],
-    format: Literal["messages", "gif"] = "messages",
+    format: Literal["sft", "grounding", "messages", "gif"] = "messages",
+    dialect: Annotated[
+        str | None, typer.Option(help="For sft and messages: qwen, uitars, glm or pyautogui.")
+    ] = None,
+    screenshots: Annotated[
+        int | None,
+        typer.Option(min=1, help="How many of the latest a row shows; 3, or for messages all."),
+    ] = None,
     include_test: Annotated[
-        bool, typer.Option("--include-test", help="Also seeds 0-999, and imported demonstrations.")
+        bool, typer.Option("--include-test", help="Also seeds 0-999, held-out tasks and imports.")
     ] = False,
     include_failed: Annotated[
         bool, typer.Option("--include-failed", help="Also episodes that did not succeed.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
+    if (dialect or screenshots) and format not in ("sft", "messages"):
+        raise ValueError(f"--dialect and --screenshots are for sft and messages, not {format}.")
     with writing_to(out), progress_bar("Trajectories") as progress:
         if format == "gif":
             done = export_gifs(paths, out, progress)
         else:
-            done = export_messages(paths, out, progress, test=include_test, failed=include_failed)
+            done = export_training_data(
+                paths, out, progress, format=format, dialect=dialect or "qwen",
+                screenshots=screenshots, test=include_test, failed=include_failed,
+            )  # fmt: skip
     if as_json:
         return print_json(done)
     where = done.files[0] if len(done.files) == 1 else out
-    typer.echo(f"{done.trajectories:,} trajectories ({counted(done.by_source)}) are in {where}.")
-    return typer.echo(f"Left out: {counted(done.left_out)}.") if done.left_out else None
+    rows = f", as {done.rows:,} rows" if done.rows else ""
+    sources = counted(done.by_source)
+    typer.echo(f"{done.trajectories:,} trajectories ({sources}) are in {where}{rows}.")
+    for label, counts in (("Left out", done.left_out), ("Steps not taught", done.steps_left_out)):
+        if counts:
+            typer.echo(f"{label}: {counted(counts)}.")
+    return None

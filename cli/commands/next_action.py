@@ -11,7 +11,7 @@ import typer
 from pydantic_core import to_json
 
 from ...agents.loading import load_agent
-from ...agents.models.agent import SCREENSHOTS
+from ...agents.models.history import SCREENSHOTS
 from ...agents.play import MOST_OUTAGES
 from ...rollouts.next_action import predict as predicting
 from ...rollouts.next_action.live import try_live

@@ -36,8 +36,8 @@ def run(
     agent: Annotated[
         str | None,
         typer.Option(
-            help="oracle (the default), noop, random, openai:MODEL, anthropic:MODEL, gemini:MODEL"
-            " or module:Class."
+            help="oracle (the default), oracle:varied, noop, random, openai:MODEL, anthropic:MODEL,"
+            " gemini:MODEL or module:Class."
         ),
     ] = None,
     base_url: Annotated[

@@ -130,7 +130,11 @@ def _resumed(out: Path, agent: str, ids: set[str]) -> Generator[dict[str, str]]:
 
 async def _ask(kind: AgentKind, prompt: Prompt, split: Path, screenshots: int) -> dict[str, Any]:
     try:
-        given = prompt.for_model(split, screenshots) if kind.model else prompt.observation(split)
+        if model := kind.model:
+            dialect = model.dialect if model.TAKES_CONVERSATIONS else "qwen"
+            given = prompt.for_model(split, dialect, screenshots)
+        else:
+            given = prompt.observation(split)
     except (LookupError, TypeError, AttributeError):
         raise ValueError(f"The messages of {prompt.id!r} are not as `split` writes them.") from None
     try:

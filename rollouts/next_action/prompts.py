@@ -1,13 +1,13 @@
 """An example's messages as an agent is given them. Nothing of its label is in reach."""
 
-import base64
 import json
 from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from ...actions.prompt import written
 from ...actions.vocabulary import read_step
+from ...actions.writing import written
+from ...agents import Conversation
 from ...sandbox import Observation
 from ...trajectories.conversation import DONE, Message
 
@@ -40,39 +40,32 @@ class Prompt(BaseModel, frozen=True):
             messages=messages,
         )
 
-    def for_model(self, split: Path, screenshots: int) -> list[Message]:
-        """Returns messages that any server takes: calls are written out as the prompt asks, and
-        only the latest `screenshots` are sent."""
+    def for_model(self, split: Path, dialect: str, screenshots: int) -> list[Message]:
+        """Returns the messages that `run` would send at this step."""
+        conversation, task, error = Conversation(dialect, screenshots), None, None
         older = sum(message["role"] == "user" for message in self.messages) - screenshots
-        sent, faults = list[Message](), list[Message]()
         for message in self.messages:
             match message["role"]:
+                case "user":
+                    said = "".join(part.get("text", "") for part in message["content"])
+                    image = _file(split, message["content"][-1]["image_url"]["url"])
+                    seen = Observation(
+                        instruction=said if task is None else task,
+                        screenshot=image.read_bytes() if older <= 0 else None,
+                        message=None if task is None else said or None,
+                        error=error,
+                    )
+                    conversation.observe(seen)
+                    task, error, older = seen.instruction, None, older - 1
                 case "assistant":
                     calls = [json.loads(c["function"]["arguments"]) for c in message["tool_calls"]]
-                    text = written(read_step(calls), message["content"])
-                    sent.append({"role": "assistant", "content": text})
-                case "tool":
-                    faults += [_text(message["content"])] * (message["content"] != DONE)
-                case "user":
-                    parts = [_part(split, part, shown=older <= 0) for part in message["content"]]
-                    sent.append({"role": "user", "content": [*faults, *parts]})
-                    older, faults = older - 1, []
+                    step = read_step(calls)
+                    conversation.reply(written(step, message["content"], dialect, self.screen))
+                case "tool" if message["content"] != DONE:
+                    error = message["content"]
                 case _:
-                    sent.append(message)
-        return sent
-
-
-def _part(split: Path, part: Message, *, shown: bool) -> Message:
-    if "image_url" not in part:
-        return part
-    if not shown:
-        return _text("(An earlier screenshot, left out.)")
-    png = base64.b64encode(_file(split, part["image_url"]["url"]).read_bytes()).decode()
-    return {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{png}"}}
-
-
-def _text(text: str) -> Message:
-    return {"type": "text", "text": text}
+                    pass
+        return conversation.messages
 
 
 def _file(split: Path, reference: str) -> Path:

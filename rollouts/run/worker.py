@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...agents.loading import load_agent
-from ...agents.models.agent import SCREENSHOTS
+from ...agents.models.history import SCREENSHOTS
 from ...engines.history.snapshot import Snapshot
 from ...tasks.redraw import Unfit
 from ...tasks.registry import find_template

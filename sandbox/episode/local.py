@@ -104,7 +104,7 @@ class LocalEpisode(AsyncEpisode):
         await self.close()
 
     async def _step(self, request: StepRequest) -> StepResult:
-        given, output, dialect, narration, usage = request
+        given, output, dialect, narration, usage, history_only = request
         raw = None if output is None and dialect is None else as_text(output)
         actions, error, options = list[Action](), None, self.spec.options
         try:
@@ -118,7 +118,8 @@ class LocalEpisode(AsyncEpisode):
             await self._begin(step := StepInProgress(error=error))
             reward, frame = await runtime.take(actions, step)
             observation = await runtime.observe(step, frame)
-            self._commit(step, reward, frame, narration=narration, output=raw, usage=usage)
+            told = {"narration": narration, "usage": usage, "history_only": history_only}
+            self._commit(step, reward, frame, output=raw, **told)
             self.observation = observation
             return StepResult.of(observation, reward, runtime.state.ended_by)
 

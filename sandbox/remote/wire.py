@@ -9,6 +9,7 @@ from pydantic import (
     ConfigDict,
     Field,
     SkipValidation,
+    StrictBool,
     StrictInt,
     model_validator,
 )
@@ -49,6 +50,8 @@ class NewStep(_Body):
     dialect: str | None = None
     narration: Annotated[str | None, BeforeValidator(_recordable)] = None
     usage: Usage | None = None
+    history_only: StrictBool = False
+    """Marks a deliberate slip, so that it is never a training target."""
     index: StrictInt | None = Field(default=None, ge=0)
     """The number of steps before this one. Sent again, it gets the first reply and acts once."""
 

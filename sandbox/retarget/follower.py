@@ -34,13 +34,13 @@ class Follower:
         """The pointer in the recording, and here."""
         self._pressed: acts.Point | None = None
         self.seen: set[str] = set()
-        self._ended = False
+        self._ended = self._slipping = False
 
     async def follow(self, number: int, step: Step, grounds: list[str]) -> None:
         """Repeats a step. `grounds` are the facts that it showed and the task needs."""
         if number == 0:
             await self._look_at(grounds)  # They include those of the first screen.
-        self._unsaid = step
+        self._unsaid, self._slipping = step, step.history_only
         for index, action in enumerate(step.actions):
             at, target = At(number, index), next(iter(step.targets[index:]), None)
             if isinstance(action, acts.Scroll):
@@ -53,7 +53,7 @@ class Follower:
                 self._add(at, action)
             self._then = getattr(action, "coordinate", None) or self._then
         await self._flush()
-        self._unsaid = None
+        self._unsaid, self._slipping = None, False
         await self._look_at(grounds)
 
     async def _point(
@@ -199,6 +199,8 @@ class Follower:
         if said:
             self._unsaid = None
             self.narrated_later += [self._episode.steps] * said.narrated_later
-        result = await self._episode.step(actions, narration=said and said.narration)
+        result = await self._episode.step(
+            actions, narration=said and said.narration, history_only=self._slipping
+        )
         self._ended = result.terminated or result.truncated
         self.seen.update(self._episode.last_step.seen)

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tellerbox.actions import ActionError, parse
 from tellerbox.actions.dialects import DIALECTS
-from tellerbox.actions.prompt import computer_use_tool, system_prompt, written
+from tellerbox.actions.prompt import computer_use_tool, system_prompt
 from tellerbox.actions.vocabulary import read_step
+from tellerbox.actions.writing import written
 
 OUTPUTS = Path(__file__).resolve().parents[3] / "shared" / "data" / "model_outputs.jsonl"
 REPORTED = OUTPUTS.parent / "reported"

@@ -13,7 +13,7 @@ def own_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("orcale", "use oracle, noop, random, openai:MODEL, .* or module:Class"),
+        ("orcale", "use oracle, oracle:varied, noop, random, openai:MODEL, .* or module:Class"),
         ("no_such_module:Agent", "ModuleNotFoundError"),
         ("json:Agent", "AttributeError"),
         ("json:JSONDecoder", "not a class with an act"),

@@ -143,7 +143,7 @@ def test_a_step_marked_wrong_or_redundant_is_only_history(cli, task, lines, tmp_
     assert [m["role"] for m in examples[0]["messages"]].count("assistant") == 2
     assert cli("export", demos, "--include-test", "--out", out).code == 0
     messages = lines(out / "messages.jsonl")[0]["messages"]
-    assert [m.get("weight") for m in messages if m["role"] == "assistant"] == [0, 0, None]
+    assert [m.get("weight") for m in messages if m["role"] == "assistant"] == [0, 0, 1]
 
 
 @pytest.mark.parametrize(

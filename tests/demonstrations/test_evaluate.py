@@ -1,8 +1,8 @@
 import math
 
 import pytest
-from tellerbox.actions.prompt import written
 from tellerbox.actions.vocabulary import read_step
+from tellerbox.actions.writing import written
 from tellerbox.trajectories import Trajectory
 
 

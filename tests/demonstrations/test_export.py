@@ -18,10 +18,8 @@ def test_fine_tuning_data_has_only_successes_on_training_seeds(
     [line] = lines(tmp_path / "out/messages.jsonl")
     turns = [message for message in line["messages"] if message["role"] == "assistant"]
     assert (line["seed"], line["source"], line["messages"][-1]) == (1000, "scripted", turns[-1])
-    assert (len(turns), turns[0]["content"]) == (
-        len(Trajectory.load(good).steps),
-        "Said afterwards.",
-    )
+    assert len(turns) == len(Trajectory.load(good).steps)
+    assert turns[0]["content"][0]["text"].startswith("Action: Said afterwards.\n<tool_call>")
     image = line["messages"][1]["content"][-1]["image_url"]["url"]
     assert (tmp_path / "out" / image).read_bytes() == (good / "frames/0000.png").read_bytes()
     assert len(list(tmp_path.glob("out/**/trajectory.json"))) == 1

@@ -15,7 +15,7 @@ from ...actions import Action
 from ...actions.vocabulary import Point
 from ..collection import choose, flaw, is_held_out, succeeded, trajectory_folders
 from ..compression import as_png, png_names, renamed
-from ..conversation import Conversation
+from ..conversation import Transcript
 from ..progress import Progress
 from ..trajectory import START, VERSION, Alternative, Target, Trajectory, TrajectoryError
 from .examples import ABOUT, DEMONSTRATIONS, EXAMPLES, Example
@@ -164,9 +164,9 @@ def _examples(
     name: str, trajectory: Trajectory, states: list[_State], taken: dict[Hashable, list[_Taken]]
 ) -> Iterator[Example]:
     folder = f"{DEMONSTRATIONS}/{name}"
-    conversation = Conversation(trajectory, folder, hindsight=False)
+    transcript = Transcript(trajectory, folder)
     pointer: Point | None = None
-    for number in conversation.prompts():
+    for number in transcript.prompts():
         step, (state, known) = trajectory.steps[number], states[number]
         alternatives = list(step.alternatives)
         for by, way, rests_on in taken.get(state, ()):
@@ -188,7 +188,7 @@ def _examples(
                 demonstration=folder,
                 step=number,
                 url=step.url,
-                messages=conversation.messages,
+                messages=transcript.messages,
             )
         for action in step.actions:
             pointer = getattr(action, "coordinate", None) or pointer

@@ -9,7 +9,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from PIL import Image
 from tellerbox.actions import parse
-from tellerbox.actions.prompt import written
+from tellerbox.actions.writing import written
 from tellerbox.agents.loading import load_agent
 from tellerbox.agents.models import load_model
 from tellerbox.rollouts.run.agent_runner import AgentRunner
@@ -360,7 +360,7 @@ def predict(portal, provider, agent, dialect=None, size=(1280, 800)):
     Image.new("RGB", size).save(image, "PNG")
     url = f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
     messages = [
-        {"role": "system", "content": "Write <tool_call>s."},
+        {"role": "system", "content": "Write <tool_call>s. Pay the rent."},
         {"role": "user", "content": "Pay the rent."},
         {"role": "assistant", "content": "Action: Open the bills."},
         {"role": "user", "content": [{"type": "image_url", "image_url": {"url": url}}]},
@@ -381,7 +381,7 @@ def test_each_model_predicts_a_step_from_chat_messages(portal, provider, agent, 
     assert predict(portal, provider, agent, dialect) == click
     [sent] = map(json.dumps, provider.requests)
     assert "Pay the rent." in sent and "Open the bills." in sent and "iVBORw0KGgo" in sent
-    assert ("<tool_call>" in sent) == (say is qwen)
+    assert ("<tool_call>" in sent) == (agent.startswith("openai") and dialect != "openai")
 
 
 def test_claude_is_sent_no_image_that_its_api_would_shrink(portal, provider):
