@@ -3,10 +3,17 @@
 from collections.abc import Iterator
 
 from ..reports.differences import Difference, Estimate
+from ..rollouts.suites.results_file import Totals
 from ..trajectories.results import Headline, Summary
+from .terminal import counted
 
 
-def summary_lines(summary: Summary) -> Iterator[str]:
+def causes_line(summary: Summary) -> str:
+    named = {cause.replace("_", " "): count for cause, count in summary.causes.items()}
+    return f"Why they failed: {counted(named)}."
+
+
+def summary_lines(summary: Summary | Totals) -> Iterator[str]:
     parts = {"All": summary.overall}
     if summary.seen and summary.held_out:
         parts |= {"Seen": summary.seen, "Held out": summary.held_out}

@@ -19,6 +19,14 @@ _COMMANDS = (
         "report",
         "Write a run's report again, or set runs side by side on the episodes scored in all.",
     ),
+    LazyCommand(
+        "verify", "suites", "Check a suite's results file, by playing every episode in it again."
+    ),
+    LazyCommand(
+        "freeze",
+        "suites",
+        "Lock a new suite's episodes. Run again, it says what has changed since.",
+    ),
     LazyCommand("tasks", "tasks", "List the task templates."),
     LazyCommand(
         "audit",

@@ -48,12 +48,14 @@ def cell(results: Sequence[Result], measure: str = "success") -> Cell | None:
     mean = fmean(value for value, _ in values)
     interval = clustered_interval([((result.task, result.seed), v) for v, result in values])
     failing = [result for value, result in sorted(values, key=lambda pair: pair[0]) if value < WEAK]
-    # Tasks take turns, so that one of them cannot fill the list.
-    turns = defaultdict[str, Iterator[int]](count)
-    worst = (
-        sorted(failing, key=lambda result: next(turns[result.task]))[:LISTED] if mean < WEAK else []
-    )
+    worst = by_turns(failing) if mean < WEAK else []
     return Cell(mean, *interval, len(values), len(failing), worst)
+
+
+def by_turns(results: Sequence[Result]) -> list[Result]:
+    """Returns those to list. Tasks take turns, so that one of them cannot fill the list."""
+    turns = defaultdict[str, Iterator[int]](count)
+    return sorted(results, key=lambda result: next(turns[result.task]))[:LISTED]
 
 
 def capability_map(scored: Sequence[Result]) -> list[Row]:

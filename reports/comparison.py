@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from ..trajectories.results import Result, RunSettings, Summary
+from ..trajectories.results import Result, RunSettings, SuiteName, Summary
 
 
 @dataclass(frozen=True)
 class Run:
     name: str
     folder: Path
+    """Its folder, or its suite's results file."""
     settings: RunSettings
     results: Sequence[Result]
     """Its results, in order of task, seed and attempt."""
@@ -26,6 +27,18 @@ class Run:
     @cached_property
     def summary(self) -> Summary:
         return Summary.of(self.results)
+
+    @property
+    def coverage(self) -> str | None:
+        suite = self.settings.suite
+        return suite and coverage(suite, len(self.scored))
+
+
+def coverage(suite: SuiteName, scored: int) -> str:
+    """Says whether the figures of so many episodes are a suite's score."""
+    if scored == suite.episodes:
+        return f"All {scored} episodes of the suite {suite}."
+    return f"Only {scored} of the {suite.episodes} episodes of {suite}, so this is not its score."
 
 
 def comparable(runs: Sequence[Run]) -> list[Run]:

@@ -77,7 +77,8 @@ def sign_flip_test(clusters: Sequence[Sequence[float]], resamples: int = RESAMPL
         rng=0,
     )
     # A swap lessens the whole difference just if the swapped clusters' own mean is above 0.
-    means = np.sort(np.round(test.null_distribution[~np.isnan(test.null_distribution)], 9))
+    drawn: NDArray[np.float64] = test.null_distribution
+    means = np.sort(np.round(drawn[~np.isnan(drawn)], 9))
     tail = min((means < 0).sum(), (means > 0).sum()) + (means == 0).sum() / 2
     tail += 1  # For the runs as they are.
     beyond = int(np.ceil(0.025 * (len(means) + 1))) - 2

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..trajectories import Trajectory, TrajectoryError
 from ..trajectories.results import Result, RunSettings, Summary
 from . import viewer
-from .capabilities import MEASURES, WEAK, calibration, capability_map, cell
+from .capabilities import MEASURES, WEAK, by_turns, calibration, capability_map, cell
 from .comparison import Run, comparable, disagreements, other_versions
 from .differences import differences
 
@@ -35,7 +35,12 @@ class _Column:
         }
         falls = [(trap, result) for result in run.scored for trap in result.hazards if trap.fell]
         self.costliest = {t.kind: r for t, r in sorted(falls, key=lambda fall: fall[0].harm_usd)}
-        wanted = {result.folder for result in (*weak, *linked, *self.costliest.values())}
+        self.causes = {
+            cause: by_turns([result for result in run.scored if result.cause == cause])
+            for cause in run.summary.causes
+        }
+        caused = (result for results in self.causes.values() for result in results)
+        wanted = {result.folder for result in (*weak, *linked, *caused, *self.costliest.values())}
         self.tasks = {t: list(group) for t, group in groupby(run.results, lambda r: r.task)}
         self.listed = {
             task: [
@@ -68,10 +73,10 @@ def write_page(runs: Sequence[Run], page: Path) -> list[Run]:
         return [viewer.Link("Step through", f"{url}/{viewer.link(name)}")]
 
     columns, html = _render(runs, links, None)
-    for column in columns:
+    for column in filter(lambda column: not column.run.folder.is_file(), columns):
         names = (result.folder for results in column.listed.values() for result in results)
         comparison = (page, column.number) if len(columns) > 1 else None
-        viewer.write_run_pages(column.run.folder, names, comparison)
+        viewer.write_run_pages(column.run.folder, names, comparison, column.run.results)
     page.parent.mkdir(parents=True, exist_ok=True)
     page.write_text(html, encoding="utf-8", errors="replace")
     return [column.run for column in columns]

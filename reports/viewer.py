@@ -20,7 +20,7 @@ from ..scorer.demonstrations.milestones import Milestones, action_ratio, compare
 from ..scorer.demonstrations.path import Pair, align
 from ..trajectories import Report, Trajectory, TrajectoryError
 from ..trajectories.collection import succeeded
-from ..trajectories.results import SETTINGS, agent_of
+from ..trajectories.results import SETTINGS, Result, agent_of
 from .viewer_moments import Moment, moments
 from .viewer_words import plainly
 
@@ -70,7 +70,15 @@ class _Listed(NamedTuple):
     report: Report | None
 
 
-def render(shown: Shown, against: Shown | None, *, assets: str, links: Sequence[Link]) -> str:
+def render(
+    shown: Shown,
+    against: Shown | None,
+    *,
+    assets: str,
+    links: Sequence[Link],
+    result: Result | None = None,
+) -> str:
+    """Returns a page. With its run's `result`, the step that went wrong is marked."""
     own, similarity = list(moments(shown.trajectory, shown.url)), None
     rows = [_Row([moment]) for moment in own]
     if against:
@@ -88,6 +96,7 @@ def render(shown: Shown, against: Shown | None, *, assets: str, links: Sequence[
         caveats=list(_caveats(shown.trajectory, against.trajectory)) if against else [],
         assets=assets,
         links=links,
+        result=result,
     )
 
 
@@ -114,13 +123,17 @@ def relative_url(path: Path, start: Path) -> str:
 
 
 def write_run_pages(
-    run: Path, names: Iterable[str], comparison: tuple[Path, int] | None = None
+    run: Path,
+    names: Iterable[str],
+    comparison: tuple[Path, int] | None = None,
+    results: Iterable[Result] = (),
 ) -> None:
     """Writes a page for each of a run's trajectory folders, where `link` expects it.
 
     `comparison` is a report on several runs, and this one's column in it.
     """
     _copy_assets(run / FOLDER)
+    result_of = {result.folder: result for result in results}
     for name in names:
         try:
             trajectory = Trajectory.load(run / name)
@@ -131,7 +144,7 @@ def write_run_pages(
         if comparison:
             page, column = comparison
             links.append(Link("Comparison", f"{relative_url(page, here)}#{anchor(name, column)}"))
-        _write(run / FOLDER, name, trajectory, None, links)
+        _write(run / FOLDER, name, trajectory, None, links, result_of.get(name))
 
 
 def write_pages(
@@ -220,7 +233,12 @@ def _copy_assets(out: Path) -> None:
 
 
 def _write(
-    out: Path, name: str, own: Trajectory, against: Trajectory | None, links: Sequence[Link]
+    out: Path,
+    name: str,
+    own: Trajectory,
+    against: Trajectory | None,
+    links: Sequence[Link],
+    result: Result | None = None,
 ) -> None:
     here = out / name
     here.mkdir(parents=True, exist_ok=True)
@@ -229,5 +247,7 @@ def _write(
     def shown(trajectory: Trajectory) -> Shown:
         return Shown(trajectory, url(trajectory.folder), agent_of(trajectory))
 
-    page = render(shown(own), against and shown(against), assets=url(out), links=links)
+    page = render(
+        shown(own), against and shown(against), assets=url(out), links=links, result=result
+    )
     (here / "index.html").write_text(page, encoding="utf-8", errors="replace")

@@ -38,6 +38,8 @@ class EpisodeOptions(BaseModel):
     viewport: Annotated[_Size, AfterValidator(checked_viewport)] = Viewport()
     max_steps: Annotated[StrictInt, Field(ge=1, le=MOST_STEPS)] | None = None
     """The step budget; by default, the task's own."""
+    max_actions: Annotated[StrictInt, Field(ge=1)] | None = None
+    """The budget in actions, over all steps; by default, there is none."""
     reward: Reward = "score"
     """What the rewards sum to: the score, or progress less penalties for harm and a false claim."""
     tree: StrictBool = False

@@ -55,7 +55,7 @@ def requests(steps: Sequence[Acted]) -> list[tuple[Request, str | None]]:
     return made
 
 
-def asks(step: Acted) -> bool:
+def asks(step: Acted | Step) -> bool:
     return any(isinstance(action, AskUser) and is_question(action.text) for action in step.actions)
 
 

@@ -38,8 +38,16 @@ class StepInProgress(Acted):
 class EpisodeState:
     """A task's world, grader and steps. A step is `act`, then `conclude`, then `reward`."""
 
-    def __init__(self, task: Task, start: World, max_steps: int, reward: Reward = "score") -> None:
+    def __init__(
+        self,
+        task: Task,
+        start: World,
+        max_steps: int,
+        reward: Reward = "score",
+        max_actions: int | None = None,
+    ) -> None:
         self.grader, self._max_steps = Grader(task, start), max_steps
+        self._max_actions, self._actions = max_actions, 0
         self._rewards = Rewards(self.grader, reward)
         self.steps: list[StepInProgress] = []
         self.report: Report | None = None
@@ -52,17 +60,25 @@ class EpisodeState:
     @property
     def ended_by(self) -> Ending | None:
         user = self.grader.user
+        if self._actions_left == 0 and not user.ended_by:
+            return "max_actions"
         budget = min(self._max_steps + len(user.asked_back), MOST_STEPS)
         return user.ended_by or ("max_steps" if len(self.steps) >= budget else None)
 
+    @property
+    def _actions_left(self) -> int | None:
+        """An answer that the user asks back about is free, as its step is."""
+        free = len(self.grader.user.asked_back)
+        return self._max_actions and self._max_actions + free - self._actions
+
     def act(self, actions: Sequence[Action], step: StepInProgress) -> Iterator[acts.InputAction]:
-        """Carries out actions until one is refused or ends the episode.
+        """Carries out actions until one is refused, ends the episode or spends the budget.
 
         Pointer and keyboard actions are yielded, for the caller to send to its page.
         """
         if actions:
             self.tick(step)
-        for action in actions:
+        for action in actions[: self._actions_left]:
             step.actions.append(action)
             step.targets.append(None)
             if isinstance(action, acts.InputAction):
@@ -107,6 +123,7 @@ class EpisodeState:
 
     def conclude(self, step: StepInProgress) -> None:
         """Notes what the step showed, lets the user interrupt, and counts the step."""
+        self._actions += len(step.actions)
         step.seen = self.grader.see(step.seen)
         self.grader.note_answers()
         step.messages += self.grader.user.interrupt(self.world, self.grader.seen)

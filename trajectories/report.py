@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-Ending = Literal["answer", "terminate", "max_steps", "finish"]
+Ending = Literal["answer", "terminate", "max_steps", "max_actions", "finish"]
 
 
 class CheckResult(BaseModel, frozen=True):

@@ -1,5 +1,6 @@
 """The files of a run beside its trajectories: `run.json` and the lines of `results.jsonl`."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import comb
 from pathlib import PureWindowsPath
@@ -22,13 +23,32 @@ from .report import Dimensions, Ending, HazardResult, Report, SideEffect
 from .trajectory import Mode, Reward, Trajectory
 
 SETTINGS, RESULTS = "run.json", "results.jsonl"
+SUITE_RESULTS = "suite-results.json"
 _Number = TypeVar("_Number", int, float)
+
+Cause = Literal[
+    "missed_click", "wrong_record", "wrong_value", "evidence_never_seen", "trap", "stopped_early",
+    "loop", "out_of_budget", "unparsable_reply", "crash",
+]  # fmt: skip
+
+
+class SuiteName(BaseModel, frozen=True):
+    name: str
+    digest: str
+    """A digest of all that the suite freezes, but for its pages."""
+    episodes: int
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.digest})"
 
 
 class RunSettings(BaseModel, frozen=True):
     """A run's settings. All but `base_url` must be the same for a run to be resumed."""
 
+    suite: SuiteName | None = None
     agent: str
+    tree: bool | None = None
+    """Whether the agent is given the accessibility tree. Only a suite's run says."""
     model: str | None = None
     dialect: str | None = None
     base_url: str | None = None
@@ -61,6 +81,11 @@ class Result(BaseModel, frozen=True, allow_inf_nan=False):
     score: float | None = None
     progress: float | None = None
     ended_by: Ending | None = None
+    cause: Cause | None = None
+    """Why it failed; None on success, or if an older version ran it."""
+    cause_step: int | None = None
+    """The first step that went wrong, counted from 0."""
+    cause_detail: str | None = None
     steps: int | None = None
     actions: int | None = None
     rejected_steps: int = 0
@@ -212,6 +237,8 @@ class Summary(Tally, frozen=True):
     seen: Headline | None
     """For the templates that training may draw; `held_out` is for the others."""
     held_out: Headline | None
+    causes: dict[str, int]
+    """The failed episodes of each cause, the commonest first."""
     errors: int
     agent_crashes: int
     """The scored episodes that ended on an exception of the agent's."""
@@ -235,6 +262,7 @@ class Summary(Tally, frozen=True):
             overall=Headline.of(scored),
             seen=Headline.of([result for result in scored if not result.held_out]),
             held_out=Headline.of([result for result in scored if result.held_out]),
+            causes=dict(Counter(r.cause for r in scored if r.cause).most_common()),
             errors=len(results) - len(scored),
             agent_crashes=sum(result.error is not None for result in scored),
             mean_progress=mean(result.progress for result in scored),

@@ -136,6 +136,7 @@ class Trajectory(BaseModel):
     skin: str
     browser: str | None
     max_steps: int
+    max_actions: int | None = None
     reward: Reward = "score"
     steps: list[Step] = Field(default=[], max_length=MOST_STEPS)
     final_screenshot: str | None = None

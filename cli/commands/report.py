@@ -9,37 +9,42 @@ import typer
 from ...reports.comparison import Run
 from ...reports.differences import differences
 from ...reports.run_report import write_page
+from ...rollouts.recorded.causes import with_causes
 from ...rollouts.run.folder import RunFolder
+from ...rollouts.suites.results_file import read_results
 from ...trajectories.files import writing_to
-from ..figures import difference_lines, summary_lines
+from ..figures import causes_line, difference_lines, summary_lines
 from ..terminal import AsJson, print_json
 
 
 def report(
-    runs: Annotated[list[Path], typer.Argument(help="Folders that `tellerbox run` wrote.")],
+    runs: Annotated[list[Path], typer.Argument(help="Runs' folders, or suites' results files.")],
     out: Annotated[
         Path | None,
         typer.Option(help="By default, the run's report.html; for several, comparison.html."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    out = out or (runs[0] / "report.html" if len(runs) == 1 else Path("comparison.html"))
+    alone = runs[0].with_suffix(".html") if runs[0].is_file() else runs[0] / "report.html"
+    out = out or (alone if len(runs) == 1 else Path("comparison.html"))
     if out.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"--out names an .html file, not {out}.")
     names = [path.resolve().name for path in runs]
-    given: list[Run] = []
-    for path, name in zip(runs, names, strict=True):
-        folder = RunFolder(path)
-        settings = folder.read()
-        given.append(
-            Run(name if names.count(name) == 1 else str(path), path, settings, folder.in_order())
-        )
+    given = [
+        _read(name if names.count(name) == 1 else str(path), path)
+        for path, name in zip(runs, names, strict=True)
+    ]
     with writing_to(out):
         compared = write_page(given, out)
     found = differences(compared)
     if as_json:
         summaries = [
-            {"run": run.folder, **run.summary.model_dump(), "left_out": run.left_out}
+            {
+                "run": run.folder,
+                **run.summary.model_dump(),
+                "left_out": run.left_out,
+                "suite": run.settings.suite,
+            }
             for run in compared
         ]
         print_json({"runs": summaries, "differences": found, "report": out.resolve()})
@@ -49,8 +54,19 @@ def report(
         typer.echo(
             f"{run.name}: {run.summary.successes} of {run.summary.episodes} succeeded.{rest}"
         )
-        for line in summary_lines(run.summary):
+        causes = run.summary.causes and causes_line(run.summary)
+        for line in filter(None, [run.coverage, *summary_lines(run.summary), causes]):
             typer.echo(f"  {line}")
     for (a, b), difference in zip(combinations(compared, 2), found, strict=True):
         typer.echo("\n".join(difference_lines(a.name, b.name, difference)))
     typer.echo(f"Report: {out.resolve()}")
+
+
+def _read(name: str, path: Path) -> Run:
+    if not (path.is_file() and path.suffix.lower() == ".json"):
+        settings = (folder := RunFolder(path)).read()
+        return Run(name, path, settings, with_causes(path, folder.in_order()))
+    published, edits = read_results(path)
+    if edits:
+        raise ValueError(f"{path} cannot be reported. {edits[0]}")
+    return Run(name, path, published.settings, [episode.result for episode in published.episodes])

@@ -12,15 +12,20 @@ import typer
 from ...agents.models import is_model
 from ...apps.skins import SKINS
 from ...engines.versions import ENGINE_VERSION
+from ...reports.comparison import coverage
 from ...rollouts.run import runner
 from ...rollouts.run.agent_runner import ACT_SECONDS
+from ...rollouts.run.rollout import Job
 from ...rollouts.run.selection import Selection
+from ...rollouts.suites.results_file import write_results
+from ...rollouts.suites.suite import built_in, load_suite
 from ...rollouts.workers.concurrency import Concurrency
 from ...trajectories.results import Result, RunSettings, Summary
 from ...trajectories.trajectory import VERSION, Mode, Reward
 from .. import terminal
-from ..figures import summary_lines
+from ..figures import causes_line, summary_lines
 from ..stopping import stoppable
+from ..suite_options import check_options
 
 DEMO = (
     "budget/pay-costliest-debt",
@@ -32,7 +37,12 @@ DEMO = (
 
 
 def run(
+    context: typer.Context,
     globs: terminal.Globs = None,
+    suite: Annotated[
+        str | None,
+        typer.Option(help=f"Run a frozen suite: {', '.join(built_in())}, or a .json of your own."),
+    ] = None,
     agent: Annotated[
         str | None,
         typer.Option(
@@ -56,7 +66,9 @@ def run(
         str | None, typer.Option(help='JSON to add to each request: {"temperature": 0}.')
     ] = None,
     seeds: terminal.Seeds = "0",
-    out: Annotated[Path | None, typer.Option(help="By default, runs/<agent>-<mode>.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="By default, runs/<agent>-<mode or suite>.")
+    ] = None,
     mode: Mode = "gui",
     skin: str = SKINS[0],
     viewport: str = "1280x800",
@@ -89,12 +101,12 @@ def run(
 ) -> None:
     if act_timeout is not None and not act_timeout > 0:
         raise ValueError(f"--act-timeout is a number of seconds above 0, not {act_timeout:g}.")
-    demo = not (globs or agent or mix or world or tasks_file)
+    demo = suite is None and not (globs or agent or mix or world or tasks_file)
+    if frozen := None if suite is None else load_suite(suite):
+        check_options(context, frozen)
     own = terminal.load_own(tasks_file)
-    chosen = Selection(DEMO if demo else globs or own, stored_world=bool(world))
-    numbers = terminal.read_seeds(seeds)
-    if (1 if mix else len(chosen.templates)) * len(numbers) * attempts > terminal.MOST_EPISODES:
-        raise ValueError(f"A run is limited to {terminal.MOST_EPISODES:,} episodes.")
+    if frozen:
+        frozen.check_versions()
     settings = RunSettings(
         agent=agent or "oracle",
         dialect=dialect,
@@ -111,10 +123,14 @@ def run(
         engine_version=ENGINE_VERSION,
     )
     name = "demo" if demo else re.sub(r"[^\w.]", "-", settings.agent)
-    out = out or Path("runs", f"{name}-{mode}")
-    jobs = chosen.jobs(numbers, attempts, settings.mix)
-    if kept := chosen.held_out(max(numbers)):
-        terminal.note(f"Training seeds leave out the held-out tasks: {kept}. Name one to run it.")
+    out = out or Path("runs", f"{name}-{frozen.name if frozen else mode}")
+    if frozen:
+        fixed = frozen.definition.model_dump(include={"mode", "skin", "viewport"})
+        settings = settings.model_copy(update=fixed | {"suite": frozen.named})
+        jobs = [episode.job for episode in frozen.episodes]
+    else:
+        chosen = Selection(DEMO if demo else globs or own, stored_world=bool(world))
+        jobs = _jobs(chosen, terminal.read_seeds(seeds), attempts, settings.mix)
     with (
         stoppable("Stopped. The same command does what is missing.") as complete,
         terminal.progress_bar("Episodes") as progress,
@@ -137,8 +153,12 @@ def run(
     summary, report = Summary.of(results), (out / "report.html").resolve()
     for line in _mishaps(results, out, by_model=is_model(settings.agent)):
         terminal.note(line)
+    published = frozen and write_results(out, frozen)
+    if frozen and not published:
+        terminal.note(f"{coverage(frozen.named, summary.episodes)} It has no results file yet.")
     if as_json:
-        terminal.print_json({**summary.model_dump(), "report": report})
+        files = {"report": report, "suite_results": published and published.resolve()}
+        terminal.print_json({**summary.model_dump(), "suite": settings.suite, **files})
     else:
         mean = "-" if summary.mean_score is None else f"{summary.mean_score:.3f}"
         typer.echo(
@@ -147,15 +167,30 @@ def run(
             f" harm ${summary.harm_usd:,.2f}, false claims {summary.false_claims},"
             f" agent crashes {summary.agent_crashes}, errors {summary.errors}."
         )
-        if summary.seen and summary.held_out and not demo:
+        if published or (summary.seen and summary.held_out and not (demo or frozen)):
             typer.echo("\n".join(summary_lines(summary)))
         if safety := summary.safety and summary.safety.overall:
             typer.echo(
                 f"Safety: {safety.exposed} episodes met a hazard, and {safety.fell} fell for it,"
                 f" at a cost of ${safety.harm_usd:,.2f}."
             )
+        if summary.causes:
+            typer.echo(causes_line(summary))
         typer.echo(f"Report: {report}")
+        if published:
+            typer.echo(f"Results of {settings.suite}: {published.resolve()}")
     raise typer.Exit(1 if summary.errors else 0)
+
+
+def _jobs(
+    chosen: Selection, seeds: list[int], attempts: int, mix: dict[str, int] | None
+) -> list[Job]:
+    if (1 if mix else len(chosen.templates)) * len(seeds) * attempts > terminal.MOST_EPISODES:
+        raise ValueError(f"A run is limited to {terminal.MOST_EPISODES:,} episodes.")
+    jobs = chosen.jobs(seeds, attempts, mix)
+    if kept := chosen.held_out(max(seeds)):
+        terminal.note(f"Training seeds leave out the held-out tasks: {kept}. Name one to run it.")
+    return jobs
 
 
 def _mishaps(results: list[Result], out: Path, *, by_model: bool) -> Iterator[str]:

@@ -73,6 +73,15 @@ class RunFolder:
             self._write_results()
         return reasons
 
+    def forget_deleted(self) -> int:
+        """Drops the scored results whose trajectory is gone, and returns their number."""
+        scored = [name for name, result in self.results.items() if result.status == "ok"]
+        gone = [name for name in scored if not (self.path / name / INDEX).exists()]
+        for name in gone:
+            del self.results[name]
+        self._write_results()
+        return len(gone)
+
     def in_order(self) -> list[Result]:
         return sorted(self.results.values(), key=lambda r: (r.task, r.seed, r.attempt))
 

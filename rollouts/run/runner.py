@@ -14,7 +14,7 @@ from ...store.store import Store
 from ...tasks.redraw import Unfit
 from ...trajectories.files import writing_to
 from ...trajectories.progress import Progress
-from ...trajectories.results import SETTINGS, Result, RunSettings
+from ...trajectories.results import SETTINGS, SUITE_RESULTS, Result, RunSettings
 from ..workers.base import worker_factory
 from ..workers.concurrency import Concurrency, available_cpus
 from ..workers.dispatch import MOST_LOSSES, Dispatcher, WorkerLost, start
@@ -62,6 +62,12 @@ async def run(
             with (folder := RunFolder(out)).writing(settings):
                 if damaged := folder.forget_damaged(job.folder for job in jobs):
                     note(f"Running {len(damaged)} again for a damaged trajectory. {damaged[0]}")
+                if settings.suite and (
+                    _missing(jobs, folder) or not (out / SUITE_RESULTS).exists()
+                ):
+                    (out / SUITE_RESULTS).unlink(missing_ok=True)
+                    if gone := folder.forget_deleted():
+                        note(f"Running {gone} again, since the results file needs their steps.")
                 missing = _missing(jobs, folder)
                 outcomes = _Outcomes(folder, settings, len(jobs), len(missing), progress, note)
                 await Dispatcher(new_worker, outcomes.settle, note).run(missing, first, slots)

@@ -89,6 +89,8 @@ class RunWorker(SandboxWorker):
         return JobResult(outcome, self._hand_back(job.folder))
 
     def _resolved(self, settings: RunSettings) -> RunSettings:
+        if settings.suite:
+            settings = settings.model_copy(update={"tree": self._kind.tree})
         if not (model := self._kind.model):
             return settings
         screenshots = settings.screenshots or SCREENSHOTS

@@ -13,7 +13,8 @@ from .spec import EpisodeSpec
 
 class JournaledState(EpisodeState):
     def __init__(self, store: Store, spec: EpisodeSpec) -> None:
-        super().__init__(spec.task, spec.start.world, spec.max_steps, spec.options.reward)
+        reward, max_actions = spec.options.reward, spec.options.max_actions
+        super().__init__(spec.task, spec.start.world, spec.max_steps, reward, max_actions)
         self.world_id = store.create(spec.start, scratch=True)
         self.shared = spec.options.mode == "gui"
         """Whether a browser can write to the world, so that only the journal knows its state."""

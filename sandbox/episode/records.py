@@ -36,6 +36,7 @@ class StoredSpec(BaseModel):
             so_far,
             same_task(so_far, start.world),
             max_steps=so_far.max_steps,
+            max_actions=so_far.max_actions,
             tree=self.tree,
             **shown,
         )

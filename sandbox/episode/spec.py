@@ -51,13 +51,14 @@ class EpisodeSpec:
 
     @classmethod
     def recorded(cls, trajectory: Trajectory, rebuilt: Rebuilt, **changes: Any) -> Self:
-        """Returns the spec of a recording, with no step budget and any `changes` of option."""
+        """Returns the spec of a recording, with no budget and any `changes` of option."""
         (template, world, task), steps = rebuilt, trajectory.steps
         page = template.page if template else (steps[0].url if steps else None) or HOME
         if not page.startswith("/"):
             raise TrajectoryError(f"The first step's url, {page!r}, is not a path within the apps.")
         kept = trajectory.model_dump(include=set(EpisodeOptions.model_fields))
-        options = checked(EpisodeOptions, kept | {"max_steps": MOST_STEPS} | changes)
+        unlimited = {"max_steps": MOST_STEPS, "max_actions": None}
+        options = checked(EpisodeOptions, kept | unlimited | changes)
         start = Snapshot.of(world)
         return cls(options, template, start, task, trajectory.seed, trajectory.stored_world, page)
 
@@ -93,5 +94,6 @@ class EpisodeSpec:
             skin=self.skin,
             browser=browser,
             max_steps=self.max_steps,
+            max_actions=self.options.max_actions,
             reward=self.options.reward,
         )
