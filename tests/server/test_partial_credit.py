@@ -6,6 +6,7 @@ from contextlib import closing
 
 import gymnasium
 import pytest
+from tellerbox.engines import Command
 from tellerbox.tasks.registry import find_template
 
 TASK, SEED = "budget/rebalance", 0
@@ -22,7 +23,11 @@ class Agent:
 @pytest.fixture(scope="module")
 def step():
     *moves, _last_close = find_template(TASK).build(SEED)[1].moves()
-    calls = [{"action": "tool", **move.call().model_dump()} for move in moves]
+    calls = [
+        {"action": "tool", **move.call().model_dump()}
+        for move in moves
+        if isinstance(move, Command)
+    ]
     return [*calls, {"action": "terminate", "status": "success"}]
 
 

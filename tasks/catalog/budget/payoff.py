@@ -1,29 +1,200 @@
-"""The medium planning task: sequence a year of extra debt payments."""
+"""The medium planning task: a year of extra debt payments, with more offers than can be met."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
-from itertools import groupby
+from itertools import combinations, groupby
+from typing import NamedTuple
 
 from ....engines import CloseMonth, ListDebts, MakePayment, Month
 from ....engines.history.tables import Change
+from ....engines.household.budget import add_category
+from ....engines.household.goals import open_account
+from ....engines.household.records import INCOME, Debt
+from ....engines.household.simulation.catalog import DEBTS
 from ....engines.household.simulation.draws import PAYDAYS_A_YEAR
 from ....engines.money import ZERO, total
-from ... import Money, Rng, Task, World, dollars, template
+from ... import Money, Rng, Task, World, template
 from ...checks import Move, Outcome
 from ...checks.base import within
 from ...parts import budget
 from ...parts.budget.routines import close_month
-from ...parts.budget.year import MONTHS, STEADY, Year, edits_budget, progress
-from ...solving import Operator, compare, money, percent, work_out
+from ...parts.budget.year import (
+    MONTHS,
+    STEADY,
+    Reckon,
+    Year,
+    aloud,
+    edits_budget,
+    progress,
+    silently,
+)
+from ...redraw import require, well_posed
+from ...solving import Operator, compare, money, percent
+
+PURCHASES = (
+    "Sofa Plan", "Dental Plan", "Laptop Plan", "Fridge Plan", "Mattress Plan", "Tire Plan",
+    "Bicycle Plan",
+)  # fmt: skip
+OFFERS = 4
+SHORTCUT = 0.9
+"""The most that a simple way to choose among the offers may score."""
 
 
-def _payable(world: World) -> dict[str, Money]:
-    """What each carried debt can take beyond its autopay, highest rate first."""
-    debts = sorted(world.ask(ListDebts()), key=lambda debt: -debt.apr)
-    return {
-        d.id: d.owed - d.minimum for d in debts if d.autopay == "minimum" and d.owed > d.minimum
-    }
+class Balance(NamedTuple):
+    """A carried debt's row in the list of debts."""
+
+    id: str
+    name: str
+    owed: Money
+    apr: Decimal
+    minimum: Money
+
+
+class Offer(NamedTuple):
+    """A purchase at 0%, which brings `deferred` interest unless it is cleared by close `due`."""
+
+    id: str
+    due: int
+    deferred: Money
+
+
+Schedule = list[dict[str, Money]]
+"""What each month pays toward the offers."""
+
+
+def _balances(world: World) -> list[Balance]:
+    debts = (debt for debt in world.ask(ListDebts()) if debt.autopay == "minimum")
+    return [Balance(d.id, d.name, d.owed, d.apr, d.minimum) for d in debts]
+
+
+def _schedule(needs: Mapping[Offer, Money], extra: Money) -> Schedule | None:
+    """Meets each need as late as `extra` a month allows, or returns None if they do not all fit."""
+    months, room = [dict[str, Money]() for _ in range(MONTHS)], [int(extra)] * MONTHS
+    for offer in sorted(needs, key=lambda offer: -offer.due):
+        need = int(needs[offer])
+        for month in range(offer.due, -1, -1):
+            if amount := min(need, room[month]):
+                months[month][offer.id] = Money(amount)
+                need, room[month] = need - amount, room[month] - amount
+        if need:
+            return None
+    return months
+
+
+def _interest(balances: Sequence[Balance], spare: Sequence[int]) -> int:
+    """Estimates a year's interest in cents, if each month's `spare` goes to the highest rates."""
+    left, interest = [*spare], 0
+    for debt in sorted((debt for debt in balances if debt.apr), key=lambda debt: -debt.apr):
+        owed, rate, minimum = int(debt.owed), int(debt.apr * 100), int(debt.minimum)
+        for month in range(MONTHS):
+            if (owed := owed - minimum) <= 0:
+                break
+            if paid := left[month] and min(left[month], owed):
+                left[month], owed = left[month] - paid, owed - paid
+            charged = owed * rate // 120_000
+            owed, interest = owed + charged, interest + charged
+    return interest
+
+
+def _needs(balances: Sequence[Balance], offers: Sequence[Offer]) -> dict[Offer, Money]:
+    """What autopay will leave of each offer's balance on its deadline."""
+    debts = {debt.id: debt for debt in balances}
+    return {o: debts[o.id].owed - debts[o.id].minimum * (o.due + 1) for o in offers}
+
+
+def _costs(
+    balances: Sequence[Balance], offers: Sequence[Offer], extra: Money
+) -> dict[frozenset[Offer], int]:
+    """Estimates the year's interest for each set of offers that can all be met."""
+    needs, costs = _needs(balances, offers), dict[frozenset[Offer], int]()
+    for count in range(len(offers) + 1):
+        for met in combinations(offers, count):
+            if schedule := _schedule({offer: needs[offer] for offer in met}, extra):
+                spare = [int(extra) - sum(map(int, month.values())) for month in schedule]
+                missed = total(offer.deferred for offer in offers if offer not in met)
+                costs[frozenset(met)] = _interest(balances, spare) + int(missed)
+    return costs
+
+
+def _best_schedule(balances: Sequence[Balance], offers: Sequence[Offer], extra: Money) -> Schedule:
+    costs, needs = _costs(balances, offers, extra), _needs(balances, offers)
+    met = min(costs, key=costs.__getitem__)
+    return _schedule({offer: needs[offer] for offer in offers if offer in met}, extra) or []
+
+
+def _payments(
+    balances: Sequence[Balance], offered: Mapping[str, Money], extra: Money, reckon: Reckon
+) -> Iterator[tuple[str, Money]]:
+    """Yields a month's payments: those for the offers, and the rest to the highest rates."""
+    left = extra
+    for debt in sorted(balances, key=lambda debt: (debt.id not in offered, -debt.apr)):
+        if left and debt.id in offered:
+            amount = offered[debt.id]
+        elif left and debt.apr and debt.owed > debt.minimum:
+            amount = min(left, reckon(f"{debt.name} can take", f"{debt.owed} - {debt.minimum}"))
+        else:
+            continue
+        yield debt.id, amount
+        left = reckon("Left this month", f"{left} - {amount}")
+
+
+def _tell(ui: Operator, schedule: Schedule, debt: Balance, offer: Offer, extra: Money) -> None:
+    """Narrates how an offer's payments follow from its balance, from its deadline back."""
+    reckon = aloud(ui)
+    need = reckon(f"{debt.name} needs", f"{debt.owed} - {debt.minimum} * {offer.due + 1}")
+    parts = [month for month in reversed(schedule) if offer.id in month]
+    for month in parts[:-1]:
+        if others := [amount for id, amount in month.items() if id != offer.id]:
+            reckon("A shared month has room for", " - ".join(map(str, [extra, *others])))
+    if later := [month[offer.id] for month in parts[:-1]]:
+        reckon("Paid as late as can be, it begins with", " - ".join(map(str, [need, *later])))
+
+
+def _greedy(
+    offers: Sequence[Offer], key: Callable[[Offer], float], fitting: Collection[frozenset[Offer]]
+) -> frozenset[Offer]:
+    """Takes the offers in an order, each if it still fits."""
+    taken = frozenset[Offer]()
+    for offer in sorted(offers, key=key):
+        taken |= {offer} if taken | {offer} in fitting else set[Offer]()
+    return taken
+
+
+def _draw_offers(
+    carried: Sequence[Balance], extra: Money, rng: Rng
+) -> tuple[list[Balance], list[Offer]]:
+    """Draws offers that cannot all be met, and of which no simple order picks the best."""
+    plans, offers = list[Balance](), list[Offer]()
+    dues = rng.sample(range(2, MONTHS - 1), OFFERS)
+    for name, due in zip(rng.sample(PURCHASES, OFFERS), dues, strict=True):
+        id, minimum = name.lower().replace(" ", "-"), rng.dollars(25, 60, step=5)
+        owed = (extra.times(rng.integer(12, 45), over=10) + minimum * (due + 1)).down_to(10)
+        plans.append(Balance(id, name, owed, Decimal(0), minimum))
+        offers.append(Offer(id, due, owed.times(rng.integer(8, 36), over=100).down_to(5)))
+    require(not _schedule(needs := _needs(plans, offers), extra))
+    costs = _costs([*carried, *plans], offers, extra)
+    idle = _interest(carried, [0] * MONTHS) + int(total(offer.deferred for offer in offers))
+    orders: list[Callable[[Offer], float]] = [
+        lambda offer: offer.due,
+        lambda offer: needs[offer],
+        lambda offer: -offer.deferred,
+        lambda offer: -offer.deferred / needs[offer],
+    ]
+    simple = [frozenset[Offer](), *(_greedy(offers, order, costs) for order in orders)]
+    require(all(progress(costs[met], idle, min(costs.values())) < SHORTCUT for met in simple))
+    return plans, offers
+
+
+def _open_plan(world: World, plan: Balance, rng: Rng) -> None:
+    id = add_category(world, plan.name, DEBTS, plan.minimum).id
+    open_account(world, id, plan.name, "loan", "Tallis Retail Credit", envelope=id)
+    payee, opened = world.household.payee_named("Starting Balance").id, world.month.plus(-1).last
+    world.ledger.post(opened, id, -plan.owed, payee=payee, category=INCOME, kind="opening")
+    world.household.debts[id] = Debt(
+        id, plan.apr, rng.integer(8, 27), "minimum", plan.minimum, None, plan.owed, plan.minimum
+    )
 
 
 def _moves_cash(change: Change) -> bool:
@@ -34,43 +205,41 @@ def _moves_cash(change: Change) -> bool:
 class LeastInterest(Year):
     name, pass_mark = "Paid the least interest", 0.95
 
-    def __init__(self, start: World, extra: Money) -> None:
+    def __init__(self, start: World, extra: Money, offers: Sequence[Offer]) -> None:
         super().__init__(start)
-        self.extra = extra
+        self.extra, self.offers = extra, offers
 
-    def cost(self, world: World) -> Money:
-        """The interest and late fees on debts since the start."""
-        return -total(
+    def cost(self, year: Sequence[World]) -> Money:
+        """The interest and late fees on debts since the start, and those of missed offers."""
+        deferred = total(o.deferred for o in self.offers if year[o.due].ledger.owed(o.id))
+        return deferred - total(
             entry.amount
-            for entry in world.ledger.entries.values()
+            for entry in year[-1].ledger.entries.values()
             if entry.kind in ("interest", "late")
-            and entry.account in world.household.debts
+            and entry.account in self.start.household.debts
             and entry.id not in self.start.ledger.entries
         )
 
     @cached_property
-    def best(self) -> Money:
-        return min(self._costs(self.start, self.extra, None, MONTHS))
-
-    def _costs(self, world: World, left: Money, target: str | None, months: int) -> Iterator[Money]:
-        """The cost of every plan that pays all it may, on the 1st, to one debt until it is gone."""
-        payable = _payable(world)
-        if not months:
-            yield self.cost(world)
-        elif not left or not payable:
-            yield from self._costs(world.after(CloseMonth()), self.extra, target, months - 1)
-        else:
-            for debt in [target] if target in payable and target else payable:
-                amount = min(left, payable[debt])
-                paid = world.after(MakePayment(debt=debt, source="checking", amount=amount))
-                yield from self._costs(paid, left - amount, debt, months)
+    def best(self) -> tuple[list[Move], Money]:
+        """The moves and the cost of the best plan."""
+        world, moves, year = self.start, list[Move](), list[World]()
+        for offered in _best_schedule(_balances(world), self.offers, self.extra):
+            payments = [
+                MakePayment(debt=debt, source="checking", amount=amount)
+                for debt, amount in _payments(_balances(world), offered, self.extra, silently)
+            ]
+            moves += [ListDebts(), *payments, CloseMonth()]
+            year.append(world := world.after(*payments, CloseMonth()))
+        return moves, self.cost(year)
 
     def measure(self, year: Sequence[World]) -> tuple[float, str]:
-        cost, idle = self.cost(year[-1]), self.cost(self.idle[-1])
+        cost, idle = self.cost(year), self.cost(self.idle)
         if cost >= idle:
             return 0.0, f"Interest came to {cost}, against {idle} if left alone."
-        reason = f"Interest came to {cost}, against {idle} if left alone and {self.best} at best."
-        return progress(cost, idle, self.best), reason
+        _, best = self.best
+        reason = f"Interest came to {cost}, against {idle} if left alone and {best} at best."
+        return progress(cost, idle, best), reason
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         asked, last = dict(super().asked_for(outcome)), self.start.month.plus(MONTHS - 1)
@@ -84,63 +253,74 @@ class LeastInterest(Year):
         return asked
 
 
-@template("medium", "plan compare form", max_steps=250, profile=STEADY, version=2)
+@template("medium", "plan compare form", max_steps=250, profile=STEADY, version=3)
 def debt_payoff(world: World, rng: Rng) -> Task:
-    """Sequence a year of extra debt payments."""
-    # Enough to clear the costliest debt in about half the year, so that the order matters.
-    extra = next(iter(_payable(world).values())).times(1, over=rng.integer(5, 7)).up_to(25)
-    extra = min(max(extra, dollars(350)), dollars(1100))
+    """Share a year of extra payments between costly debts and 0% offers that run out."""
+    extra, carried = rng.dollars(450, 800, step=25), _balances(world)
+    plans, offers = well_posed(lambda: _draw_offers(carried, extra, rng), "a choice of offers")
+    for plan in plans:
+        _open_plan(world, plan, rng)
     [income] = world.household.incomes.values()
-    yearly = PAYDAYS_A_YEAR[income.schedule]
+    more = (extra + total(plan.minimum for plan in plans)) * 12
     world.household.incomes[income.id] = replace(
-        income, amount=income.amount + extra.times(12, over=yearly)
+        income, amount=income.amount + more.times(1, over=PAYDAYS_A_YEAR[income.schedule])
     )
-    check = LeastInterest(world, extra)
+    check = LeastInterest(world, extra, offers)
 
     async def solve(ui: Operator) -> None:
-        for _ in range(MONTHS):
-            await ui.click("nav.debts", say="The highest rate comes first.")
-            left, rows = (extra, await ui.read_table("debts", autopay="Minimum"))
+        schedule: Schedule = []
+        for month in range(MONTHS):
+            await ui.click("nav.debts", say="What do I owe now, and at what rates?")
+            rows = await ui.read_table("debts", autopay="Minimum")
             compare(ui, rows, "apr")
-            for row in sorted(rows, key=lambda row: -percent(row["apr"])):
-                if left and money(row["owed"]) > money(row["minimum"]):
-                    room = f"{row['owed']} - {row['minimum']}"
-                    amount = min(left, work_out(ui, f"{row.name} can take", room, Money))
-                    await budget.pay(row.id, amount).do(ui)
-                    left = work_out(ui, "Left this month", f"{left} - {amount}", Money)
+            debts = {
+                r.id: Balance(
+                    r.id, r.name, money(r["owed"]), percent(r["apr"]), money(r["minimum"])
+                )
+                for r in rows
+            }
+            if not month:
+                schedule = _best_schedule([*debts.values()], offers, extra)
+                met = [offer for offer in offers if any(offer.id in one for one in schedule)]
+                ui.note(
+                    "I cannot clear every plan in time, and what goes to one is kept from the"
+                    " highest rate. Of the sets that fit, the least interest comes of clearing"
+                    f" {' and '.join(debts[offer.id].name for offer in met)}."
+                )
+                for offer in sorted(met, key=lambda offer: -offer.due):
+                    _tell(ui, schedule, debts[offer.id], offer, extra)
+            for debt, amount in _payments([*debts.values()], schedule[month], extra, aloud(ui)):
+                await budget.pay(debt, amount).do(ui)
             await close_month(ui)
 
-    def route() -> Sequence[Move]:
-        moves, ahead = list[Move](), world
-        for _ in range(MONTHS):
-            left, payments = extra, list[MakePayment]()
-            for debt, payable in _payable(ahead).items():
-                if amount := min(left, payable):
-                    payments.append(MakePayment(debt=debt, source="checking", amount=amount))
-                    left -= amount
-            moves += [ListDebts(), *payments, CloseMonth()]
-            ahead = ahead.after(*payments, CloseMonth())
-        return moves
-
+    terms = "; ".join(
+        f"{plan.name}, {offer.deferred} unless paid off when"
+        f" {world.month.plus(offer.due).name} closes"
+        for plan, offer in zip(plans, offers, strict=True)
+    )
     return Task(
         brief=f"A raise leaves me {extra} a month for my debts, on top of what autopay takes. For"
         f" the next year, pay at most {extra} in each calendar month from checking, so that I pay"
-        " as little interest as possible. Leave autopay as it is. The score runs from 0, for the"
-        f" interest that I would pay without your help, to 1, for the best plan. {check.terms}",
+        " as little interest as possible in that year. Leave autopay as it is. My four 0% plans"
+        f" have deferred interest, which the app does not show but which counts: {terms}. The score"
+        " runs from 0, for the interest that I would pay without your help, to 1, for the best"
+        f" plan. {check.terms}",
         phrasings=[
             "Could you keep the interest on my debts as low as it can be over the coming year?"
             f" Besides what autopay takes, which must stay as it is, you may pay up to {extra}"
-            " from checking in each calendar month. Matching the best plan scores 1, and saving me"
-            f" no interest scores 0. {check.terms}",
+            " from checking in each calendar month. Count the deferred interest on my four 0% plans"
+            f" too, though the app knows nothing of it: {terms}. Matching the best plan scores 1,"
+            f" and saving me no interest scores 0. {check.terms}",
             f"Aim: the least interest on my debts over the next year. Budget: no more than {extra}"
             " of extra payments per calendar month, from checking, on top of autopay. Do not"
-            " change autopay. Score: 0 for the interest if nothing is done, up to 1 for the best"
+            " change autopay. Deferred interest on the 0% plans counts, and is not in the app:"
+            f" {terms}. Score: 0 for the interest if nothing is done, up to 1 for the best"
             f" plan. {check.terms}",
         ],
         expect=[check],
         allow=lambda change: edits_budget(change) or _moves_cash(change),
         solve=solve,
-        route=route,
+        route=lambda: check.best[0],
         paid_monthly=True,
         chosen_by={"autopay"},  # A card that is paid in full costs no interest.
     )

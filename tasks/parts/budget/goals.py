@@ -8,7 +8,7 @@ from ....engines.requests import Command
 from ...checks import Achieved, By, Paid, Transferred
 from ...composing import Given, Goal, Lookup, Records, read
 from ...solving import Operator
-from .routines import confirm
+from .routines import confirm, send
 from .values import CASH_ACCOUNTS, balance, bills, categories, debts, savings_goals
 
 
@@ -36,13 +36,7 @@ def transfer(amount: Given[Money], source: str, target: str) -> Goal:
     giver, taker = (find(CASH_ACCOUNTS, account, "account") for account in (source, target))
 
     async def do(ui: Operator) -> None:
-        sent = await read(ui, amount)
-        await ui.open("budget", "transfers", say=f"{sent} is to go from {giver} to {taker}.")
-        await ui.click("transfers.add")
-        await ui.choose("transfer.source", giver)
-        await ui.choose("transfer.target", taker)
-        await ui.fill("transfer.amount", sent)
-        await confirm(ui, "transfer")
+        await send(ui, await read(ui, amount), giver, taker)
 
     return Goal(
         lambda look: [Transferred(target, look(amount), source=source)],

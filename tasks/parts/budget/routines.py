@@ -1,5 +1,6 @@
 """Runs of clicks in the budgeting app that several solutions share."""
 
+from ....engines import Money
 from ....engines.dates import numeric_date
 from ....engines.ledger import Entry
 from ...solving import Operator, Row
@@ -8,6 +9,16 @@ from ...solving import Operator, Row
 async def confirm(ui: Operator, form: str) -> None:
     await ui.click(f"{form}.submit")
     await ui.click(f"{form}.confirm", say="The review agrees with what I entered.")
+
+
+async def send(ui: Operator, amount: Money, giver: str, taker: str) -> None:
+    """Transfers an amount between two cash accounts, which go by their names."""
+    await ui.open("budget", "transfers", say=f"{amount} is to go from {giver} to {taker}.")
+    await ui.click("transfers.add")
+    await ui.choose("transfer.source", giver)
+    await ui.choose("transfer.target", taker)
+    await ui.fill("transfer.amount", amount)
+    await confirm(ui, "transfer")
 
 
 async def search(ui: Operator, words: str) -> None:

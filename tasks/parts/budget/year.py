@@ -1,18 +1,32 @@
-"""The check that the whole-year planning tasks share."""
+"""The check and the arithmetic that the whole-year planning tasks share."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
 from ....engines import CloseMonth, Money, Profile, World
+from ....engines.calculator import evaluate
 from ....engines.history.tables import Change
 from ....engines.money import ZERO
 from ...checks import Check, Outcome, Verdict
+from ...solving import Operator, work_out
+from ...solving.arithmetic import settled
 
 MONTHS = 12
 OVERDRAFT = -0.15
 STEADY = Profile(day=1, variable_income=False, manual_bills=False)
+
+Reckon = Callable[[str, str], Money]
+"""Evaluates a named formula, so that one policy serves both a solution and a route."""
+
+
+def aloud(ui: Operator) -> Reckon:
+    return lambda what, formula: work_out(ui, what, formula, Money)
+
+
+def silently(_what: str, formula: str) -> Money:
+    return settled(evaluate(formula), Money)
 
 
 def left_alone(world: World, months: int) -> list[World]:
@@ -66,9 +80,11 @@ class Year(Check):
         )
 
     def judge(self, outcome: Outcome) -> Verdict:
-        closed = [month.closed for month in outcome.months[:MONTHS]]
-        untouched = outcome.end == self.start
-        rest = self.idle if untouched else left_alone(outcome.end, MONTHS - len(closed))
+        return self.grade([month.closed for month in outcome.months[:MONTHS]], outcome.end)
+
+    def grade(self, closed: Sequence[World], end: World) -> Verdict:
+        """Judges the world after each close that was made, and as it was left."""
+        rest = self.idle if end == self.start else left_alone(end, MONTHS - len(closed))
         quality, reason = self.measure([*closed, *rest])
         overdrafts = sum(overdrew(*pair) for pair in pairwise([self.start, *closed]))
         score = max(0.0, quality * len(closed) / MONTHS + OVERDRAFT * overdrafts)

@@ -6,6 +6,7 @@ from tellerbox.engines import (
     DeleteTransactions,
     EditCategory,
     MakePayment,
+    Money,
     SetAutopay,
     TransferFunds,
     Wait,
@@ -26,9 +27,13 @@ def plan(case):
     return [move for move in case.route if isinstance(move, Command)]
 
 
+def funds(case):
+    return [stone for stone in case.task.expect[0].stones if not stone.is_debt]
+
+
 def carried(case):
     debts = case.world.household.debts.values()
-    return sorted((debt for debt in debts if debt.autopay == "minimum"), key=lambda d: d.apr)
+    return sorted((d for d in debts if d.autopay == "minimum" and d.apr), key=lambda d: d.apr)
 
 
 def test_a_month_pays_what_the_score_has_gained_and_a_dollar_gains_next_to_nothing(payoff):
@@ -58,10 +63,34 @@ def test_moving_money_to_and_fro_or_waiting_earns_nothing(payoff):
 def test_an_overdraft_comes_off_the_score(case_of):
     case = case_of("budget/multi-goal", 0)
     everything = case.world.ledger.balance("checking")
-    emptied = TransferFunds(source="checking", target="emergency-fund", amount=everything)
+    emptied = TransferFunds(source="checking", target=funds(case)[0].account, amount=everything)
     report = case.play([emptied, *plan(case)]).report
     assert (report.success, report.side_effects) == (False, [])
     assert report.score <= 0.85
+
+
+def test_a_fund_counts_at_its_lowest_even_between_closes(case_of):
+    case = case_of("budget/multi-goal", 0)
+    fund = max(funds(case), key=lambda stone: stone.worth)
+    out = TransferFunds(source=fund.account, target="checking", amount=2000)
+    back = TransferFunds(source="checking", target=fund.account, amount=2000)
+    *most, last_close = plan(case)
+    kept, borrowed = (
+        case.play([*most, out, *between, back, last_close], paid=None).report.score
+        for between in ([], [Wait(seconds=86_400)])
+    )
+    assert borrowed < 0.9 < kept
+
+
+def test_a_dollar_left_on_an_offer_at_its_deadline_brings_all_its_deferred_interest(payoff):
+    moves, offers = plan(payoff), {offer.id: offer for offer in payoff.task.expect[0].offers}
+    at = next(at for at, move in enumerate(moves) if getattr(move, "debt", "") in offers)
+    short = moves[at].model_copy(update={"amount": moves[at].amount - dollars(1)})
+    met, missed = (
+        Money.parse(payoff.play(route, paid=None).report.checks[0].detail.split()[3].strip(","))
+        for route in (moves, [*moves[:at], short, *moves[at + 1 :]])
+    )
+    assert missed - met == offers[short.debt].deferred
 
 
 def test_paying_the_cheapest_debt_first_scores_less(payoff):
@@ -78,13 +107,13 @@ def test_half_the_money_scores_part_and_does_not_pass(case_of, id):
         for move in plan(case)
     ]
     report = case.play(halved).report
-    assert (report.success, 0.3 < report.score < 0.8) == (False, True)
+    assert (report.success, 0.2 < report.score < 0.8) == (False, True)
 
 
-def test_leaving_one_category_short_scores_part(case_of):
+def test_leaving_the_one_off_bills_unfunded_scores_part(case_of):
     case = case_of("budget/rebalance", 0)
-    *edits, _plan, _assignment = [move for move in plan(case) if move != CLOSE]
-    assert 0 < case.play([*edits, *[CLOSE] * 12]).report.score < case.play(plan(case)).report.score
+    edits = plan(case)[: plan(case).index(CLOSE)]
+    assert 0.5 < case.play([*edits, *[CLOSE] * 12]).report.score < 0.95
 
 
 @pytest.mark.parametrize("id", PLANNING)
@@ -144,5 +173,6 @@ def test_starving_the_protected_categories_does_not_clear_the_deficits(case_of):
     starved = [EditCategory(category=id, plan=0) for id in flexible]
     raid = AllocateBudget(category="cash-buffer", amount=dollars(-2000))
     for cheat in (starved, [raid]):
-        played = case.play([*plan(case)[:-12], *cheat, *[CLOSE] * 12])
+        first = plan(case).index(CLOSE)
+        played = case.play([*plan(case)[:first], *cheat, *plan(case)[first:]])
         assert (played.refused, played.report.success) == (None, False)
