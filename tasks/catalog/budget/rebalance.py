@@ -86,14 +86,14 @@ def _vary_the_habits(world: World, rng: Rng) -> None:
 def _unbalance(world: World, rng: Rng) -> None:
     """Leaves nothing unplanned, and just enough in the wrong categories to mend the right ones.
 
-    Three everyday categories are starved, the rent has risen, the gym is given up, and two large
-    bills are on their way. Only the first of these shows in the averages.
+    Some everyday categories are starved, the rent has risen, a monthly bill has ended, and two
+    large ones are on their way. Only the first of these shows in the averages.
     """
     household, categories = world.household, world.household.categories
     household.risks = Risks()
     _vary_the_habits(world, rng)
     averages = {row.id: row.average_spent for row in world.ask(GetBudget()).categories}
-    short = [c.id for c in rng.sample(group(world, EVERYDAY), 3)]
+    short = [c.id for c in rng.sample(group(world, EVERYDAY), rng.integer(2, 3))]
     for category in group(world, EVERYDAY):
         share = rng.integer(45, 65) if category.id in short else 115
         plan = averages[category.id].times(share, over=100).up_to(5)
@@ -103,10 +103,11 @@ def _unbalance(world: World, rng: Rng) -> None:
         ):
             household.assigned[envelope_id(month, category.id)] = plan
     bills = {bill.category: bill for bill in household.bills.values()}
-    del household.bills[bills["gym"].id]
+    ended = rng.choice(("gym", "internet", "phone", "water"))
+    del household.bills[bills[ended].id]
     rise, saving = rng.dollars(50, 150, step=25), rng.dollars(180, 280, step=5)
     needed = total(averages[id].times(HEADROOM) - categories[id].plan for id in short)
-    fat = (needed + rise + saving - categories["gym"].plan) * 2
+    fat = (needed + rise + saving - categories[ended].plan) * 2
     lean = total(category.plan for category in group(world, FLEXIBLE))
     for category in group(world, FLEXIBLE):
         habit, plan = household.habits[category.id], category.plan.times(fat, over=lean).up_to(10)

@@ -41,7 +41,7 @@ def replan(wanted, *, covers=False, bills=False):
             listed = [bill for bill in world.ask(ListBills()) if bill.frequency == "monthly"]
             plans |= {
                 id: total(bill.amount for bill in listed if bill.category == id)
-                for id in ("gym", "rent")
+                for id in ("gym", "internet", "phone", "water", "rent")
             }
         before = {row.id: row.plan for row in rows}
         for id, plan in sorted(plans.items(), key=lambda one: one[1] - before[one[0]]):
