@@ -1,4 +1,4 @@
-"""The oracle with other habits, so that scripted demonstrations use every kind of action.
+"""The oracle with other habits, so that scripted demonstrations use more kinds of action.
 
 A habit rewrites the oracle's steps into others that do the same work.
 """
@@ -13,7 +13,7 @@ from ..tasks import Task
 from .agent import Reply
 from .oracle import Oracle
 
-Habit = Literal["triple-click", "right-click", "middle-click", "hold", "double-check"]
+Habit = Literal["triple-click", "right-click", "middle-click", "hold"]
 _Steps = list[list[Action | dict[str, Any]]]
 
 
@@ -52,7 +52,5 @@ def _rewritten(habit: Habit, step: list[Action], tree: Node) -> _Steps | None:
             # In three steps, it sees where the thing will land before letting go.
             moves = ("left_mouse_down", start), ("mouse_move", end), ("left_mouse_up", end)
             return [[{"action": action, "coordinate": point}] for action, point in moves]
-        case "double-check", [acts.Terminate(status="success")]:
-            return [[{"action": "wait", "time": 2}], [{"action": "screenshot"}], [*step]]
         case _:
             return None

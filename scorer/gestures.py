@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from pydantic import TypeAdapter, ValidationError
+
 from ..actions import Action
 from ..actions.vocabulary import Button, Click, Drag, Key, MouseMove, Point, Scroll, Type
+from ..engines.dates import TypedDate
 from ..trajectories.trajectory import Target
 
 SCALED = ("slider", "img")
 """The roles whose meaning changes along their width."""
 _AMOUNT = re.compile(r"(-?)\$?((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?|\.\d+)", re.ASCII)
+_DATE = TypeAdapter[date](TypedDate)
 
 
 class Gesture(NamedTuple):
@@ -45,11 +51,15 @@ def gestures(
     return done
 
 
-def value_of(text: str) -> Decimal | str:
-    """Normalises typed text: `1,250` is `$1250.00`. Case is free, and a leading zero not."""
+def value_of(text: str) -> Decimal | date | str:
+    """Normalises typed text: `1,250` is `$1250.00`, and a date is read as the apps read it. Case is
+    free, and a leading zero not."""
     text = " ".join(text.split()).casefold() or text
-    found = _AMOUNT.fullmatch(text)
-    return Decimal(found[1] + found[2].replace(",", "")) if found else text
+    if found := _AMOUNT.fullmatch(text):
+        return Decimal(found[1] + found[2].replace(",", ""))
+    with suppress(ValidationError):
+        return _DATE.validate_python(text)
+    return text
 
 
 def _add_typing(done: list[Gesture], run: str, target: Target | None) -> None:

@@ -34,6 +34,12 @@ def split(
     task: Annotated[
         list[str] | None, typer.Option(help="With --public, only these, such as 'budget/*'.")
     ] = None,
+    predictable: Annotated[
+        bool,
+        typer.Option(
+            "--predictable", help="Leave out steps that nobody could predict, as --public does."
+        ),
+    ] = False,
     workers: terminal.Workers = 2,
     as_json: terminal.AsJson = False,
 ) -> None:
@@ -41,7 +47,7 @@ def split(
         raise ValueError("Give either folders of demonstrations, or --public and any --task.")
     with writing_to(out), terminal.progress_bar("Demonstrations") as progress:
         if demos:
-            made = write_split(demos, out, progress)
+            made = write_split(demos, out, progress, predictable=predictable)
         else:
             made = asyncio.run(render(task or (), out, workers, progress))
     if as_json:
@@ -52,6 +58,8 @@ def split(
     )
     if made.left_out:
         typer.echo(f"Left out: {terminal.counted(made.left_out)}.")
+    if made.unpredictable:
+        typer.echo(f"Steps that nobody could predict: {terminal.counted(made.unpredictable)}.")
     for credit in made.credits:
         typer.echo(credit)
     return None

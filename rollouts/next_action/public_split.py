@@ -1,5 +1,6 @@
 """Renders the public test split from its manifest, by running the tasks' own solutions."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -54,7 +55,10 @@ async def render(globs: Sequence[str], out: Path, workers: int, progress: Progre
     manifest = Manifest.load()
     jobs = _jobs(manifest, globs)
     split = Split(
-        public_version=manifest.version, tasks=list(globs), most_alike=manifest.most_alike
+        public_version=manifest.version,
+        tasks=list(globs),
+        most_alike=manifest.most_alike,
+        unpredictable=Counter(),
     )
     if (out / ABOUT).is_file():
         before = Split.model_validate_json((out / ABOUT).read_bytes())

@@ -17,7 +17,7 @@ def test_saved_episodes_get_the_reports_that_they_had(cli, split):
         recorded = Trajectory.load(episode["path"]).report
         assert episode["report"] == recorded.model_dump(mode="json")
         assert episode["as_recorded"] and episode["path_similarity"] is None
-    assert scores["summary"]["by_source"]["scripted"]["successes"] == 5
+    assert scores["summary"]["by_source"]["scripted"]["successes"] == 4
 
 
 def test_the_journal_decides_and_not_the_saved_report(cli, payment, edited):

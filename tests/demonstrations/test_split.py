@@ -23,17 +23,17 @@ def test_the_manifest_has_every_template_at_its_version_on_test_seeds():
 
 
 @pytest.mark.slow
-def test_the_public_split_has_every_kind_of_action(render, lines):
+def test_the_public_split_has_every_kind_of_action_but_the_screenshot(render, lines):
     with_habits = [id for id, entry in Manifest.load().tasks.items() if entry.habits]
     split = render(
         *with_habits,
         "budget/save-the-gift",
-        "brokerage/price-on-a-day",
+        "office/ask-for-my-share",
         "budget/count-*",
         "budget/reconcile-*",
     )
     kinds = {a["action"] for line in lines(split / "test.jsonl") for a in line["ground_truth"]}
-    assert kinds == set(
+    assert kinds ^ {"screenshot"} == set(
         computer_use_tool()["function"]["parameters"]["properties"]["action"]["enum"]
     )
 
@@ -95,6 +95,49 @@ def test_a_step_that_recurs_is_thinned_evenly(payment, edited, tmp_path, lines):
     steps = len(Trajectory.load(payment).steps)
     kept = Counter(example["demonstration"] for example in lines(tmp_path / "test.jsonl"))
     assert kept == {"demonstrations/2": steps, "demonstrations/5": steps}
+
+
+def typing(key, text, role="textbox"):
+    target = {"key": key, "role": role, "name": "", "box": [0, 0, 9, 9]}
+    return {"actions": [{"action": "type", "text": text}], "targets": [target]}
+
+
+WAIT = {"actions": [{"action": "wait"}], "targets": [None]}
+LABELS = [
+    (WAIT, None),
+    ({"actions": [{"action": "screenshot"}], "targets": [None]}, "idle"),
+    (typing("reader.find", "revenue of\n"), "search phrase"),
+    (typing("mail.search", "Rosa Pell owe\n"), "search phrase"),
+    (typing("payees:pane", "/Harbor\n", "group"), "search phrase"),
+    (typing("compose.body", "I accept."), "free wording"),
+    (typing("memo.target", "63.13\t95\tIt is cheap."), "free wording"),
+    (typing("sheet.editor", "=SUM(B2:B9)\n"), "formula"),
+    (typing("sheet.editor", "300.00\n"), None),
+    (typing("memo.target", "63.13\t"), None),
+    ({**typing("payment.amount", "575.00"), "seen": ["a fact"]}, None),
+    (WAIT, "idle"),
+]
+
+
+def test_steps_that_nobody_could_predict_are_only_history(cli, payment, edited, tmp_path, lines):
+    def rewrite(trajectory):
+        idle = {**trajectory["steps"][0], "seen": [], "commands": []}
+        trajectory["steps"] = [{**idle, **step} for step, _ in LABELS] + [idle]
+
+    split = "split", edited(payment, "demos", rewrite), "--out", tmp_path / "split", "--json"
+    assert cli(*split).json["examples"] == len(LABELS) + 1
+    assert cli(*split, "--predictable").json["unpredictable"] == Counter(w for _, w in LABELS if w)
+    *examples, last = lines(tmp_path / "split/test.jsonl")
+    assert [e["step"] for e in examples] == [n for n, (_, why) in enumerate(LABELS) if not why]
+    assert sum(message["role"] == "assistant" for message in last["messages"]) == len(LABELS)
+
+
+def test_the_public_split_leaves_out_its_search_phrases(render, lines):
+    split = render("budget/recategorize-purchase")
+    about = json.loads((split / "split.json").read_text())
+    assert (about["public_version"], about["unpredictable"]) == (3, {"search phrase": 1})
+    targets = [t for line in lines(split / "test.jsonl") for t in line["targets"] if t]
+    assert targets and "filter.search" not in {target["key"] for target in targets}
 
 
 def test_a_split_never_replaces_other_files_or_its_own_sources(cli, split, payment, tmp_path):

@@ -48,6 +48,8 @@ CASES = [
     (say("type", "1250.00"), None,
      [say("type", "1250"), say("type", "$1,250.0"), [say("type", "12"), say("type", "50")]],
      [say("type", text) for text in ("7250.00", "1250.01", "-1250", "125000", "12,50", "1250\n")]),
+    (say("type", "Nov 9, 2026"), None, [say("type", "11/09/2026"), say("type", "2026-11-09")],
+     [say("type", "09/11/2026"), say("type", "Nov 9")]),
     (say("type", "0042"), None, [say("type", "0042")], [say("type", "42")]),
     (say("type", "Rent\n"), None, [[say("type", "rent"), key("Return")]], [say("type", "Rent")]),
     (key("ctrl", "a"), None, [key("Cmd+A")], [key("a"), key("ctrl", "shift", "a")]),

@@ -19,6 +19,7 @@ from ..conversation import Transcript
 from ..progress import Progress
 from ..trajectory import START, VERSION, Alternative, Target, Trajectory, TrajectoryError
 from .examples import ABOUT, DEMONSTRATIONS, EXAMPLES, Example
+from .predictable import unpredictable
 
 
 class Split(BaseModel):
@@ -32,6 +33,8 @@ class Split(BaseModel):
     """The globs, if it is only a part of the public split."""
     most_alike: int | None = None
     """How many examples are kept of a step that recurs, such as the closing `terminate`."""
+    unpredictable: Counter[str] | None = None
+    """The steps that are no examples since nobody could predict them, by reason; None if kept."""
     demonstrations: int = 0
     examples: int = 0
     by_source: Counter[str] = Counter()
@@ -52,7 +55,9 @@ class _Taken(NamedTuple):
     """For an ending, the facts seen by then: one screen can be reached knowing more or less."""
 
 
-def write_split(paths: Sequence[Path], out: Path, progress: Progress) -> Split:
+def write_split(
+    paths: Sequence[Path], out: Path, progress: Progress, *, predictable: bool = False
+) -> Split:
     """Writes a split, with copies of the demonstrations that it uses so that it stands alone."""
     folders = trajectory_folders(paths)
     if any(folder.resolve().is_relative_to(out.resolve()) for folder in folders):
@@ -60,7 +65,8 @@ def write_split(paths: Sequence[Path], out: Path, progress: Progress) -> Split:
     chosen, left_out = choose(
         folders, _unfit, "There is no successful demonstration on a test seed"
     )
-    claim_split(out, split := Split(left_out=left_out))
+    split = Split(left_out=left_out, unpredictable=Counter() if predictable else None)
+    claim_split(out, split)
     shutil.rmtree(out / DEMONSTRATIONS, ignore_errors=True)
     for done, (name, folder) in enumerate(chosen.items(), 1):
         copy_trajectory(Trajectory.load(folder), out / DEMONSTRATIONS / name)
@@ -118,6 +124,11 @@ def write_examples(out: Path, names: Sequence[str], split: Split) -> Split:
             if trajectory.origin and trajectory.origin.credit not in split.credits:
                 split.credits.append(trajectory.origin.credit)
             for example in _examples(name, trajectory, states[name], taken):
+                if split.unpredictable is not None and (
+                    why := unpredictable(trajectory.steps, example.step)
+                ):
+                    split.unpredictable[why] += 1
+                    continue
                 met[kind := _likeness(example.ground_truth, example.targets)] += 1
                 # Of steps that are alike, this keeps `most_alike`, evenly spread.
                 if (most := split.most_alike) and met[kind] * most % alike[kind] >= most:

@@ -16,6 +16,10 @@ def solution(box):
     return actions
 
 
+def test_practice_teaches_no_held_out_template():
+    assert not find_template(practice.TASK).held_out
+
+
 def test_practice_teaches_shows_its_grade_and_is_never_saved(hands, studio, box):
     page, actions = hands.page, solution(box)
     page.goto(studio.url)
