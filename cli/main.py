@@ -97,6 +97,11 @@ _IMPORTS = (
         "Import real companies' reported figures, for the statement pages and questions.",
     ),
     LazyCommand("agentnet", "exchange", "Turn AgentNet's human demonstrations into trajectories."),
+    LazyCommand(
+        "financegym",
+        "exchange",
+        "Turn Parquet files in FinanceGym's layout into a split, for predict and evaluate.",
+    ),
 )
 _importing = TyperGroup(
     name="import",

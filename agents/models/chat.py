@@ -26,11 +26,12 @@ class Client(OpenAIModel):
             messages = with_system(request.system, request.task, messages)
         # On a screen the tool is in the prompt, so that the server needs no tool parser.
         tools: list[Any] = [{"type": "function", "function": f} for f in request.functions]
+        tools = [*request.tools] if request.screen else tools
         response = dumped(
             await self._client.chat.completions.create(
                 model=self.name,
                 messages=messages,
-                tools=omit if request.screen else tools,
+                tools=tools or omit,
                 extra_body=self._extra_body,
             )
         )

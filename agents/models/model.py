@@ -39,6 +39,8 @@ class Request:
     """The task, for a server that may drop the conversation's first message."""
     screenshots: int = 1
     """How many of the latest screenshots to keep, for a server that clears the others."""
+    tools: Sequence[Json] = ()
+    """A data set's own tools, which a chat server is sent as they are."""
 
 
 class Model(Closable, MessageFormat):
@@ -108,16 +110,19 @@ class Model(Closable, MessageFormat):
         output = to_jsonable_python(done.output, bytes_mode="base64")
         return Reply(output, self.dialect, narration, usage=usage), done
 
-    async def predict(self, messages: Sequence[Mapping[str, Any]]) -> Reply:
+    async def predict(
+        self, messages: Sequence[Mapping[str, Any]], tools: Sequence[Json] | None = None
+    ) -> Reply:
         """The next step after the `messages` of a `Conversation`.
 
-        A vendor's API gets its own prompt, and those of the `qwen` dialect as one message.
+        A vendor's API gets its own prompt, and those of the `qwen` dialect as one message. With
+        `tools`, they are a data set's own, in that dialect, which any other model gets likewise.
         """
         parts = [part for message in messages for part in _parts(message)]
         images = [part for part in parts if isinstance(part, bytes)]
         screen = size_of(images[-1]) if images else Viewport()
-        if self.TAKES_CONVERSATIONS:
-            request = Request(None, [dict(message) for message in messages], [], screen)
+        if self.TAKES_CONVERSATIONS and (tools is None or self.dialect in ("qwen", "qwen:grid")):
+            request = Request(None, [dict(m) for m in messages], [], screen, tools=tools or ())
         else:
             request = self.request([self.user(parts)], screen)
         return (await self.complete(request))[0]
@@ -149,3 +154,4 @@ def _parts(message: Mapping[str, Any]) -> Iterator[Part]:
             yield base64.b64decode(part["image_url"]["url"].partition(",")[2])
         elif part["text"].strip():
             yield part["text"]
+    yield from (call["function"]["arguments"] for call in message.get("tool_calls") or ())

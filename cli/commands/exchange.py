@@ -1,4 +1,4 @@
-"""`tellerbox import agentnet` and `tellerbox export`."""
+"""`tellerbox import agentnet`, `import financegym` and `tellerbox export`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -35,6 +35,32 @@ def agentnet(
         if count:
             typer.echo(f"{count:,} {what}.")
     return typer.echo(done.credit)
+
+
+def financegym(
+    path: Annotated[Path, typer.Argument(help="A Parquet file, or a folder of them.")],
+    out: Annotated[Path, typer.Option(help="A new folder, or an earlier import to replace.")],
+    images: Annotated[
+        Path | None, typer.Option(help="The folder of images that rows give only by their path.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    try:
+        from ...trajectories.next_action.financegym import import_financegym
+    except ImportError:
+        raise ValueError(
+            "import financegym needs the `data` extra: pip install pyarrow, or uv run --extra data"
+        ) from None
+    with progress_bar("Rows") as progress:
+        made = import_financegym(path, out, images, progress)
+    if as_json:
+        return print_json(made)
+    typer.echo(f"{made.examples:,} examples are in {out}.")
+    if made.left_out:
+        typer.echo(f"Left out: {counted(made.left_out)}.")
+    if made.replies_removed:
+        typer.echo(f"{made.replies_removed:,} rows ended on their own answer, which was removed.")
+    return typer.echo("\n".join(made.credits))
 
 
 def export(

@@ -16,13 +16,16 @@ from ...agents.play import MOST_OUTAGES
 from ...rollouts.next_action import predict as predicting
 from ...rollouts.next_action.live import try_live
 from ...rollouts.next_action.public_split import render
-from ...scorer.next_action.evaluation import Evaluation, Rates, Rule, Scoreboard, Verdict, verdicts
+from ...scorer.next_action.distance import HEADLINE
+from ...scorer.next_action.evaluation import Evaluation, Rates, Scoreboard, Verdict, verdicts
 from ...trajectories.files import writing_to
-from ...trajectories.next_action.examples import examples_file
-from ...trajectories.next_action.split import write_split
+from ...trajectories.next_action.examples import Rule, examples_file
+from ...trajectories.next_action.split import Split, write_split
 from .. import terminal
 
-Split = Annotated[Path, typer.Argument(help="A folder that `split` wrote.")]
+SplitFolder = Annotated[
+    Path, typer.Argument(help="A folder that `split` or `import financegym` wrote.")
+]
 
 
 def split(
@@ -66,7 +69,7 @@ def split(
 
 
 def predict(
-    split: Split,
+    split: SplitFolder,
     agent: Annotated[
         str,
         typer.Option(
@@ -93,12 +96,14 @@ def predict(
         kind = load_agent(
             agent, base_url=base_url, dialect=dialect, screenshots=screenshots, extra_body=extra
         )
-        window = screenshots or SCREENSHOTS
+        window = screenshots or (
+            "all" if Split.beside(examples_file(split)).dataset else SCREENSHOTS
+        )
         if model := kind.model:
             agent = f"{agent} in {model.dialect}, {window} screenshots"
             agent += f", {json.dumps(extra, sort_keys=True)}" if extra else ""
         work = predicting.predict(
-            split, kind, agent, out, screenshots=window, workers=workers, progress=progress
+            split, kind, agent, out, screenshots=screenshots, workers=workers, progress=progress
         )
         done = asyncio.run(work)
     if done.first_error:
@@ -126,9 +131,11 @@ def predict(
 
 
 def evaluate(
-    split: Split,
+    split: SplitFolder,
     file: Annotated[Path, typer.Argument(help="Lines of {id, actions} or {id, output, dialect}.")],
-    rule: Rule = "element",
+    rule: Annotated[
+        Rule | None, typer.Option(help="By default element, or distance for rows with no boxes.")
+    ] = None,
     live: Annotated[
         bool, typer.Option("--live", help="Also accept what has the same effect in a fork.")
     ] = False,
@@ -137,8 +144,9 @@ def evaluate(
     tasks_file: terminal.TasksFile = None,
     as_json: terminal.AsJson = False,
 ) -> None:
+    rule = rule or Split.beside(examples_file(split)).rule
     if live and rule != "element":
-        raise ValueError("--live extends the element rule; the published one stays as it is.")
+        raise ValueError(f"--live extends the element rule; the {rule} rule stays as it is.")
     if details and details.resolve() in (file.resolve(), examples_file(split).resolve()):
         raise ValueError(f"--details would overwrite {details}.")
     terminal.load_own(tasks_file)
@@ -174,5 +182,8 @@ def _print(found: Evaluation) -> None:
 
     groups = {"all": found}, found.by_source, found.by_app, found.by_length, found.by_action
     terminal.print_table(headings, *([row(*each) for each in group.items()] for group in groups))
+    if found.within:
+        shares = ", ".join(f"{share:.3f} at {near}" for near, share in found.within.items())
+        typer.echo(f"The table allows {HEADLINE} grid units. Accuracy by threshold: {shares}.")
     if found.live:
         typer.echo(f"Run live: {terminal.counted(found.live)}.")

@@ -1,7 +1,7 @@
 """Asks an agent for each example's next step, doing only what the file does not have yet."""
 
 import json
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from functools import partial
 from itertools import takewhile
@@ -15,6 +15,7 @@ from ...actions.dialects import check_dialect
 from ...actions.vocabulary import read_step
 from ...agents.agent import ProviderError
 from ...agents.loading import AgentKind
+from ...agents.models.agent import SCREENSHOTS
 from ...agents.models.failures import Misconfigured
 from ...agents.play import MOST_OUTAGES, AgentError, as_agent_error, reply_of
 from ...engines import Rng
@@ -22,8 +23,10 @@ from ...scorer.step_input import as_text
 from ...tasks import Task
 from ...trajectories.files import sole_writer
 from ...trajectories.next_action.examples import Prediction, examples_file, read_lines
+from ...trajectories.next_action.split import Split
 from ...trajectories.progress import Progress
 from ..workers.in_process import work_through
+from .own_prompts import OwnPrompt
 from .prompts import Prompt, Prompted
 
 
@@ -48,15 +51,19 @@ async def predict(
     agent: str,
     out: Path,
     *,
-    screenshots: int,
+    screenshots: int | None,
     workers: int,
     progress: Progress,
 ) -> Predicted:
-    """Writes predictions. `agent` has the agent's settings, which a resumed file must match."""
+    """Writes predictions. `agent` has the agent's settings, which a resumed file must match.
+
+    Without `screenshots`, a model is sent the usual number, or all of a data set's own.
+    """
     examples = examples_file(split)
     if kind.tree:
         raise ValueError("An example has pixels only, so no agent that reads the tree can predict.")
-    screens = {prompt.id: prompt.screen for _, prompt in read_lines(examples, Prompt)}
+    form = OwnPrompt if Split.beside(examples).dataset else Prompt
+    screens = {prompt.id: prompt.screen for _, prompt in read_lines(examples, form)}
     async with AsyncExitStack() as stack:
         if kind.model:
             await stack.enter_async_context(kind.model)
@@ -86,7 +93,7 @@ async def predict(
                 progress(result.predicted, len(screens))
 
         progress(len(done), len(screens))
-        missing = (prompt for _, prompt in read_lines(examples, Prompt) if prompt.id not in done)
+        missing = (prompt for _, prompt in read_lines(examples, form) if prompt.id not in done)
         await work_through(takewhile(lambda _: outages < MOST_OUTAGES, missing), do, workers)
         reasons = list(_unparsable(out, screens))
     result.unparsable, result.first_unparsable = len(reasons), next(iter(reasons), None)
@@ -128,23 +135,16 @@ def _resumed(out: Path, agent: str, ids: set[str]) -> Generator[dict[str, str]]:
         yield done
 
 
-async def _ask(kind: AgentKind, prompt: Prompt, split: Path, screenshots: int) -> dict[str, Any]:
+async def _ask(
+    kind: AgentKind, prompt: Prompt, split: Path, screenshots: int | None
+) -> dict[str, Any]:
     try:
-        if model := kind.model:
-            dialect = model.dialect if model.TAKES_CONVERSATIONS else "qwen"
-            given = prompt.for_model(split, dialect, screenshots)
-        else:
-            given = prompt.observation(split)
+        ask = _question(kind, prompt, split, screenshots)
     except (LookupError, TypeError, AttributeError):
         raise ValueError(f"The messages of {prompt.id!r} are not as `split` writes them.") from None
     try:
         with as_agent_error():
-            if isinstance(given, Prompted):
-                reply = await reply_of(partial(_act, kind, prompt.id, given), blocks=True)
-            else:
-                reply = await reply_of(
-                    lambda: kind.model and kind.model.predict(given), blocks=False
-                )
+            reply = await reply_of(ask, blocks=not kind.model)
             if reply.dialect:
                 check_dialect(reply.dialect)
     except AgentError as error:
@@ -157,6 +157,18 @@ async def _ask(kind: AgentKind, prompt: Prompt, split: Path, screenshots: int) -
     except ActionError as error:
         return {"error": as_text(str(error)), **fields}
     return {"actions": [a.model_dump(mode="json", exclude_none=True) for a in actions], **fields}
+
+
+def _question(
+    kind: AgentKind, prompt: Prompt, split: Path, screenshots: int | None
+) -> Callable[[], Any]:
+    """Returns the call that asks the agent, with all that it is given read already."""
+    if not (model := kind.model):
+        return partial(_act, kind, prompt.id, prompt.observation(split))
+    if isinstance(prompt, OwnPrompt):
+        return partial(model.predict, prompt.with_images(split, screenshots), prompt.tools)
+    dialect = model.dialect if model.TAKES_CONVERSATIONS else "qwen"
+    return partial(model.predict, prompt.for_model(split, dialect, screenshots or SCREENSHOTS))
 
 
 def _act(kind: AgentKind, id: str, observation: Prompted) -> Any:

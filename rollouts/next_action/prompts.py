@@ -17,6 +17,8 @@ class Prompted(Observation, frozen=True):
 
     messages: list[Message] = Field(repr=False)
     """The split's messages, with each image's path made absolute."""
+    functions: list[Message] = Field(default=[], repr=False)
+    """An imported data set's own tools, in OpenAI's form."""
 
 
 class Prompt(BaseModel, frozen=True):
@@ -30,7 +32,7 @@ class Prompt(BaseModel, frozen=True):
         turns = [message["content"] for message in messages if message["role"] == "user"]
         images = [part["image_url"] for turn in turns for part in turn if "image_url" in part]
         for image in images:
-            image["url"] = str(_file(split, image["url"]))
+            image["url"] = str(file_in(split, image["url"]))
         first, last = ("".join(part.get("text", "") for part in turns[at]) for at in (0, -1))
         return Prompted(
             instruction=first,
@@ -48,7 +50,7 @@ class Prompt(BaseModel, frozen=True):
             match message["role"]:
                 case "user":
                     said = "".join(part.get("text", "") for part in message["content"])
-                    image = _file(split, message["content"][-1]["image_url"]["url"])
+                    image = file_in(split, message["content"][-1]["image_url"]["url"])
                     seen = Observation(
                         instruction=said if task is None else task,
                         screenshot=image.read_bytes() if older <= 0 else None,
@@ -68,7 +70,7 @@ class Prompt(BaseModel, frozen=True):
         return conversation.messages
 
 
-def _file(split: Path, reference: str) -> Path:
+def file_in(split: Path, reference: str) -> Path:
     """Resolves an image within the split, which must not get other files sent to a server."""
     path = (split / reference).resolve()
     if not path.is_relative_to(split.resolve()):

@@ -18,25 +18,32 @@ def accepted(label: Label) -> list[list[Gesture]]:
     return [gestures(actions, targets, label.pointer) for actions, targets in label.ways]
 
 
-def matches(label: Label, truth: Sequence[Gesture], predicted: Sequence[Gesture]) -> bool:
+def matches(
+    label: Label, truth: Sequence[Gesture], predicted: Sequence[Gesture], near: int = NEAR
+) -> bool:
     return len(truth) == len(predicted) and all(
-        same(label, *right, guess.action) for right, guess in zip(truth, predicted, strict=True)
+        same(label, *right, guess.action, near)
+        for right, guess in zip(truth, predicted, strict=True)
     )
 
 
-def same(label: Label, truth: Action, target: Target | None, guess: Action) -> bool:
+def same(
+    label: Label, truth: Action, target: Target | None, guess: Action, near: int = NEAR
+) -> bool:
     if truth.action != guess.action:
         return False
     match truth, guess:
         case acts.Click(), acts.Click():
             held = _held(truth) == _held(guess)
-            return held and _on(guess.coordinate, truth.coordinate, _spot(truth.coordinate, target))
+            return held and _on(
+                guess.coordinate, truth.coordinate, _spot(truth.coordinate, target), near
+            )
         case (acts.MouseMove(), acts.MouseMove()) | (acts.Button(), acts.Button()):
-            return _on(guess.coordinate, truth.coordinate, _spot(truth.coordinate, target))
+            return _on(guess.coordinate, truth.coordinate, _spot(truth.coordinate, target), near)
         case acts.Drag(), acts.Drag():
-            return _same_drag(truth, target, guess)
+            return _same_drag(truth, target, guess, near)
         case acts.Scroll(), acts.Scroll():
-            over = not target or _on(guess.coordinate, truth.coordinate, target.box)
+            over = not target or _on(guess.coordinate, truth.coordinate, target.box, near)
             return (
                 over
                 and guess.direction == truth.direction
@@ -56,10 +63,10 @@ def _held(click: acts.Click) -> set[str]:
     return {"ctrl" if key == "meta" else key for key in click.modifiers or ()}
 
 
-def _on(point: acts.Point | None, truth: acts.Point | None, box: Box | None) -> bool:
+def _on(point: acts.Point | None, truth: acts.Point | None, box: Box | None, near: int) -> bool:
     if point == truth or point is None or truth is None:
         return point == truth
-    return _inside(point, box) if box else math.dist(point, truth) <= NEAR
+    return _inside(point, box) if box else math.dist(point, truth) <= near
 
 
 def _inside(point: acts.Point, box: Box) -> bool:
@@ -73,7 +80,7 @@ def _spot(point: acts.Point | None, target: Target | None) -> Box | None:
     return target and target.box
 
 
-def _same_drag(truth: acts.Drag, target: Target | None, guess: acts.Drag) -> bool:
+def _same_drag(truth: acts.Drag, target: Target | None, guess: acts.Drag, near: int) -> bool:
     start, end = truth.start_coordinate, truth.coordinate
     if target is None:
         boxes = None, None
@@ -87,4 +94,5 @@ def _same_drag(truth: acts.Drag, target: Target | None, guess: acts.Drag) -> boo
         left, top, right, bottom = target.box
         wide, high = max((right - left) // 2, NEAR), max((bottom - top) // 2, NEAR)
         boxes = target.box, (end[0] - wide, end[1] - high, end[0] + wide, end[1] + high)
-    return _on(guess.start_coordinate, start, boxes[0]) and _on(guess.coordinate, end, boxes[1])
+    starts = _on(guess.start_coordinate, start, boxes[0], near)
+    return starts and _on(guess.coordinate, end, boxes[1], near)

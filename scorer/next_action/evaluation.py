@@ -1,6 +1,6 @@
 """Scores a file of predictions against a split, a line at a time and without opening an image."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,16 +12,15 @@ from ...actions import Action, ActionError
 from ...trajectories.next_action.examples import (
     Label,
     Prediction,
+    Rule,
     examples_file,
     read_line,
     read_lines,
 )
 from ..gestures import Gesture, gestures
-from . import agentnet
+from . import agentnet, distance
 from .answers import same_answer
-from .element import accepted, matches
-
-Rule = Literal["element", "agentnet"]
+from .element import NEAR, accepted, matches
 
 
 @dataclass
@@ -31,6 +30,8 @@ class Verdict:
     score: float = 0.0
     right_types: bool = False
     right_start: bool = False
+    within: list[int] = field(default_factory=list[int])
+    """By the distance rule, the thresholds at which it is right."""
     missing: bool = False
     error: str | None = None
     """Why the prediction could not be read, or why the agent gave none."""
@@ -56,7 +57,7 @@ class Rates(BaseModel):
     accuracy: float
     type_accuracy: float
     first_action_accuracy: float
-    """The share whose first action is right by the default rule."""
+    """The share whose first action is right, by its box or, under that rule, by distance."""
     missing: int
     unparsable: int
     unclear: int
@@ -67,6 +68,8 @@ class Rates(BaseModel):
 
 class Evaluation(Rates):
     rule: Rule
+    within: dict[int, float] | None
+    """By the distance rule, the accuracy at each threshold, in grid units."""
     by_action: dict[str, Rates]
     """The rates by the ground truth's first action."""
     by_source: dict[str, Rates]
@@ -109,14 +112,17 @@ def judge(label: Label, prediction: Prediction, rule: Rule) -> Verdict:
     except ActionError as error:
         why = prediction.error or prediction.garbled or error
         return Verdict(label, error=str(why), agent_failed=bool(prediction.error))
-    guess, truths = gestures(actions, (), label.pointer), accepted(label)
-    right = any(matches(label, truth, guess) for truth in truths)
+    guess, by_distance = gestures(actions, (), label.pointer), rule == "distance"
+    truths = distance.without_boxes(label) if by_distance else accepted(label)
+    near = distance.HEADLINE if by_distance else NEAR
+    right = any(matches(label, truth, guess, near) for truth in truths)
     return Verdict(
         label,
         actions,
-        score=float(right) if rule == "element" else agentnet.score(label, actions),
+        score=agentnet.score(label, actions) if rule == "agentnet" else float(right),
+        within=distance.right_within(label, truths, guess) if by_distance else [],
         right_types=right or _types(guess) in map(_types, truths),
-        right_start=right or any(matches(label, truth[:1], guess[:1]) for truth in truths),
+        right_start=right or any(matches(label, truth[:1], guess[:1], near) for truth in truths),
         unclear=not right and _is_unclear(label, actions[-1]),
     )
 
@@ -136,6 +142,7 @@ class Scoreboard:
     def __init__(self, rule: Rule, *, live: bool) -> None:
         self._rule: Rule = rule
         self._cells = defaultdict[tuple[str, str, str, str], list[float]](lambda: [0.0] * 8)
+        self._within = Counter[int]()
         self._live = dict.fromkeys(["same effect", "other effect", "no world"], 0) if live else None
 
     def add(self, verdict: Verdict) -> None:
@@ -148,6 +155,7 @@ class Scoreboard:
         faults = verdict.missing, unparsable, verdict.unclear, verdict.agent_failed
         for at, mark in enumerate((1, *marks, *faults)):
             cell[at] += mark
+        self._within.update(verdict.within)
         if self._live and verdict.live:
             self._live[verdict.live] += 1
 
@@ -158,9 +166,12 @@ class Scoreboard:
                 for name in sorted({key[part] for key in self._cells})
             }
 
+        whole = _rates(list(self._cells.values()))
+        within = {near: self._within[near] / whole.examples for near in distance.THRESHOLDS}
         return Evaluation(
-            **_rates(list(self._cells.values())).model_dump(),
+            **whole.model_dump(),
             rule=self._rule,
+            within=within if self._rule == "distance" else None,
             by_action=by(0),
             by_source=by(1),
             by_app=by(2),

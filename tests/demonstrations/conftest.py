@@ -2,14 +2,17 @@ import io
 import json
 import shutil
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 import pytest
 from tellerbox.cli.main import main
 
 SAMPLE = ["budget/pay-costliest-debt", "budget/save-the-gift", "brokerage/calendar-year-total"]
+CLICK = '<tool_call>{"name": "computer_use", "arguments": {"action": "left_click", "coordinate": [9, 9]}}</tool_call>'  # noqa: E501
 
 
 class Done(NamedTuple):
@@ -101,3 +104,29 @@ def edited(tmp_path):
 def payment(split):
     """The plain demonstration of paying a debt."""
     return min((split / "demonstrations/budget/pay-costliest-debt").iterdir())
+
+
+@pytest.fixture
+def model_server():
+    """A chat server that always clicks, but rejects the second request of the model `flaky`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            message = {"role": "assistant", "content": CLICK}
+            reply = {"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}
+            self.send_response(
+                400 if (len(requests), requests[-1]["model"]) == (2, "flaky") else 200
+            )
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps(reply).encode())
+
+        def log_message(self, *_):
+            pass
+
+    requests = []
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listening:
+        threading.Thread(target=listening.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{listening.server_port}/v1", requests
+        listening.shutdown()

@@ -1,8 +1,4 @@
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
-import pytest
 
 AGENT = """
 from pathlib import Path
@@ -36,7 +32,6 @@ class Musing:
     def act(self, observation):
         return Reply("I see a budgeting app.", "qwen")
 """
-CLICK = '<tool_call>{"name": "computer_use", "arguments": {"action": "left_click", "coordinate": [9, 9]}}</tool_call>'  # noqa: E501
 
 
 def test_a_class_is_given_the_history_and_its_exceptions_count_as_wrong(
@@ -99,35 +94,11 @@ def test_it_resumes_after_a_kill_but_not_for_another_agent(cli, split, tmp_path)
     assert out.read_text() == "my notes"
 
 
-@pytest.fixture
-def server():
-    """A chat server that rejects its second request."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            message = {"role": "assistant", "content": CLICK}
-            reply = {"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}
-            self.send_response(400 if len(requests) == 2 else 200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(reply).encode())
-
-        def log_message(self, *_):
-            pass
-
-    requests = []
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listening:
-        threading.Thread(target=listening.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{listening.server_port}/v1", requests
-        listening.shutdown()
-
-
 def test_a_model_is_sent_the_conversation_and_a_providers_fault_is_asked_again(
-    cli, split, examples, server, tmp_path
+    cli, split, examples, model_server, tmp_path
 ):
-    (url, requests), out = server, tmp_path / "out.jsonl"
-    command = "predict", split, "--agent", "openai:m", "--base-url", url, "--out", out, "--json"
+    (url, requests), out = model_server, tmp_path / "out.jsonl"
+    command = "predict", split, "--agent", "openai:flaky", "--base-url", url, "--out", out, "--json"
     command += "--screenshots", 2, "--workers", 1
     first = cli(*command)
     assert (first.code, first.json["provider_errors"]) == (1, 1)

@@ -2,10 +2,10 @@
 
 import codecs
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError, model_validator
 
@@ -17,6 +17,7 @@ from ..trajectory import Alternative, Source, Target
 
 EXAMPLES, ABOUT, DEMONSTRATIONS = "test.jsonl", "split.json", "demonstrations"
 LONGEST_LINE = 100 * 10**6
+Rule = Literal["element", "distance", "agentnet"]
 Line = TypeVar("Line", bound=BaseModel)
 
 
@@ -53,6 +54,12 @@ class Example(Label, frozen=True):
     messages: list[Message]
 
 
+class ImportedExample(Example, frozen=True):
+    """An example whose messages are a data set's own, and are given to a model as they are."""
+
+    tools: list[Message]
+
+
 class Prediction(BaseModel, frozen=True, coerce_numbers_to_str=True):
     id: str
     actions: JsonValue = None
@@ -75,6 +82,14 @@ class Prediction(BaseModel, frozen=True, coerce_numbers_to_str=True):
         if self.actions is None and self.output is not None:
             return parse(self.output, self.dialect or "qwen", screen)
         return read_step(self.actions)
+
+
+def parts_of(message: Message) -> list[Message]:
+    return [{"text": content}] if isinstance(content := message["content"], str) else content
+
+
+def image_parts(messages: Iterable[Message]) -> list[Message]:
+    return [part for message in messages for part in parts_of(message) if "image_url" in part]
 
 
 def examples_file(split: Path) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from PIL import Image
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from ...actions import Action
 from ...actions.vocabulary import Point
@@ -18,7 +18,7 @@ from ..compression import as_png, png_names, renamed
 from ..conversation import Transcript
 from ..progress import Progress
 from ..trajectory import START, VERSION, Alternative, Target, Trajectory, TrajectoryError
-from .examples import ABOUT, DEMONSTRATIONS, EXAMPLES, Example
+from .examples import ABOUT, DEMONSTRATIONS, EXAMPLES, Example, Rule
 from .predictable import unpredictable
 
 
@@ -29,6 +29,10 @@ class Split(BaseModel):
     tellerbox_version: str = VERSION
     public_version: int | None = None
     """The manifest's version, if this is the public split."""
+    dataset: str | None = None
+    """The data set that it was imported from, whose own messages and tools its examples hold."""
+    rule: Rule = "element"
+    """The rule that scores it, unless another is asked for."""
     tasks: list[str] = []
     """The globs, if it is only a part of the public split."""
     most_alike: int | None = None
@@ -41,8 +45,27 @@ class Split(BaseModel):
     by_action: Counter[str] = Counter()
     """How many examples hold each kind of action."""
     left_out: Counter[str] = Counter()
-    """The number of trajectories left out, by reason."""
+    """The number of trajectories, or of a data set's rows, left out, by reason."""
+    replies_removed: int = 0
+    """The number of a data set's rows whose messages ended on their ground truth."""
     credits: list[str] = []
+
+    @staticmethod
+    def beside(examples: Path) -> "Split":
+        """Returns the metadata of a file of examples, or the defaults if it has none."""
+        if not (about := examples.with_name(ABOUT)).is_file():
+            return Split()
+        try:
+            return Split.model_validate_json(about.read_text("utf-8-sig"))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            reason = ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
+            raise ValueError(f"Cannot read {about}: {reason}.") from None
+
+    def count(self, example: Example) -> None:
+        self.examples += 1
+        self.by_source[example.source] += 1
+        self.by_action.update(sorted({action.action for action in example.ground_truth}))
 
 
 _State = tuple[Hashable, frozenset[str]]
@@ -134,9 +157,7 @@ def write_examples(out: Path, names: Sequence[str], split: Split) -> Split:
                 if (most := split.most_alike) and met[kind] * most % alike[kind] >= most:
                     continue
                 file.write(f"{example.model_dump_json()}\n")
-                split.examples += 1
-                split.by_source[example.source] += 1
-                split.by_action.update(sorted({action.action for action in example.ground_truth}))
+                split.count(example)
     draft.replace(out / EXAMPLES)
     (out / ABOUT).write_text(split.model_dump_json(indent=1), encoding="utf-8")
     return split
