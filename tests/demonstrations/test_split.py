@@ -153,3 +153,14 @@ def test_what_another_demonstration_did_from_the_same_state_is_right(split, exam
     middle = [{**first["ground_truth"][0], "action": "middle_click"}]
     assert evaluate(split, {first["id"]: middle}).json["accuracy"] == 1 / len(examples)
     assert evaluate(split, {second["id"]: middle}).json["accuracy"] == 0
+
+
+def test_a_split_that_was_stored_before_it_had_a_rule_is_scored_by_element(
+    split, examples, evaluate, tmp_path
+):
+    (old := tmp_path / "old").mkdir()
+    (old / "test.jsonl").write_bytes((split / "test.jsonl").read_bytes())
+    about = {"format": 1, "tellerbox_version": "0.1.0", "public_version": 1, "most_alike": 10}
+    (old / "split.json").write_text(json.dumps(about))
+    found = evaluate(old, {example["id"]: example["ground_truth"] for example in examples}).json
+    assert (found["rule"], found["accuracy"], found["within"]) == ("element", 1, None)
