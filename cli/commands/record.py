@@ -89,7 +89,8 @@ def _describe(made: packing.Pack, out: Path) -> None:
         typer.echo(f"Refused {refused.path}: {refused.why}")
     sources = counted(Counter(one.source for one in made.recordings))
     steps, size = sum(one.steps for one in made.recordings), out.stat().st_size // 1000
-    typer.echo(f"{out} holds {sources}, with {steps:,} steps, in {size:,} kB.")
+    held = f"{len(made.recordings):,} recording{'s' * (len(made.recordings) > 1)} ({sources})"
+    typer.echo(f"{out} holds {held}, with {steps:,} steps, in {size:,} kB.")
     if names := sorted({one.operator for one in made.recordings if one.operator}):
         typer.echo(f"Whoever gets it can read the narration, and the names: {', '.join(names)}.")
 

@@ -24,6 +24,8 @@ from ..workers.in_process import work_through
 from .scores import LeftOut
 
 CONTENTS = "pack.json"
+DRAFTS = ".drafts"
+"""The folder in which the studio keeps the recordings that are in progress."""
 _WORDS = {"narration", "narrated_later"}
 
 
@@ -86,6 +88,7 @@ async def pack(
         first = [*refused, *left_out][0]
         raise ValueError(f"There is no recording to pack. The first, {first.path}: {first.why}")
     kept = [checked[folder] for folder in chosen if folder in checked]
+    kept.sort(key=lambda one: (one[0].task or "", one[0].seed or 0))
     _check_nothing_lost(out, earlier, (trajectory for trajectory, _ in kept))
     contents = _write(out, kept)
     return Pack(**dict(contents), left_out=left_out, refused=refused)
@@ -129,6 +132,8 @@ def _choose(
 
 
 def _unfit(found: Trajectory, operator: str | None) -> str | None:
+    if found.folder.parent.parent.name == DRAFTS:  # A save that a kill cut short.
+        return "It has not been saved."
     if operator and not is_among(operator, found.operator):
         return f"It is not by {operator}."
     if not found.has_world:

@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from ...actions.grid import Viewport
 from ...engines import World
+from ...rollouts.recorded.packing import DRAFTS
 from ...tasks.registry import Template
 from ...trajectories.results import folder_of
 from ...trajectories.trajectory import INDEX
@@ -23,7 +24,7 @@ from .operators.counts import Counts
 from .operators.grade_log import GradeLog, Job
 from .operators.visitors import Visitor
 
-DRAFTS, GRADES = ".drafts", ".grades"
+GRADES = ".grades"
 
 
 class TaskQueue:

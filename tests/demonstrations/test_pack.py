@@ -46,7 +46,7 @@ def test_a_pack_has_no_frames_and_its_receiver_draws_them(cli, pack, payment, ed
     assert (drawn.steps[1].narration, drawn.steps[1].narrated_later) == ("Später.", True)
     assert drawn.image(drawn.final_screenshot).size == drawn.viewport
 
-    assert "holds 1 scripted" in pack("--operator", "Bo").out
+    assert "holds 1 recording (1 scripted)" in pack("--operator", "Bo").out
     assert "would lack, such as budget/pay-costliest-debt" in pack("--operator", "Al").refusal
     assert (tmp_path / "out.zip").read_bytes() == first
 
@@ -91,6 +91,11 @@ def test_what_is_no_demonstration_is_never_packed(pack, payment, edited, tmp_pat
     edited(payment, "demos/a", edit)
     assert reason in pack().refusal
     assert not (tmp_path / "out.zip").exists()
+
+
+def test_a_draft_whose_save_was_cut_short_is_not_packed(pack, payment, edited):
+    edited(payment, "demos/.drafts/0a1b/take")
+    assert "has not been saved" in pack().refusal
 
 
 def test_another_file_is_never_replaced(pack, payment, edited, tmp_path):
