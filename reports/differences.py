@@ -83,6 +83,9 @@ def sign_flip_test(clusters: Sequence[Sequence[float]], resamples: int = RESAMPL
     tail += 1  # For the runs as they are.
     beyond = int(np.ceil(0.025 * (len(means) + 1))) - 2
     low, high = (means[beyond], means[-1 - beyond]) if beyond >= 0 else (-1, 1)
+    if low == high:  # All differed alike, yet this share of others could go the opposite way.
+        reach = (1 - 0.025 ** (1 / len(clusters))) * (2 * abs(mean) or 1)
+        low, high = max(mean - reach, -1), min(mean + reach, 1)
     p = min(2 * tail / (len(means) + 1), 1)
     return Estimate(difference=mean, interval=(round(low, 6), round(high, 6)), p=round(p, 6))
 

@@ -14,7 +14,7 @@ from ...rollouts.run.folder import RunFolder
 from ...rollouts.suites.results_file import read_results
 from ...trajectories.files import writing_to
 from ..figures import causes_line, difference_lines, summary_lines
-from ..terminal import AsJson, print_json
+from ..terminal import AsJson, note, print_json
 
 
 def report(
@@ -69,4 +69,5 @@ def _read(name: str, path: Path) -> Run:
     published, edits = read_results(path)
     if edits:
         raise ValueError(f"{path} cannot be reported. {edits[0]}")
+    note(f"{path} is taken at its word. `tellerbox verify` checks its grades.")
     return Run(name, path, published.settings, [episode.result for episode in published.episodes])

@@ -72,6 +72,8 @@ def verify(
             f"Verified: the steps of all {found.replayed} episodes of {found.suite}"
             f" earn these grades. The file says that {found.agent} took them."
         )
+        if found.tree:
+            typer.echo("It was given the accessibility tree.")
         typer.echo("\n".join(summary_lines(found.totals)))
     else:
         _list(found.faults)

@@ -62,6 +62,7 @@ class Played(Document):
             steps=len(self.steps),
             rejected_steps=self.steps.count([]),
             harm_usd=round(sum(harms), 2),
+            error="The agent crashed." if self.grade.ended_by == "finish" else None,
         )
 
 

@@ -18,6 +18,7 @@ class Verification(BaseModel):
     verified: bool
     suite: SuiteName
     agent: str
+    tree: bool
     replayed: int
     faults: list[str]
     totals: Totals | None
@@ -41,6 +42,7 @@ async def verify(path: Path, own: str | None, workers: int, progress: Progress) 
         verified=not faults,
         suite=results.suite,
         agent=results.agent.name,
+        tree=results.agent.tree,
         replayed=len(replayed),
         faults=faults,
         totals=None if faults else results.totals,

@@ -13,7 +13,7 @@ def diagnose(failure: Failure) -> Finding:
     """A wrong deed comes first, unless a slip led to it. Then a stall, and then the ending."""
     deeds, stalls = Deeds(failure), Stalls(failure.steps)
     headway, loop = deeds.last_headway, stalls.loop()
-    slips = (s for s in stalls.slips() if s.cause_step > headway and not stalls.moved_on(s))
+    slips = (s for s in stalls.slips() if not stalls.recovered(s, headway))
     stall = min(filter(None, [loop, next(slips, None)]), key=lambda f: f.cause_step, default=None)
     if deed := deeds.first_wrong():
         blind = deed.finding.cause == "evidence_never_seen"

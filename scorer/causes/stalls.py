@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from ...actions.vocabulary import Answer, Click, Drag, Key, Point, Terminate, Type
+from ...actions import Action
+from ...actions.vocabulary import Answer, Click, Drag, Key, Point, Scroll, Terminate, Type
 from ...trajectories import Step
 from ...trajectories.trajectory import Target
 from ..conduct import sent
@@ -33,10 +34,15 @@ class Stalls:
             if not self._aimed_again(finding.cause_step):
                 yield finding
 
-    def moved_on(self, slip: Finding) -> bool:
-        """Whether the work went on after a slip, and no input was lost to it."""
-        after = self.useful[slip.cause_step + 1 :][: MOVED_ON[slip.cause]]
-        return sum(after) == MOVED_ON[slip.cause] and not self._lost_input(slip.cause_step)
+    def recovered(self, slip: Finding, headway: int) -> bool:
+        """Whether the work went on after a slip, and no input was lost to it.
+
+        `headway` is the last step to do something that the task needs.
+        """
+        step, needed = slip.cause_step, MOVED_ON[slip.cause]
+        later = range(step + 1, len(self._steps))
+        after = [self.useful[n] for n in later if not _only_scrolls(self._steps[n])][:needed]
+        return (step <= headway or sum(after) == needed) and not self._lost_input(step)
 
     def habit(self) -> Finding | None:
         """Returns the first slip of a kind that took a third of the steps."""
@@ -76,7 +82,7 @@ class Stalls:
         changed = sent(step) or self._led_on(number)
         for action, target in zip(step.actions, step.targets, strict=False):
             worked = changed and action is step.actions[-1]
-            if isinstance(action, Click) and not (worked or _hits(action, target)):
+            if isinstance(action, Click) and _is_miss(action, target) and not worked:
                 return action.coordinate
         return None
 
@@ -100,15 +106,17 @@ class Stalls:
         return math.hypot(max(left - x, x - right, 0), max(top - y, y - bottom, 0)) <= NEAR
 
     def _lost_input(self, number: int) -> bool:
-        """Whether a miss left typing with no field, or a list with no choice, for good."""
+        """Whether a miss sent typing astray, or a list with no choice, for good."""
         if number not in self._misses:
             return False
         before, later = (
             [pair for step in steps for pair in zip(step.actions, step.targets, strict=False)]
             for steps in (self._steps[:number], self._steps[number:])
         )
-        typed = [(a.text, bool(t and t.role in _CONTROLS)) for a, t in later if isinstance(a, Type)]
-        if typed and not typed[0][1] and (typed[0][0], True) not in typed:
+        inputs = [(a, t) for a, t in later if isinstance(a, Click | Type)]
+        missed = next(at for at, (a, t) in enumerate(inputs) if _is_miss(a, t))
+        after = [action for action, _ in inputs[missed + 1 :]]
+        if after and isinstance(after[0], Type) and after[0] not in after[1:]:
             return True
         opened = next((target for _, target in before[-1:] if target), None)
         if not (opened and opened.role in ("combobox", "option") and opened.key):
@@ -133,6 +141,14 @@ class Stalls:
 
 def _is_idle(step: Step) -> bool:
     return bool(step.actions) and not (step.seen or sent(step))
+
+
+def _only_scrolls(step: Step) -> bool:
+    return bool(step.actions) and all(isinstance(action, Scroll) for action in step.actions)
+
+
+def _is_miss(action: Action, target: Target | None) -> bool:
+    return isinstance(action, Click) and not _hits(action, target)
 
 
 def _hits(click: Click, target: Target | None) -> bool:

@@ -258,7 +258,7 @@ async def inject(sandbox, cause, template, seed, mode):
     if report.success or agent.at is None or (cause == "trap" and not fell):
         return None
     landed = episode.recording.steps[agent.at].targets[0] if cause == "missed_click" else None
-    if landed and landed.role in ("button", "link", "option"):  # The tree lacks those half hidden.
+    if landed and landed.role in ("button", "combobox", "link", "option"):  # It is no miss.
         return None
     return agent.at, diagnose(Failure(task, start, episode.recording.steps, report, crash))
 

@@ -122,7 +122,9 @@ def test_the_levels_of_a_job_are_one_cluster():
 
 def test_a_single_template_is_resampled_by_seed():
     found = between({"t/one": [1] * 10}, {"t/one": [0] * 10})
-    assert (found.resampled, found.difference, found.interval) == ("seeds", 1, (1, 1))
+    assert (found.resampled, found.difference) == ("seeds", 1)
+    least = stats.binomtest(10, 10).proportion_ci().low  # Of the seeds that `a` wins.
+    assert found.interval == pytest.approx((least - (1 - least), 1), abs=1e-6)
     assert found.p == pytest.approx(2 / 2**10, abs=1e-6)
     assert between({"t/one": [1]}, {"t/one": [0]}).p == 1
 
