@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from string import digits
 
 from pydantic import JsonValue
 
@@ -59,7 +60,7 @@ def unsent_form(steps: Sequence[Step], route: Route) -> Finding | None:
             return Finding("wrong_record", step, f"It filled in a form for {record}.")
     typed = {key[-1]: (n, action.text) for n, action, key in inputs if isinstance(action, Type)}
     for field, (step, text) in typed.items():
-        right = {leaf for command in wanted for leaf in _leaves(command.get(field))}
+        right = {leaf for command in wanted for leaf in _under(command, field.rstrip(digits))}
         if right and _FIGURE.fullmatch(text.strip()) and _plain(text) not in right:
             return Finding("wrong_value", step, f"It gave the {field} as {text.strip()}.")
     return None
@@ -71,6 +72,15 @@ def _leaves(value: JsonValue) -> Iterator[str]:
             yield from _leaves(inner)
     elif value not in (None, ""):
         yield _plain(str(value))
+
+
+def _under(value: JsonValue, name: str) -> Iterator[str]:
+    """Yields the values of a field at any depth, such as the `amount` of a split's parts."""
+    if isinstance(value, dict):
+        yield from _leaves(value.get(name))
+    if isinstance(value, list | dict):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _under(inner, name)
 
 
 def _plain(text: str) -> str:

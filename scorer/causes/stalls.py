@@ -29,9 +29,9 @@ class Stalls:
         """For each step, whether it showed a new fact, sent a command or used a control anew."""
 
     def slips(self) -> Iterator[Finding]:
-        """Yields each unparsable reply, and each missed click that was not aimed again."""
+        """Yields each unparsable reply, and each missed click that was not made good at once."""
         for finding in self._all_slips():
-            if not self._aimed_again(finding.cause_step):
+            if self._lost_input(finding.cause_step) or not self._aimed_again(finding.cause_step):
                 yield finding
 
     def recovered(self, slip: Finding, headway: int) -> bool:

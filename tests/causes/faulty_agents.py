@@ -211,7 +211,6 @@ class UnparsableReply(Faulty):
     """One reply is prose. Half of these agents go on as if it had worked; half stay at prose."""
 
     def fault(self, actions, observation):
-        self.for_good = self.rng.chance(50)
         return Reply("I would now click the button.", "qwen")
 
     def afterwards(self, observation):
@@ -241,12 +240,14 @@ ONLY_IN = {"missed_click": "gui", "trap": "tools"}
 
 async def inject(sandbox, cause, template, seed, mode):
     """Returns the step of the fault and the finding, or None if the fault made no failure."""
-    stalls = cause in ("loop", "out_of_budget", "unparsable_reply")
+    for_good = cause == "unparsable_reply" and Rng(template.id, seed).chance(50)
+    stalls = for_good or cause in ("loop", "out_of_budget")
     options = {"mode": mode, "tree": mode == "gui", "skin": "seed"}
-    options["max_steps"] = 13 if stalls else None
+    options["max_steps"] = 13 if stalls else None  # They would only take longer to run out.
     async with sandbox.episode(template.id, seed, **options) as episode:
         task, start, crash = episode.spec.task, episode.spec.start.world, None
         agent = FAULTS[cause](task, Rng(cause, template.id, seed))
+        agent.for_good = for_good
         if hasattr(agent, "knows"):
             agent.knows(start)
         try:

@@ -11,15 +11,7 @@ from tellerbox.reports.differences import differences, sign_flip_test
 from tellerbox.trajectories.rates import clustered_interval, wilson
 from tellerbox.trajectories.results import Result, RunSettings
 
-SETTINGS = RunSettings(
-    agent="mine:Agent",
-    mode="tools",
-    skin="standard",
-    viewport=(1280, 800),
-    max_steps=None,
-    tellerbox_version="0.1.0",
-    engine_version=1,
-)
+SETTINGS = RunSettings.model_construct(engine_version=1)
 CASES = {
     "alike": (40, 5, 50, False, False),
     "varied": (40, 5, 0.3, False, False),
