@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..reports.differences import Difference, Estimate
 from ..rollouts.suites.results_file import Totals
+from ..trajectories.horizon import Horizon
 from ..trajectories.results import Headline, Summary
 from .terminal import counted
 
@@ -11,6 +12,11 @@ from .terminal import counted
 def causes_line(summary: Summary) -> str:
     named = {cause.replace("_", " "): count for cause, count in summary.causes.items()}
     return f"Why they failed: {counted(named)}."
+
+
+def horizon_line(horizon: Horizon) -> str:
+    scores = ", ".join(f"{at.level}: {at.mean_score:.2f}" for at in horizon.levels)
+    return f"Horizon: {horizon} ({horizon.span}). Mean score by level: {scores}."
 
 
 def summary_lines(summary: Summary | Totals) -> Iterator[str]:

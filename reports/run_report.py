@@ -10,6 +10,7 @@ from . import viewer
 from .capabilities import MEASURES, WEAK, by_turns, calibration, capability_map, cell
 from .comparison import Run, comparable, disagreements, other_versions
 from .differences import differences
+from .jobs import JobGrid
 
 DETAILED = 20
 """How many episodes of each task are listed, failures first, beside those that the page links."""
@@ -25,7 +26,7 @@ class _Column:
 
     def __init__(self, run: Run, number: int, linked: Sequence[Result]) -> None:
         self.run, self.number, self.id = run, number, f"run{number}"
-        self.success = cell(run.scored)
+        self.success, self.jobs = cell(run.scored), JobGrid.of(run.scored)
         self.map, self.calibration = capability_map(run.scored), calibration(run.scored)
         self.rows = {(row.group, row.name): row for row in self.map}
         weak = (r for row in self.map for each in row.cells if each for r in each.worst)

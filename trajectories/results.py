@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, JsonValue, ValidationError, field_validator
 
+from .horizon import Horizon
 from .rates import (
     Safety,
     SkinRate,
@@ -237,6 +238,7 @@ class Summary(Tally, frozen=True):
     seen: Headline | None
     """For the templates that training may draw; `held_out` is for the others."""
     held_out: Headline | None
+    horizon: Horizon | None
     causes: dict[str, int]
     """The failed episodes of each cause, the commonest first."""
     errors: int
@@ -263,6 +265,7 @@ class Summary(Tally, frozen=True):
             seen=Headline.of([result for result in scored if not result.held_out]),
             held_out=Headline.of([result for result in scored if result.held_out]),
             causes=dict(Counter(r.cause for r in scored if r.cause).most_common()),
+            horizon=Horizon.of(((r.task, r.seed), r.score or 0) for r in scored),
             errors=len(results) - len(scored),
             agent_crashes=sum(result.error is not None for result in scored),
             mean_progress=mean(result.progress for result in scored),

@@ -13,7 +13,7 @@ from ...rollouts.recorded.causes import with_causes
 from ...rollouts.run.folder import RunFolder
 from ...rollouts.suites.results_file import read_results
 from ...trajectories.files import writing_to
-from ..figures import causes_line, difference_lines, summary_lines
+from ..figures import causes_line, difference_lines, horizon_line, summary_lines
 from ..terminal import AsJson, note, print_json
 
 
@@ -55,7 +55,8 @@ def report(
             f"{run.name}: {run.summary.successes} of {run.summary.episodes} succeeded.{rest}"
         )
         causes = run.summary.causes and causes_line(run.summary)
-        for line in filter(None, [run.coverage, *summary_lines(run.summary), causes]):
+        horizon = run.summary.horizon and horizon_line(run.summary.horizon)
+        for line in filter(None, [run.coverage, *summary_lines(run.summary), horizon, causes]):
             typer.echo(f"  {line}")
     for (a, b), difference in zip(combinations(compared, 2), found, strict=True):
         typer.echo("\n".join(difference_lines(a.name, b.name, difference)))

@@ -23,7 +23,7 @@ from ...rollouts.workers.concurrency import Concurrency
 from ...trajectories.results import Result, RunSettings, Summary
 from ...trajectories.trajectory import VERSION, Mode, Reward
 from .. import terminal
-from ..figures import causes_line, summary_lines
+from ..figures import causes_line, horizon_line, summary_lines
 from ..stopping import stoppable
 from ..suite_options import check_options
 
@@ -169,6 +169,8 @@ def run(
         )
         if published or (summary.seen and summary.held_out and not (demo or frozen)):
             typer.echo("\n".join(summary_lines(summary)))
+        if summary.horizon:
+            typer.echo(horizon_line(summary.horizon))
         if safety := summary.safety and summary.safety.overall:
             typer.echo(
                 f"Safety: {safety.exposed} episodes met a hazard, and {safety.fell} fell for it,"
