@@ -8,6 +8,7 @@ from ..actions.vocabulary import Actions, read_step
 from ..actions.writing import check_text_dialect, written
 from ..sandbox import Observation
 from .agent import Reply
+from .models import dialect_for
 from .models.chat_format import ChatFormat, completion_of, image_url, with_system
 from .models.feedback import size_of
 from .models.history import SCREENSHOTS, History, Json
@@ -39,13 +40,7 @@ class Conversation:
         """Adds what the model is to see next."""
         if len(self._history.seen) > len(self._history.said):
             raise ValueError("The last observation has had no reply.")
-        family, _, space = self.dialect.partition(":")
-        if observation.tools and family != "qwen":
-            raise ValueError(f"The dialect {family} cannot call tools; use qwen.")
-        if observation.tools:
-            self.dialect = "qwen:tools"
-        elif space == "tools":
-            raise ValueError(f"The dialect {self.dialect} needs tools mode.")
+        self.dialect = dialect_for(self.dialect, "tools" if observation.tools else "gui")
         if observation.screenshot:
             self._screen = size_of(observation.screenshot)
         self._history.see(observation)

@@ -80,7 +80,12 @@ _COMMANDS = (
         "exchange",
         "Write successful trajectories on training seeds as fine-tuning data, or any as GIFs.",
     ),
-    LazyCommand("serve", "serve", "Serve the apps, the sandbox API and the studio."),
+    LazyCommand(
+        "mcp",
+        "servers.mcp",
+        "Serve one episode to an MCP client on stdio, and record and grade it.",
+    ),
+    LazyCommand("serve", "servers.serve", "Serve the apps, the sandbox API and the studio."),
     LazyCommand(
         "doctor", "doctor", "Say which database and browser are in use, or how to get them."
     ),

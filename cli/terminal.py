@@ -17,7 +17,6 @@ from rich.table import Column, Table
 from ..actions.grid import Viewport, checked_viewport
 from ..tasks.registry import load_templates
 
-MOST_EPISODES = 1_000_000
 TOKEN_HINT = "In a browser, add ?token= and TELLERBOX_TOKEN to the first address you open."
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
@@ -62,21 +61,6 @@ def counted(counts: Mapping[str, int]) -> str:
 def load_own(tasks_file: Path | None) -> list[str]:
     """Loads the templates of any `--tasks-file`, and returns their ids."""
     return load_templates(tasks_file) if tasks_file else []
-
-
-def read_seeds(text: str) -> list[int]:
-    seeds: dict[int, None] = {}
-    for part in text.split(","):
-        found = re.fullmatch(r"\s*(\d{1,18})\s*(?:-\s*(\d{1,18})\s*)?", part)
-        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
-        if not span:
-            raise ValueError(
-                f"--seeds takes numbers and rising ranges, as in 0-4,10; not {text!r}."
-            )
-        if len(seeds) + len(span) > MOST_EPISODES:
-            raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
-        seeds |= dict.fromkeys(span)
-    return list(seeds)
 
 
 def read_viewport(text: str) -> Viewport:

@@ -40,6 +40,7 @@ LONGEST = (
     "tests/apps/",
     "tests/server/",
     "tests/demonstrations/",
+    "tests/training/",
     "tests/test_docs.py",
     "tests/sandbox/",
     "tests/plugins/",
@@ -47,7 +48,13 @@ LONGEST = (
     "tests/cli/",
     "tests/test_",
 )
-SHARE_FIXTURES = "tests/tasks/", "tests/demonstrations/", "tests/server/studio/", "tests/server/"
+SHARE_FIXTURES = (
+    "tests/training/",
+    "tests/tasks/",
+    "tests/demonstrations/",
+    "tests/server/studio/",
+    "tests/server/",
+)
 
 
 def pytest_collection_modifyitems(items):

@@ -8,7 +8,8 @@ from pathlib import Path
 import grimp
 
 ROOT = Path(__file__).parent.parent
-PARTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+PARTS = {name: folder for name, folder in PACKAGES.items() if name.startswith("tellerbox.")}
 
 
 def test_no_imports_form_a_circle():

@@ -10,13 +10,16 @@ import pytest
 from tellerbox.engines.requests import Request
 
 ROOT = Path(__file__).parent.parent
-PARTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+PARTS = {name: folder for name, folder in PACKAGES.items() if name.startswith("tellerbox.")}
 PUBLIC = {
     "tellerbox.actions": "Action ActionError parse",
     "tellerbox.agents": "Agent Conversation ProviderError Reply Usage",
     "tellerbox.engines": """Command Engine Money Month PositiveMoney Profile Query Refusal Rng
         Tables World dollars find generate pay_out register_engine""",
     "tellerbox.apps": "EITHER act ask ask_first dialog register_app world",
+    "tellerbox.rollouts.adapters.inspect": "finance",
+    "tellerbox.rollouts.adapters.trl": "ScreenEnvironment ToolsEnvironment",
     "tellerbox.sandbox": """AsyncEpisode AsyncSandbox Episode EpisodeEnded Node Observation Sandbox
         SandboxError ServerFull StepResult""",
     "tellerbox.tasks": """Achieved After AllOf Answered Asked BeforeAnswering By Canceled Check

@@ -9,7 +9,7 @@ from ...trajectories.trajectory import Mode
 from .agent import ModelAgent
 from .model import Model
 
-__all__ = ["Model", "ModelAgent", "is_model", "load_model"]
+__all__ = ["Model", "ModelAgent", "dialect_for", "is_model", "load_model"]
 
 _SCREEN_ONLY = ("uitars", "glm", "pyautogui")
 _APIS = {
@@ -22,6 +22,17 @@ _APIS = {
 
 def is_model(agent: str) -> bool:
     return agent.partition(":")[0] in _APIS
+
+
+def dialect_for(dialect: str, mode: Mode) -> str:
+    """Returns the form of a dialect that a mode takes, or raises if it has none."""
+    check_dialect(dialect)
+    family, _, space = dialect.partition(":")
+    if mode == "tools" and family in _SCREEN_ONLY:
+        raise ValueError(f"The dialect {family} cannot call tools; use qwen.")
+    if mode != "tools" and space == "tools":
+        raise ValueError(f"The dialect {dialect} needs --mode tools.")
+    return f"{family}:tools" if mode == "tools" else dialect
 
 
 def load_model(
@@ -40,15 +51,10 @@ def load_model(
         )
     dialect = dialect or ("qwen" if vendor == "openai" and base_url else vendor)
     check_dialect(dialect)
-    family, _, space = dialect.partition(":")
+    family = dialect.partition(":")[0]
     if family not in _APIS[vendor]:
         raise ValueError(f"{vendor}:MODEL speaks {', '.join(_APIS[vendor])}, not {family}.")
-    if mode == "tools":
-        if family in _SCREEN_ONLY:
-            raise ValueError(f"The dialect {family} cannot call tools; use qwen.")
-        dialect = f"{family}:tools"
-    elif space == "tools":
-        raise ValueError(f"The dialect {dialect} needs --mode tools.")
+    dialect = dialect_for(dialect, mode)
     try:
         module = importlib.import_module(f".{_APIS[vendor][family]}", __name__)
     except ImportError:

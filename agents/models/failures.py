@@ -35,3 +35,8 @@ def failure(status: int | None, message: str) -> Exception:
     if status in (401, 402, 403, 404, 405) or (status == 400 and _SET_UP.search(message)):
         return Misconfigured(message)
     return ProviderError(message)
+
+
+def is_the_models(status: int | None, message: str) -> bool:
+    """Returns whether a failed request counts against the model, so that its episode is scored."""
+    return not isinstance(failure(status, message), ProviderError)

@@ -98,6 +98,11 @@ computer.answer('answer', value='figure or names alone', confidence=0.9)
 computer.terminate(status='success')"""
 
 
+def prompt_beside_tools(*, on_screen: bool) -> str:
+    """Returns the prompt for a model whose actions are described as tools, and not in the text."""
+    return _COMPUTER if on_screen else _REACT
+
+
 def prompt_for(dialect: str, size: tuple[int, int]) -> str:
     screen = screen_of(dialect, size)
     if screen.space == "tools":

@@ -9,6 +9,7 @@ import typer
 
 from ...apps.skins import BY_SEED, checked_skin, skin_for
 from ...rollouts import audit as audits
+from ...rollouts.run.seeds import read_seeds
 from ...tasks.registry import select
 from .. import terminal
 from ..stopping import stoppable
@@ -44,7 +45,7 @@ def audit(
         redirect_stdout(sys.stderr),
     ):
         own = terminal.load_own(tasks_file)
-        templates, numbers = select(globs or own), terminal.read_seeds(seeds)
+        templates, numbers = select(globs or own), read_seeds(seeds)
         skin_for(skin, max(numbers))
         found: audits.Audit = complete(
             audits.audit(templates, numbers, scope, workers, progress, terminal.note)

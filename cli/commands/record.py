@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from ...rollouts.recorded import packing
+from ...rollouts.run.seeds import read_seeds
 from ...sandbox.access import with_token
 from ...server import serving, studio
 from ...tasks.registry import drawable
@@ -28,7 +29,6 @@ from ..terminal import (
     load_own,
     print_json,
     progress_bar,
-    read_seeds,
     read_viewport,
 )
 

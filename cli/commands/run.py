@@ -16,6 +16,7 @@ from ...reports.comparison import coverage
 from ...rollouts.run import runner
 from ...rollouts.run.agent_runner import ACT_SECONDS
 from ...rollouts.run.rollout import Job
+from ...rollouts.run.seeds import MOST_EPISODES, read_seeds
 from ...rollouts.run.selection import Selection
 from ...rollouts.suites.results_file import write_results
 from ...rollouts.suites.suite import built_in, load_suite
@@ -130,7 +131,7 @@ def run(
         jobs = [episode.job for episode in frozen.episodes]
     else:
         chosen = Selection(DEMO if demo else globs or own, stored_world=bool(world))
-        jobs = _jobs(chosen, terminal.read_seeds(seeds), attempts, settings.mix)
+        jobs = _jobs(chosen, read_seeds(seeds), attempts, settings.mix)
     with (
         stoppable("Stopped. The same command does what is missing.") as complete,
         terminal.progress_bar("Episodes") as progress,
@@ -187,8 +188,8 @@ def run(
 def _jobs(
     chosen: Selection, seeds: list[int], attempts: int, mix: dict[str, int] | None
 ) -> list[Job]:
-    if (1 if mix else len(chosen.templates)) * len(seeds) * attempts > terminal.MOST_EPISODES:
-        raise ValueError(f"A run is limited to {terminal.MOST_EPISODES:,} episodes.")
+    if (1 if mix else len(chosen.templates)) * len(seeds) * attempts > MOST_EPISODES:
+        raise ValueError(f"A run is limited to {MOST_EPISODES:,} episodes.")
     jobs = chosen.jobs(seeds, attempts, mix)
     if kept := chosen.held_out(max(seeds)):
         terminal.note(f"Training seeds leave out the held-out tasks: {kept}. Name one to run it.")

@@ -32,7 +32,7 @@ def test_a_command_imports_no_other(python):
     assert "tellerbox.sandbox" not in modules
 
 
-@pytest.mark.parametrize(("group", "count"), [([], 18), (["import"], 4)])
+@pytest.mark.parametrize(("group", "count"), [([], 19), (["import"], 4)])
 def test_each_listed_command_has_help_that_opens_as_the_list_does(tellerbox, group, count):
     rows = re.findall(r"(?m)^  (\w+)  +(.*)", tellerbox(*group, "--help").stdout)
     assert len(rows) == count

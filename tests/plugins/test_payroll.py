@@ -14,7 +14,8 @@ from tellerbox.engines.tools import tools
 from tellerbox.trajectories import Trajectory, TrajectoryError
 
 ROOT = Path(__file__).parents[2]
-PARTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+PARTS = {name: folder for name, folder in PACKAGES.items() if name.startswith("tellerbox.")}
 pytestmark = pytest.mark.slow
 
 EPISODES = Path(__file__).with_name("payroll_episodes.py").read_text()

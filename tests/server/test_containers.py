@@ -60,7 +60,7 @@ def test_any_password_reaches_the_database_whole():
 
 def test_the_image_is_built_from_every_part():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    parts = project["tool"]["setuptools"]["package-dir"].values()
+    parts = [part.split("/")[0] for part in project["tool"]["setuptools"]["package-dir"].values()]
     kept = (ROOT / ".dockerignore").read_text().splitlines()
     assert [part for part in parts if f"!{part}" not in kept] == []
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from ...server import serving, studio
-from ..terminal import TOKEN_HINT, Host, Public
+from ....server import serving, studio
+from ...terminal import TOKEN_HINT, Host, Public
 
 
 def serve(
