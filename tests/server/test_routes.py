@@ -51,7 +51,7 @@ def test_tasks_are_listed_by_glob(served):
     assert [task["id"] for task in served.http.get("/v1/tasks").json()] == [t.id for t in select()]
     [task] = served.http.get("/v1/tasks", params={"glob": "*/pay-costliest-*"}).json()
     assert (task["id"], task["app"], set(task)) == (
-        TASK, "budget", {"id", "app", "difficulty", "skills"},
+        TASK, "budget", {"id", "app", "difficulty", "skills", "held_out"},
     )  # fmt: skip
 
 
