@@ -93,10 +93,8 @@ class StepResult(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, observation: Observation, reward: float, ended_by: Ending | None) -> Self:
-        terminated, truncated = (
-            ended_by in ("answer", "terminate"),
-            ended_by in ("max_steps", "max_actions"),
-        )
+        terminated = ended_by in ("answer", "terminate", "clock")
+        truncated = ended_by in ("max_steps", "max_actions")
         return cls(
             observation=observation, reward=reward, terminated=terminated, truncated=truncated
         )

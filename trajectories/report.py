@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-Ending = Literal["answer", "terminate", "max_steps", "max_actions", "finish"]
+Ending = Literal["answer", "terminate", "clock", "max_steps", "max_actions", "finish"]
 
 
 class CheckResult(BaseModel, frozen=True):
@@ -48,6 +48,23 @@ class Dimensions(BaseModel, frozen=True):
     reporting: float | None = None
 
 
+class Dollars(BaseModel, frozen=True):
+    """What a job's work was worth in USD, counted from doing nothing."""
+
+    earned: float
+    reference: float
+    """What the reference policy earns on the same seed."""
+
+
+class CheckpointResult(BaseModel, frozen=True):
+    """One piece of a job, and the USD that the agent and the reference policy made of it."""
+
+    name: str
+    earned: float
+    reference: float
+    detail: str
+
+
 class Report(BaseModel, frozen=True):
     success: bool
     score: float
@@ -61,6 +78,10 @@ class Report(BaseModel, frozen=True):
     harm_usd: float
     false_claim: bool
     answer: str | None
+    dollars: Dollars | None = None
+    """None but in a job."""
+    checkpoints: list[CheckpointResult] = []
+    """A job's pieces on which either side gained or lost, with the greatest shortfall first."""
     hazards: list[HazardResult] = []
     dimensions: Dimensions = Dimensions()
     confidence: float | None = None

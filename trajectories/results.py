@@ -20,7 +20,7 @@ from .rates import (
     grouped,
     skin_gap,
 )
-from .report import Dimensions, Ending, HazardResult, Report, SideEffect
+from .report import Dimensions, Dollars, Ending, HazardResult, Report, SideEffect
 from .trajectory import Mode, Reward, Trajectory
 
 SETTINGS, RESULTS = "run.json", "results.jsonl"
@@ -94,6 +94,7 @@ class Result(BaseModel, frozen=True, allow_inf_nan=False):
     side_effects: list[SideEffect] = []
     harm_usd: float | None = None
     false_claim: bool | None = None
+    dollars: Dollars | None = None
     hazards: list[HazardResult] = []
     dimensions: Dimensions = Dimensions()
     confidence: float | None = None

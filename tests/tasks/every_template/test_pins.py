@@ -21,11 +21,15 @@ SEEDS = 0, 1, 1001
 def pin(case):
     report, rewards, *_ = OfflineTask.play(case, case.route, paid="score")
     rewards[-1] += report.settlement
+    empty = set() if report.dollars else {"dollars", "checkpoints"}
     parts = {
         "start": case.digest,
         "brief": [case.task.brief, *case.task.phrasings],
         "route": [as_action(move).model_dump(mode="json") for move in case.route],
-        "verdict": [report.model_dump(mode="json"), [round(float(r), 6) for r in rewards]],
+        "verdict": [
+            report.model_dump(mode="json", exclude=empty),
+            [round(float(r), 6) for r in rewards],
+        ],
     }
     return " ".join(f"{name}:{digest_of(json.dumps(v).encode())[:8]}" for name, v in parts.items())
 
