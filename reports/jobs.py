@@ -1,4 +1,4 @@
-"""The report's grid of jobs by level."""
+"""The report's grid of jobs by level, with their scores and dollars."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -6,20 +6,28 @@ from typing import NamedTuple
 
 from ..trajectories.horizon import JobLevel
 from ..trajectories.rates import grouped
-from ..trajectories.results import Result
+from ..trajectories.results import Result, mean
 
 
 class Earnings(NamedTuple):
-    """The means of some episodes of jobs."""
+    """The means of some episodes of jobs. The dollars are None if none recorded any."""
 
     episodes: int
     score: float
+    earned: float | None
+    reference: float | None
+    beat: int
+    """The episodes that earned more than the reference policy did on their seed."""
 
     @staticmethod
     def of(scored: Sequence[Result]) -> "Earnings":
+        dollars = [result.dollars for result in scored if result.dollars]
         return Earnings(
             episodes=len(scored),
             score=fmean(result.score or 0 for result in scored),
+            earned=mean(one.earned for one in dollars),
+            reference=mean(one.reference for one in dollars),
+            beat=sum(one.earned > one.reference for one in dollars),
         )
 
 

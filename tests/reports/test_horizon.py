@@ -8,6 +8,7 @@ from tellerbox.reports.comparison import Run
 from tellerbox.reports.run_report import write_page, write_report
 from tellerbox.trajectories import horizon as horizons
 from tellerbox.trajectories.horizon import Horizon
+from tellerbox.trajectories.report import Dollars
 from tellerbox.trajectories.results import Result, RunSettings, Summary
 
 SETTINGS = RunSettings(
@@ -130,19 +131,20 @@ def played(scores):
             f"job/desk@{level}",
             min(score, 1),
             seed,
+            dollars=Dollars(earned=1000 * score, reference=1000),
         )
         for level, score in enumerate(scores, 1)
         for seed in range(5)
     ]
 
 
-def test_the_report_draws_the_levels(tmp_path):
+def test_the_report_draws_the_levels_and_shows_where_the_reference_was_beaten(tmp_path):
     write_report(tmp_path, SETTINGS, [*played([1.2, 0.75, 0.25]), result("job/desk@3-relaxed", 1)])
     page = BeautifulSoup((tmp_path / "report.html").read_text(), "html.parser")
     assert page.select_one("b.horizon").text == "2.5"
     assert [float(dot["cy"]) for dot in page.select("svg.levels circle")] == [0, 50, 150]
     timed, relaxed = ([td.text for td in row.select("td")] for row in page.select(".jobs tr")[1:])
-    assert timed[1:3] == ["1.00", "0.75"]
+    assert timed[1:3] == ["1.00 $1,200 of $1,000▲ beat it in 5 of 5", "0.75 $750 of $1,000"]
     assert [text.strip() for text in relaxed[1:]] == ["–", "–", "1.00"]
     assert all(page.find(id=link["href"][1:]) for link in page.select(".jobs a"))
 

@@ -5,8 +5,9 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 from playwright.sync_api import expect
-from tellerbox.reports.viewer import link, write_pages, write_run_pages
+from tellerbox.reports.viewer import Shown, link, render, write_pages, write_run_pages
 from tellerbox.trajectories import Trajectory, TrajectoryError
+from tellerbox.trajectories.report import CheckpointResult, Dollars
 
 TASK = "budget/pay-costliest-debt"
 MARKUP = "<img src=x onerror=alert(1)></script>"
@@ -164,3 +165,18 @@ def test_the_demonstration_is_a_success_on_the_same_seed_or_the_page_says_so(run
     assert "The demonstration did not succeed" in aside(failed).text
     with pytest.raises(TrajectoryError, match="None of the demonstrations is a successful one"):
         aside(failed, searched=True)
+
+
+def test_a_jobs_dollars_and_its_checkpoints_are_shown_with_the_shortfalls_open(run):
+    trajectory = Trajectory.load(run / "tools")
+    points = [
+        CheckpointResult(name=MARKUP, earned=-40, reference=60, detail="Paid twice."),
+        CheckpointResult(name="Invoice 2", earned=1500, reference=1000, detail="Early."),
+    ]
+    job = {"dollars": Dollars(earned=1460, reference=1060), "checkpoints": points}
+    graded = trajectory.model_copy(update={"report": trajectory.report.model_copy(update=job)})
+    page = BeautifulSoup(render(Shown(graded, "."), None, assets=".", links=[]), "html.parser")
+    assert page.select_one(".dollars .badge").text == "beat it by $400.00"
+    [short], [met] = page.select(".grade > .checkpoints li"), page.select("details .checkpoints li")
+    assert MARKUP in short.text and "$40.00 against $60.00" in short.text
+    assert "(+$500.00)" in met.text
