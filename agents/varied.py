@@ -38,6 +38,8 @@ class VariedOperator(TreeOperator):
         super().__init__(first, lambda reply: step(replace(reply, history_only=self._slipping)))
         self._rng, self._slips, self._slipping = rng, 0, False
         self._choosing = False
+        self._pointed = False
+        """Whether a drag, a hover or a double click has left something that a click would clear."""
 
     async def click(self, key: str, *, say: str | None = None) -> None:
         node = await self._aim(key, say)
@@ -64,6 +66,12 @@ class VariedOperator(TreeOperator):
         self._choosing = True
         await super().choose(key, label, say=say)
         self._choosing = False
+
+    async def _do(self, told: str, *actions: dict[str, Any]) -> None:
+        for name in (action["action"] for action in actions):
+            if name not in ("scroll", "key", "type", "wait"):
+                self._pointed = name in ("left_click_drag", "mouse_move", "double_click")
+        await super()._do(told, *actions)
 
     def _at(self, action: str, node: Node) -> dict[str, Any]:
         # In a field that holds text, the place of a click is the place of the caret.
@@ -140,7 +148,7 @@ class VariedOperator(TreeOperator):
     async def _miss(self, node: Node) -> None:
         """Clicks on blank space beside a control, unless that could close or commit something."""
         tree, dialog = self._tree, self._dialog
-        busy = any(
+        busy = self._pointed or any(
             "expanded" in one.states
             or one.role in ("menu", "listbox")
             or (not dialog and "focused" in one.states and one.role in _FIELDS)

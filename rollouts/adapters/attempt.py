@@ -33,14 +33,12 @@ class Attempt:
         self._episode, self._save_to, self._turn = episode, save_to, anyio.Lock()
         self.ended, self.reward = False, 0.0
         self._report: Report | None = None
+        self._counting = threading.Lock()
+        """Held through a step, whose thread goes on if its caller is cancelled."""
 
     @property
     def observation(self) -> Observation:
         return self._episode.observation
-
-    @property
-    def steps(self) -> int:
-        return self._episode.steps
 
     async def converse(
         self, conversation: Conversation, ask: Callable[[], Awaitable[Json | None]]
@@ -62,26 +60,28 @@ class Attempt:
 
     def finish(self) -> Report:
         """Grades the episode as it stands, and frees it. It can be asked again."""
-        if not self._report:
-            try:
-                report = self._episode.finish()
-                if self._save_to:
-                    self._episode.save(self._save_to())
-            finally:
-                self.close()
-            self._report, self.reward = report, round(self.reward + report.settlement, 9)
-        return self._report
+        with self._counting:
+            if not self._report:
+                try:
+                    report = self._episode.finish()
+                    if self._save_to:
+                        self._episode.save(self._save_to())
+                finally:
+                    self.close()
+                self._report, self.reward = report, round(self.reward + report.settlement, 9)
+            return self._report
 
     def close(self) -> None:
         self.ended = True
         self._episode.close()
 
     async def _step(self, **step: Any) -> StepResult | None:
-        def take() -> StepResult:  # All in the thread, which goes on if the caller is cancelled.
-            result = self._episode.step(**step)
-            self.reward += result.reward
-            self.ended |= result.terminated or result.truncated
-            return result
+        def take() -> StepResult:
+            with self._counting:
+                result = self._episode.step(**step)
+                self.reward += result.reward
+                self.ended |= result.terminated or result.truncated
+                return result
 
         async with self._turn:
             return None if self.ended else await to_thread.run_sync(take)

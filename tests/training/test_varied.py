@@ -1,6 +1,9 @@
 import json
 
 import pytest
+from tellerbox.agents import varied
+from tellerbox.engines import Rng
+from tellerbox.sandbox import Node, Observation
 from tellerbox.trajectories import Trajectory
 
 
@@ -58,3 +61,24 @@ def test_attempts_differ_in_their_clicks_and_routes_and_all_pass(tellerbox, chro
     across = [(x - left) / (right - left) for (x, _), (left, _, right, _) in clicks]
     assert len(routes) > 1
     assert 0 < min(across) < 0.3 and 0.7 < max(across) < 1
+
+
+def test_no_miss_drops_the_words_that_a_drag_selected(monkeypatch):
+    monkeypatch.setattr(varied, "_SLIP", 100)
+    words = Node(role="text", name="Net debt", key="words", box=(100, 100, 200, 120))
+    cite = Node(role="button", name="Cite", key="cite", box=(400, 400, 460, 440))
+    page = Node(role="document", name="", box=(0, 0, 1000, 1000), children=(words, cite))
+    seen, slips = Observation(instruction="", tree=page), []
+
+    async def step(reply):
+        slips.append(reply.history_only)
+        return seen
+
+    async def solve():
+        operator = varied.VariedOperator(seen, step, Rng(0))
+        await operator.sweep("words", 0, 1)
+        await operator.click("cite")
+        await operator.click("cite")
+
+    assert list(solve().__await__()) == []
+    assert slips == [False, False, True, False]
