@@ -59,7 +59,7 @@ class Stalls:
             steps.pop()
         for period in range(1, LONGEST_CYCLE + 1):
             first = len(steps)
-            while first and _is_idle(steps[first - 1]):
+            while first and steps[first - 1].actions and not self._is_fruitful(first - 1):
                 later = steps[first - 1 + period :][:1]
                 if later and later[0].actions != steps[first - 1].actions:
                     break
@@ -79,7 +79,7 @@ class Stalls:
 
     def _missed(self, number: int) -> Point | None:
         step = self._steps[number]
-        changed = sent(step) or self._led_on(number)
+        changed = self._led_on(number)
         for action, target in zip(step.actions, step.targets, strict=False):
             worked = changed and action is step.actions[-1]
             if isinstance(action, Click) and _is_miss(action, target) and not worked:
@@ -87,9 +87,13 @@ class Stalls:
         return None
 
     def _led_on(self, number: int) -> bool:
-        """Whether a step brought another page or new facts. The first has the first page's too."""
         step, after = self._steps[number], self._steps[number + 1 : number + 2]
-        return bool(number and step.seen) or any(later.url != step.url for later in after)
+        return self._is_fruitful(number) or any(later.url != step.url for later in after)
+
+    def _is_fruitful(self, number: int) -> bool:
+        """Whether a step sent a command or showed new facts, other than the first page's."""
+        step = self._steps[number]
+        return bool(sent(step) or (step.seen and (number or not step.url)))
 
     def _aimed_again(self, number: int) -> bool:
         if not (point := self._misses.get(number)):
@@ -134,13 +138,8 @@ class Stalls:
                 if target and isinstance(action, Click | Drag | Key | Type)
                 if not isinstance(action, Click) or _hits(action, target)
             }
-            fruitful = bool(sent(step) or (step.seen and (number or not step.url)))
-            yield number not in self._misses and (fruitful or not uses <= used)
+            yield number not in self._misses and (self._is_fruitful(number) or not uses <= used)
             used = set[tuple[str | None, ...]]() if sent(step) else used | uses
-
-
-def _is_idle(step: Step) -> bool:
-    return bool(step.actions) and not (step.seen or sent(step))
 
 
 def _only_scrolls(step: Step) -> bool:
@@ -157,5 +156,5 @@ def _hits(click: Click, target: Target | None) -> bool:
         return False
     key = target.key or ""
     opens = click.action == "double_click" and target.role == "cell"
-    passage = target.role == "text" and bool(key)
+    passage = target.role == "text" and key.startswith(("doc.", "find."))
     return target.role in _CONTROLS or key.startswith("grid.") or opens or passage

@@ -90,6 +90,10 @@ def test_a_loop_between_two_pages_begins_when_they_show_nothing_new(cause_of):
     assert cause_of(["nav.debts", "nav.bills"] * 5, max_steps=10) == ("loop", 2)
 
 
+def test_a_loop_may_begin_at_the_first_step_and_on_plain_text(cause_of):
+    assert cause_of(["today"] * 5, max_steps=5) == ("loop", 0)
+
+
 def test_a_wrong_payment_without_a_look_is_a_guess(cause_of, payment):
     right, other = payment
     guess = [("make_payment", right | {"debt": other, "amount": "7"}), DONE]
