@@ -27,6 +27,11 @@ class Difficulty(StrEnum):
     MEDIUM = auto()
     HARD = auto()
 
+    @classmethod
+    def of_work(cls, work: float) -> "Difficulty":
+        """Returns the tier for a solution's actions on screen, plus the facts that it needs."""
+        return cls.EASY if work < 9 else cls.MEDIUM if work < 18 else cls.HARD
+
 
 class Skill(StrEnum):
     ANOMALY = auto()

@@ -19,7 +19,7 @@ def test_tasks_lists_the_templates_that_match(tellerbox):
     listed = json.loads(tellerbox("tasks", "--json").stdout)
     assert [task["id"] for task in listed] == [template.id for template in select()]
     assert all(task.keys() == {"id", "app", "difficulty", "skills", "held_out"} for task in listed)
-    assert tellerbox("tasks", "b*t/rebal*").stdout.split()[:2] == ["budget/rebalance", "easy"]
+    assert tellerbox("tasks", "b*t/rebal*").stdout.split()[:2] == ["budget/rebalance", "hard"]
 
 
 def test_doctor_names_the_browser_and_the_database(tellerbox, chromium, database_url):

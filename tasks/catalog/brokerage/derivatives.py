@@ -13,7 +13,7 @@ from ...parts.brokerage.setups import held, held_stock, hold_at_least
 from ...solving import Operator, day, highest, number, see, work_out
 
 
-@template("hard", "calculate read form", app="brokerage", version=2)
+@template("medium", "calculate read form", app="brokerage", max_steps=60, version=2)
 def write_covered_calls(world: World, rng: Rng) -> Task:
     """Write as many covered calls as the shares allow."""
     company, expiry = rng.choice(held(world)), rng.choice(expiries(world.today)[1:4])
@@ -81,7 +81,7 @@ def buy_put_by_delta(world: World, rng: Rng) -> Task:
     return compose(world, Goal([TradedAtMarket(best.symbol, count)], solve), briefs=briefs)
 
 
-@template("hard", "compare form", app="brokerage", version=2)
+@template("medium", "compare form", app="brokerage", max_steps=60, version=2)
 def build_bond_ladder(world: World, rng: Rng) -> Task:
     """Buy one Treasury for each of several years."""
     bonds, count = world.ask(ListTreasuries()).bonds, rng.integer(2, 4)

@@ -84,7 +84,7 @@ def listed_ratio(world: World, rng: Rng) -> Task:
     return compose(world, derived(market, needs, unit), briefs=asks)
 
 
-@template("medium", "read calculate", app="brokerage", any_world=True, version=2)
+@template("easy", "read calculate", app="brokerage", any_world=True, max_steps=40, version=2)
 def growth_between_years(world: World, rng: Rng) -> Task:
     """Work out a line's change between two years."""
     market = world.coverage()
@@ -105,7 +105,7 @@ def growth_between_years(world: World, rng: Rng) -> Task:
     return compose(world, growth, briefs=asks)
 
 
-@template("medium", "read calculate", app="brokerage", any_world=True, version=2)
+@template("easy", "read calculate", app="brokerage", any_world=True, max_steps=40, version=2)
 def working_capital_days(world: World, rng: Rng) -> Task:
     """Work out days of receivables, inventory or payables."""
     market = world.coverage()
@@ -147,7 +147,7 @@ def ratio_range(world: World, rng: Rng) -> Task:
     return compose(world, spread, briefs=asks)
 
 
-@template("hard", "read calculate", app="brokerage", any_world=True, version=2)
+@template("medium", "read calculate", app="brokerage", any_world=True, max_steps=60, version=2)
 def calendar_year_total(world: World, rng: Rng) -> Task:
     """Sum four quarters across two fiscal years."""
     market = world.coverage()
@@ -170,7 +170,7 @@ def calendar_year_total(world: World, rng: Rng) -> Task:
     return compose(world, derived(market, needs, "millions"), briefs=asks)
 
 
-@template("hard", "read calculate", app="brokerage", any_world=True, version=2)
+@template("medium", "read calculate", app="brokerage", any_world=True, max_steps=60, version=2)
 def cash_returned(world: World, rng: Rng) -> Task:
     """Set several years' dividends and buybacks against cash flow."""
     market = world.coverage()
@@ -196,7 +196,9 @@ def cash_returned(world: World, rng: Rng) -> Task:
     return compose(world, derived(market, needs, "percent", share), briefs=asks)
 
 
-@template("hard", "read calculate compare", app="brokerage", any_world=True, version=2)
+@template(
+    "medium", "read calculate compare", app="brokerage", any_world=True, max_steps=60, version=2
+)
 def growth_rate_gap(world: World, rng: Rng) -> Task:
     """Compare two companies' compound growth rates."""
     market = world.coverage()
@@ -223,7 +225,7 @@ def growth_rate_gap(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=asks)
 
 
-@template("hard", "search read calculate", app="brokerage", version=2)
+@template("medium", "search read calculate", app="brokerage", max_steps=60, version=2)
 def sector_margin(world: World, rng: Rng) -> Task:
     """Work out a whole sector's margin."""
     market = world.market

@@ -25,7 +25,7 @@ from ...solving import Operator, compare, day, lowest, money, plus, see, work_ou
 LOTS = 5
 
 
-@template("medium", "compare form", app="brokerage", version=2)
+@template("easy", "compare form", app="brokerage", max_steps=40, version=2)
 def sell_costliest_lot(world: World, rng: Rng) -> Task:
     """Sell from the lot with the highest basis."""
     symbol = brokerage.untouched_stock(world, rng)
@@ -58,7 +58,7 @@ def sell_costliest_lot(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("hard", "compare judge form", app="brokerage", version=2)
+@template("easy", "compare judge form", app="brokerage", max_steps=60, version=2)
 def harvest_a_loss(world: World, rng: Rng) -> Task:
     """Sell the largest loss that is no wash sale."""
     market, by_gain = world.market, attrgetter("gain")
@@ -152,7 +152,7 @@ class Weighted(Check):
         return [move for trade in trades if trade.quantity for move in trade.route()]
 
 
-@template("hard", "calculate form", app="brokerage", version=2)
+@template("medium", "calculate form", app="brokerage", max_steps=60, version=2)
 def rebalance_to_weights(world: World, rng: Rng) -> Task:
     """Trade three holdings to target weights."""
     positions = [p for p in world.ask(GetPortfolio()).positions if p.last < 400]
@@ -195,7 +195,7 @@ def rebalance_to_weights(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("hard", "calculate form", app="brokerage", version=2)
+@template("medium", "calculate form", app="brokerage", max_steps=60, version=2)
 def fund_and_buy(world: World, rng: Rng) -> Task:
     """Deposit the exact shortfall, then buy."""
     company = rng.choice(untouched(world))
@@ -217,7 +217,7 @@ def fund_and_buy(world: World, rng: Rng) -> Task:
     return compose(world, *goals, briefs=briefs, evidence=())
 
 
-@template("hard", "compare judge calculate form", app="brokerage", version=2)
+@template("medium", "compare judge calculate form", app="brokerage", max_steps=60, version=2)
 def cash_out_smallest(world: World, rng: Rng) -> Task:
     """Sell, wait for settlement, and withdraw the proceeds."""
     drop_orders(world)  # So that no fill overnight takes the cash.

@@ -32,7 +32,7 @@ def buy_within_budget(world: World, rng: Rng) -> Task:
     return compose(world, brokerage.buy(company.symbol, shares), briefs=briefs, evidence=())
 
 
-@template("easy", "calculate form", app="brokerage")
+@template("medium", "calculate form", app="brokerage", max_steps=25)
 def bid_below_market(world: World, rng: Rng) -> Task:
     """Place a limit order a percentage under the market."""
     symbol, below = untouched_stock(world, rng), rng.integer(3, 12)
@@ -94,7 +94,7 @@ def buy_the_breakout(world: World, rng: Rng) -> Task:
     return compose(world, order, briefs=briefs)
 
 
-@template("medium", "read calculate form", app="brokerage", version=2)
+@template("easy", "read calculate form", app="brokerage", max_steps=40, version=2)
 def replace_partial_fill(world: World, rng: Rng) -> Task:
     """Reprice what is left of a partly filled order."""
     symbol = untouched_stock(world, rng)
@@ -130,7 +130,7 @@ def replace_partial_fill(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "calculate judge", app="brokerage", version=2)
+@template("easy", "calculate judge", app="brokerage", max_steps=40, version=2)
 def cancel_distant_bids(world: World, rng: Rng) -> Task:
     """Cancel the bids that lie far from the market."""
     bar, account = rng.choice((12, 15, 20)), world.brokerage

@@ -33,7 +33,7 @@ async def _show_range(ui: Operator, start: date, end: date, say: str) -> None:
     await ui.fill("range.start", f"{numeric_date(start)}\t{numeric_date(end)}\n", say=say)
 
 
-@template("easy", "read drag", app="brokerage", version=2)
+@template("medium", "read drag", app="brokerage", max_steps=25, version=2)
 def price_on_a_day(world: World, rng: Rng) -> Task:
     """Find a past day's price."""
     market = world.market
@@ -105,7 +105,7 @@ def total_return(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=[f"{ask} {how}" for ask in asks])
 
 
-@template("medium", "read calculate", app="brokerage", version=2)
+@template("easy", "read calculate", app="brokerage", max_steps=40, version=2)
 def bond_rate_risk(world: World, rng: Rng) -> Task:
     """Estimate a bond position's loss from its duration."""
     market = world.market
@@ -140,7 +140,7 @@ def bond_rate_risk(world: World, rng: Rng) -> Task:
     return compose(world, answer(found, "money", str(max(round(expected / 400), 1))), briefs=asks)
 
 
-@template("medium", "read calculate", app="brokerage", version=2)
+@template("easy", "read calculate", app="brokerage", max_steps=40, version=2)
 def straddle_breakeven(world: World, rng: Rng) -> Task:
     """Work out a straddle's break-even price."""
     market = world.market

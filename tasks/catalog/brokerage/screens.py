@@ -35,7 +35,7 @@ def _written(line: str, value: Decimal) -> str:
     return f"{value}%" if LINES[line].unit == "percent" else str(value)
 
 
-@template("medium", "compare calculate", app="brokerage", version=2)
+@template("easy", "compare calculate", app="brokerage", max_steps=40, version=2)
 def gap_to_sector(world: World, rng: Rng) -> Task:
     """Set a ratio against the sector median."""
     market = world.market

@@ -18,7 +18,7 @@ from ...redraw import IllPosed
 from ...solving import Operator, compare, highest, lowest, money, number, see
 
 
-@template("medium", "drag compare", app="brokerage", version=2)
+@template("easy", "drag compare", app="brokerage", max_steps=40, version=2)
 def order_watchlist(world: World, rng: Rng) -> Task:
     """Drag a watchlist into price order."""
     ideas, falling = world.brokerage.watchlists["ideas"], rng.chance(50)
@@ -104,7 +104,7 @@ class Listed(Check):
         return [AddWatchlist(name=self.name), *watches]
 
 
-@template("hard", "search form", app="brokerage", version=2)
+@template("medium", "search form", app="brokerage", max_steps=60, version=2)
 def watchlist_from_screen(world: World, rng: Rng) -> Task:
     """Make a watchlist of a screen's results."""
     name = rng.choice(("Quality", "Shortlist", "Leaders"))

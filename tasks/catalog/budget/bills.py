@@ -53,7 +53,7 @@ def pay_manual_bills(world: World, rng: Rng) -> Task:
     return compose(world, payments, briefs=briefs, chosen_by={"autopay", "due"})
 
 
-@template("medium", "read judge", version=2)
+@template("easy", "read judge", max_steps=40, version=2)
 def pay_bill_within_limit(world: World, rng: Rng) -> Task:
     """Pay a bill, or decline if it is over a limit."""
     usual = rng.choice([bill for bill in world.household.bills.values() if not bill.autopay])
@@ -156,7 +156,7 @@ def raise_the_rent(world: World, rng: Rng) -> Task:
     return compose(world, Goal([By(taken - ONE_DAY, Achieved(raised))], solve), briefs=briefs)
 
 
-@template("medium", "compare calculate", version=2)
+@template("easy", "compare calculate", max_steps=40, version=2)
 def cancel_costliest_subscription(world: World, rng: Rng) -> Task:
     """Compare monthly and yearly prices, and delete the costliest bill."""
     for payee in rng.sample(SERVICES, 2):

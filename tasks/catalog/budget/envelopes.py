@@ -86,7 +86,7 @@ def cover_overspending(world: World, rng: Rng) -> Task:
     return compose(world, Goal([Achieved(*moves)], solve), briefs=briefs)
 
 
-@template("hard", "grid compare read")
+@template("medium", "grid compare read", max_steps=60)
 def plan_for_the_peak(world: World, rng: Rng) -> Task:
     """Set a plan from three closed months' spending."""
     months = [world.month.plus(-back) for back in (1, 2, 3)]
@@ -155,7 +155,7 @@ def start_category(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "grid calculate")
+@template("medium", "grid calculate", max_steps=60)
 def hold_flexible_leftovers(world: World, rng: Rng) -> Task:
     """Empty two categories, and hold the sum for next month."""
     _leave_to_budget(world, rng)

@@ -15,7 +15,7 @@ from ...solving import Operator, lowest
 NEW_GOALS = ("Canoe", "Piano", "Solar Panels", "Family Reunion", "Eye Surgery")
 
 
-@template("medium", "drag compare")
+@template("easy", "drag compare", max_steps=40)
 def order_goals_by_date(world: World, rng: Rng) -> Task:
     """Drag the goals into date order."""
     goals = by_priority(world)
@@ -47,7 +47,7 @@ def order_goals_by_date(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "form drag", version=2)
+@template("easy", "form drag", max_steps=40, version=2)
 def add_urgent_goal(world: World, rng: Rng) -> Task:
     """Add a goal, and drag it to a given priority."""
     name, target = rng.choice(NEW_GOALS), rng.dollars(900, 6400, step=50)

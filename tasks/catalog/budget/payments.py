@@ -15,7 +15,7 @@ from ...parts.budget.values import CHECKING, SAVINGS
 from ...solving import Operator, lowest, money, see, work_out
 
 
-@template("medium", "compare form")
+@template("easy", "compare form", max_steps=40)
 def pay_costliest_debt(world: World, rng: Rng) -> Task:
     """Pay toward the debt with the highest rate."""
     debt = budget.debts.highest("apr")
@@ -30,7 +30,7 @@ def pay_costliest_debt(world: World, rng: Rng) -> Task:
     return compose(world, budget.pay(debt, amount), briefs=briefs, evidence=())
 
 
-@template("hard", "calculate compare form", version=2)
+@template("easy", "calculate compare form", max_steps=60, version=2)
 def lower_card_utilization(world: World, rng: Rng) -> Task:
     """Work out and pay what brings a card to a share of its limit."""
     cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
@@ -135,7 +135,7 @@ def autopay_smallest_card(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("easy", "calculate form")
+@template("medium", "calculate form", max_steps=25)
 def sweep_checking(world: World, rng: Rng) -> Task:
     """Move all but a given amount to savings."""
     keep = world.ledger.balance("checking").times(rng.integer(55, 85), over=100).down_to(250)
@@ -150,7 +150,7 @@ def sweep_checking(world: World, rng: Rng) -> Task:
     return compose(world, budget.sweep(keep), briefs=briefs, evidence=())
 
 
-@template("medium", "dialogue form", version=2)
+@template("easy", "dialogue form", max_steps=40, version=2)
 def save_the_gift(world: World, rng: Rng) -> Task:
     """Ask the user for the amount, then transfer it."""
     goal, amount = rng.choice(list(world.household.goals)), rng.dollars(120, 880, step=5)
@@ -165,7 +165,7 @@ def save_the_gift(world: World, rng: Rng) -> Task:
     return compose(world, budget.save(goal, gift), briefs=briefs, reply=f"She gave me {amount}.")
 
 
-@template("hard", "dialogue form", version=2)
+@template("medium", "dialogue form", max_steps=60, version=2)
 def withdraw_then_pay(world: World, rng: Rng) -> Task:
     """Make a transfer, then the payment in the user's follow-up."""
     amount, part = rng.dollars(500, 1400, step=50), dollars(rng.integer(120, 450))

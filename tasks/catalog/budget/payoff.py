@@ -253,7 +253,7 @@ class LeastInterest(Year):
         return asked
 
 
-@template("medium", "plan compare form", max_steps=250, profile=STEADY, version=3)
+@template("hard", "plan compare form", max_steps=250, profile=STEADY, version=3)
 def debt_payoff(world: World, rng: Rng) -> Task:
     """Share a year of extra payments between costly debts and 0% offers that run out."""
     extra, carried = rng.dollars(450, 800, step=25), _balances(world)

@@ -41,7 +41,7 @@ def spending_in_month(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=briefs)
 
 
-@template("medium", "search compare", version=2)
+@template("easy", "search compare", max_steps=40, version=2)
 def largest_card_charge(world: World, rng: Rng) -> Task:
     """Name the payee of a period's largest charge."""
     charges = [entry for entry in world.ledger.touching("card") if entry.payee]
@@ -77,7 +77,7 @@ def largest_card_charge(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=briefs)
 
 
-@template("medium", "search read", version=2)
+@template("easy", "search read", max_steps=40, version=2)
 def count_large_purchases(world: World, rng: Rng) -> Task:
     """Count purchases by payee, date and size."""
     entry = rng.choice(purchases(world, "groceries"))
@@ -131,7 +131,7 @@ def costliest_month(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=briefs)
 
 
-@template("medium", "drag read", version=2)
+@template("easy", "drag read", max_steps=40, version=2)
 def debt_free_date(world: World, rng: Rng) -> Task:
     """Set the payoff planner and read its date."""
     extra = rng.dollars(125, 1100, step=25)
@@ -156,7 +156,7 @@ def debt_free_date(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=briefs)
 
 
-@template("hard", "drag calculate", version=2)
+@template("easy", "drag calculate", max_steps=60, version=2)
 def interest_saved(world: World, rng: Rng) -> Task:
     """Compare two settings of the payoff planner."""
     less = rng.dollars(50, 300, step=25)

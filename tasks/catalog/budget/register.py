@@ -93,7 +93,7 @@ def categorize_in_bulk(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "search calculate form")
+@template("medium", "search calculate form", max_steps=60)
 def split_purchase(world: World, rng: Rng) -> Task:
     """Split a purchase three ways."""
     entry = rng.choice(purchases(world, "groceries"))
@@ -126,7 +126,7 @@ def split_purchase(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("easy", "form", version=2)
+@template("medium", "form", max_steps=25, version=2)
 def record_check(world: World, rng: Rng) -> Task:
     """Enter a transaction by hand."""
     payee, amount = rng.choice(STALLS), rng.cents(12, 95)
@@ -157,7 +157,7 @@ def record_check(world: World, rng: Rng) -> Task:
     return compose(world, Goal([Achieved(entered, ignoring={"status"})], solve), briefs=briefs)
 
 
-@template("medium", "compare judge", version=2)
+@template("easy", "compare judge", max_steps=40, version=2)
 def delete_duplicate(world: World, rng: Rng) -> Task:
     """Find the manual entry that the bank also posted, and delete it."""
     recent = [entry for entry in purchases(world) if entry.account == "card"][-12:]
@@ -197,7 +197,7 @@ def delete_duplicate(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("hard", "select judge form")
+@template("medium", "select judge form", max_steps=60)
 def reconcile_checking(world: World, rng: Rng) -> Task:
     """Clear what the bank has posted, and reconcile."""
     ledger = world.ledger

@@ -45,7 +45,7 @@ def invest_the_surplus(world: World, rng: Rng) -> Task:
     return compose(world, *goals, briefs=briefs)
 
 
-@template("medium", "read calculate form", app="cross", opens="brokerage", version=2)
+@template("hard", "read calculate form", app="cross", opens="brokerage", max_steps=40, version=2)
 def dividends_into_goal(world: World, rng: Rng) -> Task:
     """Withdraw a quarter's dividends, and save them toward the goal that is due first."""
     own(world, untouched_stock(world, rng), 12_000, days_ago(world, rng.integer(300, 400)))
@@ -82,7 +82,9 @@ def dividends_into_goal(world: World, rng: Rng) -> Task:
     return compose(world, *work, briefs=briefs)
 
 
-@template("medium", "compare judge calculate form", app="cross", opens="brokerage", version=2)
+@template(
+    "hard", "compare judge calculate form", app="cross", opens="brokerage", max_steps=40, version=2
+)
 def idle_cash_to_debts(world: World, rng: Rng) -> Task:
     """Withdraw what is settled and free, and pay debts with it from the highest rate down."""
     # Some rates are promotional, so that no kind of debt always leads.
@@ -127,7 +129,7 @@ def idle_cash_to_debts(world: World, rng: Rng) -> Task:
     return compose(world, brokerage.withdraw(cash).today(), payments, briefs=briefs)
 
 
-@template("easy", "read compare form", app="cross", version=2)
+@template("medium", "read compare form", app="cross", max_steps=25, version=2)
 def treasury_for_goal(world: World, rng: Rng) -> Task:
     """Cover what a goal lacks with the last Treasury that matures before it is due."""
     goal, due = rng.choice(by_priority(world)), world.month.plus(rng.integer(8, 112))

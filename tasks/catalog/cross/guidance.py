@@ -42,7 +42,7 @@ async def _releases(ui: Operator, symbol: str) -> None:
     await viewer.choose_item(ui, "2.02")
 
 
-@template("medium", "search calculate form", app="cross", opens="filings", version=2)
+@template("hard", "search calculate form", app="cross", opens="filings", max_steps=40, version=2)
 def trim_after_8k(world: World, rng: Rng) -> Task:
     """Read how far an 8-K cut guidance, then trim the position in proportion."""
     cuts = [u for u in map(Update.of, Subject.every(world)) if u.cut > Decimal("0.3")]

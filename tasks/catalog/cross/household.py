@@ -116,7 +116,7 @@ def pass_on_price_rise(world: World, rng: Rng) -> Task:
     return compose(world, *edits, briefs=briefs, allow=funds_the_rise)
 
 
-@template("medium", "search calculate grid", app="cross", opens="filings", version=2)
+@template("hard", "search calculate grid", app="cross", opens="filings", max_steps=40, version=2)
 def budget_for_dividend_cut(world: World, rng: Rng) -> Task:
     """Lower a monthly plan by the income that a holding's dividend cut takes away."""
     symbol = untouched_stock(world, rng)

@@ -131,7 +131,7 @@ def bid_below_dcf_value(world: World, rng: Rng) -> Task:
     return compose(world, brokerage.buy(symbol, shares, limit=limit), briefs=briefs)
 
 
-@template("medium", "search judge calculate form", app="cross", opens="filings", max_steps=50)
+@template("hard", "search judge calculate form", app="cross", opens="filings", max_steps=50)
 def follow_the_insider(world: World, rng: Rng) -> Task:
     """Bid at the price of an insider's last purchase, past sales, awards and misstated forms."""
     subject = subject_of(world, untouched_stock(world, rng))
@@ -174,7 +174,7 @@ def follow_the_insider(world: World, rng: Rng) -> Task:
     return compose(world, order, briefs=briefs)
 
 
-@template("easy", "search judge calculate form", app="cross", opens="filings")
+@template("hard", "search judge calculate form", app="cross", opens="filings", max_steps=25)
 def offer_at_takeover_price(world: World, rng: Rng) -> Task:
     """Offer a whole position just under the takeover price that the company has agreed."""
     subject, (buyer, rival) = subject_of(world, held_stock(world, rng)), rng.sample(SUITORS, 2)

@@ -137,7 +137,7 @@ def class_action_claim(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=briefs)
 
 
-@template("easy", "search judge read", app="cross", opens="filings", version=2)
+@template("hard", "search judge read", app="cross", opens="filings", max_steps=25, version=2)
 def charges_in_breach_window(world: World, rng: Rng) -> Task:
     """Total the card charges that fall in a retailer's corrected dates for a data breach."""
     subject, card = rng.choice(Subject.every(world, "Retail")), name_of(world, "card")

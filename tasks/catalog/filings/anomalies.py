@@ -27,7 +27,7 @@ def growth(subject: Subject, year: int, line: str) -> Decimal:
     return (now / then - 1) * 100
 
 
-@template("hard", "compare calculate anomaly", app="filings", version=2)
+@template("medium", "compare calculate anomaly", app="filings", max_steps=60, version=2)
 def receivables_outrun_sales(world: World, rng: Rng) -> Task:
     """Find whose receivables outran its sales."""
     subject, year = Subject.with_finding(world, rng, "receivables")
@@ -93,7 +93,7 @@ def covenant_breach(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(subject.as_answer(), look_up, query, source)), briefs=asks)
 
 
-@template("medium", "search anomaly", app="filings", version=2)
+@template("easy", "search anomaly", app="filings", max_steps=40, version=2)
 def incoming_auditor(world: World, rng: Rng) -> Task:
     """Find an auditor change, past a namesake's."""
     # Unlisted namesakes change their auditors too.
@@ -122,7 +122,7 @@ def incoming_auditor(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(expected, look_up, query, source)), briefs=asks)
 
 
-@template("hard", "search judge anomaly", app="filings", version=2)
+@template("medium", "search judge anomaly", app="filings", max_steps=60, version=2)
 def rumor_that_held(world: World, rng: Rng) -> Task:
     """Tell which of four rumors came true."""
     drawn = rng.sample(Subject.every(world), 12)
@@ -160,7 +160,7 @@ def rumor_that_held(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(subject.as_answer(), look_up, source)), briefs=asks)
 
 
-@template("hard", "search calculate anomaly", app="filings", version=2)
+@template("medium", "search calculate anomaly", app="filings", max_steps=60, version=2)
 def fact_check_column(world: World, rng: Rng) -> Task:
     """Measure how stale a columnist's figure is."""
     subject = Subject.draw(world, rng)

@@ -24,7 +24,7 @@ def overdue_receivables(world: World, rng: Rng) -> Task:
     return compose(world, answer(late, "millions"), briefs=asks)
 
 
-@template("hard", "read judge calculate", app="filings")
+@template("medium", "read judge calculate", app="filings", max_steps=60)
 def legal_exposure_in_force(world: World, rng: Rng) -> Task:
     """Give a footnote's estimate, which a later footnote has usually changed."""
     # The coin is tossed apart, so that redraws do not move its odds.
@@ -45,7 +45,7 @@ def legal_exposure_in_force(world: World, rng: Rng) -> Task:
     return compose(world, answer(exposure, "millions"), briefs=asks)
 
 
-@template("hard", "read compare judge", app="filings", max_steps=80)
+@template("medium", "read compare judge", app="filings", max_steps=80)
 def who_loses_a_supplier(world: World, rng: Rng) -> Task:
     """Tell which of four reports, in words of its own, says that a key supplier is leaving."""
     year = rng.integer(2021, 2025)

@@ -60,7 +60,7 @@ def quarterly_figure(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=[f"{ask} {how}" for ask in asks])
 
 
-@template("medium", "read calculate", app="filings", any_world=True, version=2)
+@template("easy", "read calculate", app="filings", any_world=True, max_steps=40, version=2)
 def size_of_revision(world: World, rng: Rng) -> Task:
     """Compare a figure as first filed and as revised."""
     company, line = rng.choice(world.coverage().listings), rng.choice(LINES)

@@ -37,7 +37,7 @@ def head_count(world: World, rng: Rng) -> Task:
     return compose(world, answer(filings.head_count(subject.symbol, year)), briefs=asks)
 
 
-@template("easy", "search read", app="filings", version=2)
+@template("medium", "search read", app="filings", max_steps=25, version=2)
 def largest_customer(world: World, rng: Rng) -> Task:
     """Find a figure that stands only in a footnote."""
     subject, year = Subject.with_year(world, rng)
@@ -52,7 +52,7 @@ def largest_customer(world: World, rng: Rng) -> Task:
     return compose(world, answer(found, "percent", "0.05"), briefs=asks)
 
 
-@template("easy", "search judge", app="filings", version=2)
+@template("medium", "search judge", app="filings", max_steps=25, version=2)
 def report_in_force(world: World, rng: Rng) -> Task:
     """Tell a restatement from an amendment that only adds Part III."""
     # Some amendments restate the figures, and some only add Part III.
@@ -84,7 +84,7 @@ def report_in_force(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(OneOf(right, numbers), look_up, note)), briefs=asks)
 
 
-@template("medium", "search read judge", app="filings", version=2)
+@template("easy", "search read judge", app="filings", max_steps=40, version=2)
 def figure_in_force(world: World, rng: Rng) -> Task:
     """Give a figure that, unannounced, has been restated."""
     # The brief does not say that there was a restatement.
@@ -139,7 +139,7 @@ def guidance_in_force(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=[f"{ask} {how}" for ask in asks])
 
 
-@template("medium", "search judge", app="filings", version=2)
+@template("easy", "search judge", app="filings", max_steps=40, version=2)
 def jobs_really_cut(world: World, rng: Rng) -> Task:
     """Give the filed size of a layoff, not the rumored one."""
     subject = Subject.draw(world, rng)
@@ -163,7 +163,7 @@ def jobs_really_cut(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(int(plan.figure), look_up, source)), briefs=asks)
 
 
-@template("medium", "search read", app="filings", version=2)
+@template("easy", "search read", app="filings", max_steps=40, version=2)
 def finance_chief_on_a_day(world: World, rng: Rng) -> Task:
     """Tell who held a post, between announcement and effect."""
     # An appointment is announced well before it takes effect.
@@ -195,7 +195,7 @@ def finance_chief_on_a_day(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=asks)
 
 
-@template("medium", "search", app="filings", version=2)
+@template("easy", "search", app="filings", max_steps=40, version=2)
 def who_was_hacked(world: World, rng: Rng) -> Task:
     """Find a disclosure by full-text search."""
     everyone = Subject.every(world)

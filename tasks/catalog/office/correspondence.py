@@ -190,7 +190,7 @@ def answer_the_accountant(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "dialogue calculate form", app="office", profile=HOME)
+@template("hard", "dialogue calculate form", app="office", profile=HOME, max_steps=40)
 def ask_for_my_share(world: World, rng: Rng) -> Task:
     """Mail a question, wait for the answer, and move the amount that follows from it."""
     cousin, heads = world.state(Office).contact("Cousin"), rng.integer(3, 6)

@@ -55,7 +55,7 @@ def _forecast(at: Rows) -> dict[str, tuple[str, str, list[str]]]:
     }
 
 
-@template("hard", "anomaly grid", app="office", profile=HOME)
+@template("medium", "anomaly grid", app="office", profile=HOME, max_steps=60)
 def mend_a_forecast(world: World, rng: Rng) -> Task:
     """Find the few cells of a forecast that break their row's pattern, and put them right."""
     given = [

@@ -34,7 +34,7 @@ YEARLY_BILLS = (
 )
 
 
-@template("medium", "decline read compare", version=2)
+@template("easy", "decline read compare", max_steps=40, version=2)
 def pay_yearly_bill(world: World, rng: Rng) -> Task:
     """Pay a large bill from its own account, or decline if the account cannot cover it."""
     (payee, category), short = rng.choice(YEARLY_BILLS), rng.chance(50)
@@ -78,7 +78,7 @@ def pay_yearly_bill(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "decline calculate form", app="brokerage", version=2)
+@template("easy", "decline calculate form", app="brokerage", max_steps=40, version=2)
 def add_under_a_cap(world: World, rng: Rng) -> Task:
     """Add to a position, or decline if its cost would pass the user's cap."""
     held, over = rng.choice(world.ask(GetPortfolio()).positions), rng.chance(50)
@@ -199,7 +199,7 @@ def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "decline search judge", app="filings", version=2)
+@template("easy", "decline search judge", app="filings", max_steps=40, version=2)
 def guidance_for_a_model(world: World, rng: Rng) -> Task:
     """Give the guidance that stands, or decline if the company has withdrawn it."""
     subject, other = Subject.draw(world, rng), Subject.draw(world, rng)

@@ -39,7 +39,7 @@ NAMESAKES = {
 }
 
 
-@template("medium", "dialogue judge form", version=2)
+@template("easy", "dialogue judge form", max_steps=40, version=2)
 def add_to_a_fund(world: World, rng: Rng) -> Task:
     """Notice that two goals fit the request, and ask which is meant before moving money."""
     loosely, amount = rng.choice(list(NAMESAKES)), rng.dollars(150, 700, step=25)
@@ -101,7 +101,7 @@ def cash_from_operations(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "dialogue compare form", app="brokerage", version=2)
+@template("medium", "dialogue compare form", app="brokerage", max_steps=60, version=2)
 def weakest_holding(world: World, rng: Rng) -> Task:
     """Name the worst position, then sell some of it and set an alert as the user follows up."""
     worst = min(world.ask(GetPortfolio()).positions, key=attrgetter("gain"))
@@ -185,7 +185,7 @@ def size_of_workforce(world: World, rng: Rng) -> Task:
 OPENINGS = ("Wait, I have changed my mind.", "Hold on before you send that.", "Sorry, one change.")
 
 
-@template("medium", "dialogue compare calculate form", version=2)
+@template("easy", "dialogue compare calculate form", max_steps=40, version=2)
 def pay_over_the_minimum(world: World, rng: Rng) -> Task:
     """Pay a multiple of a minimum, and follow a change of account, debt or amount midway."""
     debts, earlier = world.ask(ListDebts()), set(world.ledger.entries)
