@@ -4,14 +4,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import BaseModel
+from tenacity import (
+    AsyncRetrying,
+    RetryError,
+    retry_if_exception_type,
+    retry_if_not_exception_type,
+    stop_after_attempt,
+)
 
-from ...sandbox import AsyncSandbox
+from ...sandbox import AsyncSandbox, SandboxError
+from ...sandbox.browser.launch import NoBrowser
 from ...trajectories.progress import Progress
 from ...trajectories.results import SuiteName
 from ..run.rollout import check_given
 from ..workers.in_process import work_through
 from .results_file import Grade, Played, ResultsFile, Totals, read_results
 from .suite import LockedEpisode, Suite, built_in, load_suite
+
+MOST_TRIES = 3
 
 
 class Verification(BaseModel):
@@ -74,7 +84,7 @@ async def _replay_all(
     async with AsyncSandbox() as sandbox:
 
         async def one(pair: tuple[LockedEpisode, Played]) -> None:
-            fault = await _replay(sandbox, suite, *pair)
+            fault = await _replay_with_retries(sandbox, suite, *pair)
             faults.append(fault and f"{pair[0].task}, seed {pair[0].seed}: {fault}")
             progress(len(faults), len(pairs))
 
@@ -84,6 +94,19 @@ async def _replay_all(
     if found and results.setup.page_versions != suite.pages:
         found.append("It was run on other versions of the pages, where a click may land elsewhere.")
     return found
+
+
+async def _replay_with_retries(
+    sandbox: AsyncSandbox, suite: Suite, locked: LockedEpisode, played: Played
+) -> str | None:
+    """A fault of the sandbox, as on a busy machine, says nothing about the file."""
+    ours = retry_if_exception_type(SandboxError) & retry_if_not_exception_type(NoBrowser)
+    retrying = AsyncRetrying(retry=ours, stop=stop_after_attempt(MOST_TRIES))
+    try:
+        return await retrying(_replay, sandbox, suite, locked, played)
+    except RetryError as error:
+        where, why = f"{locked.task}, seed {locked.seed}", error.last_attempt.exception()
+        raise ValueError(f"There is no verdict, since {where} cannot be replayed: {why}") from None
 
 
 async def _replay(

@@ -10,6 +10,7 @@ from tellerbox.rollouts.suites.documents import write
 from tellerbox.rollouts.suites.freezing import freeze
 from tellerbox.rollouts.suites.results_file import ResultsFile, Totals
 from tellerbox.rollouts.suites.verification import verify
+from tellerbox.sandbox import AsyncSandbox, SandboxError
 
 FILE, PAYMENT = "suite-results.json", "budget/pay-costliest-debt"
 DEFINITION = {
@@ -93,6 +94,21 @@ def test_two_runs_on_screen_give_one_file_which_verifies(tellerbox, tmp_path, ch
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_that_was_only_saved_again_verifies(faults_after, encoding):
     assert faults_after(lambda _: None, encoding=encoding) == ""
+
+
+def test_a_fault_of_the_sandbox_is_retried_and_is_never_a_verdict(faults_after, monkeypatch):
+    opening, faults = AsyncSandbox._open, [SandboxError("The page hung.")] * 2
+
+    async def flaky(*arguments):
+        if faults:
+            raise faults.pop()
+        return await opening(*arguments)
+
+    monkeypatch.setattr(AsyncSandbox, "_open", flaky)
+    assert (faults_after(lambda _: None), faults) == ("", [])
+    faults += [SandboxError("The page hung.")] * 20
+    with pytest.raises(ValueError, match=r"no verdict.*The page hung"):
+        faults_after(lambda _: None)
 
 
 def first(**changes):
