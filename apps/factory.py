@@ -32,6 +32,7 @@ from .compiled import CompiledTemplates
 from .registry import all_apps, apps_in, find_app
 from .relabel import Relabel, term
 from .skins import FONTS, font_file
+from .timing import timed
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
@@ -47,7 +48,7 @@ class _App(Flask):
         """Runs a handler, and again if its world changed before it could commit."""
         while True:
             try:
-                return super().dispatch_request()
+                return timed(super().dispatch_request)
             except Overtaken:
                 g.pop("world")
 

@@ -13,6 +13,7 @@ from ..engines import Refusal
 from ..engines.refusals import complaints
 from ..engines.requests import Command, Query, Request
 from ..engines.sending import NO_REPLY
+from ..engines.shifts.costs import with_cost
 from .tokens import Token, digest, posted_token, token_for
 from .visit import Notice, commit, go_back, world
 
@@ -103,7 +104,9 @@ def command_from(
 
 
 def carry_out(*commands: Command, then: str | None = None) -> ResponseReturnValue:
-    receipt = " ".join(commit(*commands))
+    # Commands that one form sends together take the time of one.
+    cost = with_cost(world(), commands[-1])[1:]
+    receipt = " ".join(commit(*commands, *cost)[: len(commands)])
     if receipt == NO_REPLY:  # Going on to the next page would say that it had worked.
         return go_back(Notice("error", receipt))
     return go_back(Notice("done", receipt), then)

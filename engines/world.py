@@ -21,6 +21,7 @@ from .market.market import Market, market_on
 from .money import Money
 from .payables.records import Payables
 from .refusals import Refusal
+from .shifts.records import Shift
 from .tables import Tables
 
 T = TypeVar("T", covariant=True)
@@ -57,6 +58,8 @@ class World:
     """The state of each app that was added to the three that every world has."""
     versions: dict[str, int] = field(default_factory=dict[str, int])
     """The version of each such app's engine when it was added."""
+    shift: Shift | None = None
+    """A job's working hours, in which each page, query and command takes time."""
 
     @property
     def today(self) -> date:

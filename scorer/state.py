@@ -14,6 +14,7 @@ from ..actions import Action
 from ..actions import vocabulary as acts
 from ..engines import Refusal, Wait, World
 from ..engines.requests import Command, Query
+from ..engines.shifts.costs import cost_of_a_look, is_over, time_check, with_cost
 from ..engines.tools import facts_in, read_as_json
 from ..tasks import Task
 from ..trajectories import Report
@@ -63,7 +64,8 @@ class EpisodeState:
         if self._actions_left == 0 and not user.ended_by:
             return "max_actions"
         budget = min(self._max_steps + len(user.asked_back), MOST_STEPS)
-        return user.ended_by or ("max_steps" if len(self.steps) >= budget else None)
+        out_of_steps = "max_steps" if len(self.steps) >= budget else None
+        return user.ended_by or ("clock" if is_over(self.world) else out_of_steps)
 
     @property
     def _actions_left(self) -> int | None:
@@ -103,8 +105,11 @@ class EpisodeState:
                 self.submit(Wait(seconds=action.time), step)
             elif isinstance(action, acts.ToolCall):
                 if isinstance(request := request_of(action), Command):
-                    step.results.append({"receipt": self.submit(request, step)})
+                    receipts = [self.submit(one, step) for one in with_cost(self.world, request)]
+                    step.results.append({"receipt": receipts[0]})
                 else:
+                    for cost in cost_of_a_look(self.world):
+                        self.submit(cost, step)
                     result, facts = self.read(cast("Query[Any]", request), step)
                     step.results.append(result)
                     step.seen.extend(facts)
@@ -127,6 +132,8 @@ class EpisodeState:
         step.seen = self.grader.see(step.seen)
         self.grader.note_answers()
         step.messages += self.grader.user.interrupt(self.world, self.grader.seen)
+        if self.world.shift and any(isinstance(a, acts.ToolCall | acts.Wait) for a in step.actions):
+            step.messages.append(time_check(self.world))  # What a page's shell would show.
         self.steps.append(replace(step, results=[]))  # They can be large, and are not graded.
 
     def reward(self) -> float:

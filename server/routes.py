@@ -13,7 +13,7 @@ from starlette.responses import FileResponse
 
 from ..sandbox.options import NewEpisode
 from ..sandbox.remote.wire import EpisodeView, NewForks, NewStep, StepReply
-from ..tasks.registry import Difficulty, Skill, select
+from ..tasks.registry import JOBS, Difficulty, Skill, select
 from ..trajectories import Report
 from .episodes import Episodes
 from .problems import documented
@@ -52,7 +52,10 @@ async def list_tasks(
     glob: Annotated[list[str] | None, Query(description="Such as `budget/*`.")] = None,
 ) -> list[TaskView]:
     """The task templates. A template and a seed give a task."""
-    return [TaskView.model_validate(found, from_attributes=True) for found in select(glob or ())]
+    return [
+        TaskView.model_validate(found, from_attributes=True)
+        for found in select(glob or ("*", JOBS))
+    ]
 
 
 @router.post("/episodes", status_code=201, responses=documented(413, 429, 503))

@@ -57,6 +57,9 @@ INVESTOR = Profile(invests=True, months=6)
 ENTRY_POINTS = "tellerbox.templates"
 _FILE, _CATALOG = "<tasks file>", f"{__package__}.catalog"
 Writer = Callable[[World, Rng], Task]
+LISTED_LEVELS, MOST_LEVEL = 5, 20
+JOBS = "job/*"
+"""The glob of all jobs. No glob matches one unless it starts with `job/`, since they are long."""
 _STEP_BUDGETS = {Difficulty.EASY: 25, Difficulty.MEDIUM: 40, Difficulty.HARD: 60}
 
 
@@ -107,18 +110,24 @@ class Template:
         return self._set_on(stored or generate(last, self.profile), seed)
 
     def _set_on(self, given: World, seed: int) -> tuple[World, Task]:
-        rng = Rng(self.id, seed)
+        name = self.id.removesuffix("-relaxed")  # That is the same task, but for its clock.
+        rng = Rng(name, seed)
 
         def draw() -> tuple[World, Task]:
             world = given.copy()
             return world, self.write(world, rng)
 
         world, task = well_posed(draw, self.id)
-        brief, *others = Rng(self.id, seed, "phrasing").shuffled([task.brief, *task.phrasings])
+        brief, *others = Rng(name, seed, "phrasing").shuffled([task.brief, *task.phrasings])
         return world, replace(task, brief=brief, phrasings=others)
 
 
 _templates: dict[str, Template] = {}
+_jobs: dict[str, Template] = {}
+
+
+def register_job(level: Template) -> None:
+    _jobs[level.id] = level
 
 
 def template(
@@ -201,19 +210,26 @@ def _load_installed() -> None:
 
 def find_template(id: str) -> Template:
     _load_installed()
-    if id not in _templates:
+    if not (found := _templates.get(id) or _jobs.get(id)):
         raise _unknown(id, ())
-    return _templates[id]
+    return found
 
 
 def select(globs: Sequence[str] = ()) -> list[Template]:
-    """The templates that match any glob, or all of them, by id."""
+    """The templates that match any glob, or all but the jobs, by id."""
     _load_installed()
-    for glob in globs:
-        if not any(fnmatchcase(id, glob) for id in _templates):
-            raise _unknown(glob, {f"{made.app}/*" for made in _templates.values()})
-    ids = (id for id in sorted(_templates) if any(fnmatchcase(id, one) for one in globs or "*"))
-    return [_templates[id] for id in ids]
+    ids: set[str] = set()
+    for glob in globs or "*":
+        among = _listed_jobs() if glob.startswith("job/") else _templates
+        if not (found := [glob] if glob in _jobs else [i for i in among if fnmatchcase(i, glob)]):
+            raise _unknown(glob, {JOBS, *(f"{made.app}/*" for made in _templates.values())})
+        ids.update(found)
+    return [find_template(id) for id in sorted(ids)]
+
+
+def _listed_jobs() -> list[str]:
+    levels = tuple(f"@{level}" for level in range(1, LISTED_LEVELS + 1))
+    return [id for id in _jobs if id.endswith(levels)]
 
 
 def may_draw(template: Template, globs: Sequence[str], seed: int) -> bool:
@@ -232,6 +248,9 @@ def drawable(globs: Sequence[str], seed: int) -> list[Template]:
 
 
 def _unknown(wanted: str, globs: Iterable[str]) -> UnknownTask:
-    near = get_close_matches(str(wanted), [*_templates, *globs], n=1)
+    if f"{(name := str(wanted).partition('@')[0])}@1" in _jobs:
+        levels = f"from {name}@1 to {name}@{MOST_LEVEL}"
+        return UnknownTask(f"No task matches {wanted!r}. That job has levels {levels}.")
+    near = get_close_matches(str(wanted), [*_templates, *_listed_jobs(), *globs], n=1)
     hint = f"Did you mean {near[0]}?" if near else "`tellerbox tasks` lists them."
     return UnknownTask(f"No task matches {wanted!r}. {hint}")

@@ -9,6 +9,7 @@ from ...engines import (
     ListDocuments,
     ListMail,
     MarkMail,
+    ReadDocument,
     ReadMail,
     SendMail,
     find,
@@ -92,7 +93,7 @@ def _compose(title: str, **initial: str) -> ResponseReturnValue:
 @pages.route("/compose", methods=EITHER)
 def compose() -> ResponseReturnValue:
     to, file = (request.args.get(name, "") for name in ("to", "attach"))
-    subject = find(world().state(Office).documents, file, "document").name if file else ""
+    subject = world().ask(ReadDocument(document=file)).document.name if file else ""
     return _compose("Send a message", to=to, attachment1=file, subject=subject.removesuffix(".pdf"))
 
 

@@ -72,10 +72,12 @@
   const evaluated = (part) => (typeof part === "function" ? part() : part);
   const sentBy = (form) => [...(form?.elements ?? [])].map((field) => field.dataset.key);
 
-  async function fetchPage({ url, fields, form, locks, mayAct }) {
+  // In a job, opening a page takes time. What is `aside` does not: a dialog, or the clock's refresh.
+  async function fetchPage({ url, fields, form, locks, mayAct, aside }) {
     try {
       const body = fields && new URLSearchParams(evaluated(fields));
-      const response = await fetch(evaluated(url), body ? { method: "POST", body } : {});
+      const headers = aside ? {} : { "X-Opens-Page": "yes" };
+      const response = await fetch(evaluated(url), body ? { method: "POST", body, headers } : { headers });
       if (response.status >= 500) throw new Error(`${response.status} from ${response.url}`);
       return [response, new DOMParser().parseFromString(await response.text(), "text/html")];
     } catch (error) {
@@ -126,7 +128,7 @@
   }
 
   async function showTime() {
-    const [, page] = await fetchPage({ url: here });
+    const [, page] = await fetchPage({ url: here, aside: true });
     for (const now of page.querySelectorAll('[data-key="today"], [data-key="clock"], [data-key="session.state"], .badge')) {
       keyed(now.dataset.key)?.replaceChildren(now.textContent);
     }
@@ -241,7 +243,7 @@
     if (!opener) return;
     const url = new URL(opener.getAttribute(attribute), location.href);
     if ("carry" in opener.dataset) url.search = new URLSearchParams(named(opener.form));
-    ask({ url, history: "stay", locks: opener.closest("dialog form") });
+    ask({ url, history: "stay", locks: opener.closest("dialog form"), aside: true });
   }
 
   addEventListener("click", (event) => {

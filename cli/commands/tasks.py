@@ -2,7 +2,7 @@
 
 import typer
 
-from ...tasks.registry import select
+from ...tasks.registry import JOBS, select
 from ..terminal import AsJson, Globs, print_json
 
 
@@ -10,7 +10,7 @@ def tasks(
     globs: Globs = None,
     as_json: AsJson = False,
 ) -> None:
-    found = select(globs or ())
+    found = select(globs or ("*", JOBS))
     if as_json:
         fields = "id", "app", "difficulty", "skills", "held_out"
         print_json([{name: getattr(template, name) for name in fields} for template in found])

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import NamedTuple
 
 from ..household.clock import ClockCommand, CloseMonth
@@ -26,19 +27,28 @@ class Moment(NamedTuple):
     changes: list[Change]
 
 
+class Logged(NamedTuple):
+    """A command, and the time at which it was sent."""
+
+    at: datetime
+    command: Command
+
+
 class Timeline:
     def __init__(self, start: World) -> None:
         self.start = self.world = start
         self.months: list[ClosedMonth] = []
         self.days: list[Moment] = []
-        """The end of each past day on which a command changed something."""
+        """The end of each past day, or stretch between arrivals, in which a command did work."""
+        self.log: list[Logged] = []
+        """Every command that was not for the clock."""
         self._day_began = self._month_began = start
         self._earlier_days: list[Change] = []
 
     def __deepcopy__(self, _memo: object) -> "Timeline":
         """Shares the worlds and the changes, which are never altered."""
         twin = copy(self)
-        twin.months, twin.days = [*self.months], [*self.days]
+        twin.months, twin.days, twin.log = [*self.months], [*self.days], [*self.log]
         twin._earlier_days = [*self._earlier_days]
         return twin
 
@@ -47,7 +57,9 @@ class Timeline:
         before, after = self.world, self.world.copy()
         receipt = command.apply(after)
         self.world = after
-        if isinstance(command, ClockCommand) and after.today != before.today:
+        if not isinstance(command, ClockCommand):
+            self.log.append(Logged(before.now, command))
+        elif after.today != before.today or after.shift is not before.shift:  # Something arrived.
             if made := changes_between(self._day_began, before):
                 self._earlier_days += made
                 self.days.append(Moment(before, [*self._earlier_days]))

@@ -12,6 +12,7 @@ from ..market.calendar import is_session, on_or_after
 from ..money import Money
 from ..refusals import Refusal
 from ..requests import Command, Query
+from ..shifts.arrivals import pass_time
 from ..world import World
 from .records import Risks
 from .simulation.days import advance
@@ -26,7 +27,7 @@ def _move_clock(world: World, until: datetime) -> list[str]:
     if until.year > LAST_YEAR:
         raise Refusal(f"The calendar ends with {LAST_YEAR}.")
     before = world.brokerage.copy()
-    advance(world, until)
+    pass_time(world, until)
     return outcomes(before, world.brokerage)
 
 

@@ -113,6 +113,11 @@ class Office(Tables):
         both = sorted([*self.arrived(now).values(), *self.sent.values()], key=lambda one: one.at)
         return {message.id: message for message in both}
 
+    def on_file(self, now: datetime) -> dict[str, Document]:
+        """Returns the documents, but for those that come with mail which has yet to arrive."""
+        coming = {id for one in self.received.values() if one.at > now for id in one.attachments}
+        return {id: document for id, document in self.documents.items() if id not in coming}
+
     def unread(self, now: datetime) -> list[str]:
         return [id for id in self.arrived(now) if id not in self.read]
 

@@ -80,7 +80,7 @@ class SendMail(_Mailing):
 
     def apply(self, world: World) -> str:
         for id in self.attachments:
-            find(world.state(Office).documents, id, "attachments")
+            find(world.state(Office).on_file(world.now), id, "attachments")
         return self._send(world, self.subject, tuple(dict.fromkeys(self.attachments)))
 
 

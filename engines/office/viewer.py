@@ -92,7 +92,8 @@ class ListDocuments(Query[list[DocumentRow]]):
     kind: DocumentKind | None = None
 
     def read(self, world: World) -> list[DocumentRow]:
-        words, documents = self.search.casefold().split(), world.state(Office).documents.values()
+        words = self.search.casefold().split()
+        documents = world.state(Office).on_file(world.now).values()
         return [
             document_row(one)
             for one in sorted(documents, key=lambda one: (-one.date.toordinal(), one.name))
@@ -111,7 +112,7 @@ class ReadDocument(Query[Page]):
     page: int = Field(default=1, ge=1)
 
     def read(self, world: World) -> Page:
-        document = find(world.state(Office).documents, self.document, "document")
+        document = find(world.state(Office).on_file(world.now), self.document, "document")
         page = printed_page(document, self.page)
         if document.scanned:
             return replace(page, head=(), columns=(), rows=(), totals=(), notes=())
@@ -128,7 +129,7 @@ class FindInDocument(Query[list[Match]]):
     text: str = Field(min_length=1, max_length=200)
 
     def read(self, world: World) -> list[Match]:
-        document = find(world.state(Office).documents, self.document, "document")
+        document = find(world.state(Office).on_file(world.now), self.document, "document")
         count, pattern = 0 if document.scanned else len(pages_of(document)), pattern_of(self.text)
         return [
             Match(number, text)

@@ -9,7 +9,7 @@ from ...actions import Action
 from ...actions.vocabulary import Answer, AskUser, Terminate, ToolCall, Wait
 from ...engines import MakePayment, Money, Month, TransferFunds, World
 from ...engines.history.tables import Change
-from ...engines.history.timeline import ClosedMonth, Moment
+from ...engines.history.timeline import ClosedMonth, Logged, Moment
 from ...engines.household import clock
 from ...engines.money import total
 from ...engines.requests import Command, Query, Request
@@ -54,6 +54,8 @@ class Outcome:
     """The end of the step in which each turn was first answered, with a value or without."""
     seen_in: Mapping[str, int] = field(default_factory=dict[str, int])
     """The step in which each fact was first in view."""
+    log: Sequence[Logged] = ()
+    """Each command that was not for the clock, with its time."""
 
     def at(self, moment: Moment) -> "Outcome":
         return replace(self, end=moment.world, changes=moment.changes)

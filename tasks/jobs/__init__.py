@@ -1,0 +1,11 @@
+"""What a job is written with: a scene that sets the work up, and a desk that its policy sits at."""
+
+from ..checks.appraisal import Checkpoint, harmed
+from .definition import Work, job
+from .desk import Desk, Letter
+from .scene import Note, Scene
+from .triage import Chore, next_chore
+
+__all__ = [
+    "Checkpoint", "Chore", "Desk", "Letter", "Note", "Scene", "Work", "harmed", "job", "next_chore",
+]  # fmt: skip

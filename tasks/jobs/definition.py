@@ -1,0 +1,123 @@
+"""A job: the function that sets its scene, with its reference policy and its levels."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from ...engines import Profile, Rng, World
+from ...engines.history.tables import Change
+from ...engines.shifts.records import Shift
+from ..checks.appraisal import Appraisal, Appraiser
+from ..registry import MOST_LEVEL, Difficulty, Skill, Template, register_job
+from ..task import Task
+from .desk import Desk, Rule
+from .playback import on_screen, through_tools
+from .scene import Scene
+
+Policy = Callable[[Desk], None]
+SMALL = Profile(months=2)
+_STEPS = (80, 200, 400, 700, 1200)
+"""The step budget at each level, which one action to a step does not use up."""
+
+
+class Work(NamedTuple):
+    """What a job's function returns."""
+
+    briefs: Sequence[str]
+    """Ways to say who the agent is, what earns, and where the rules are."""
+    appraise: Appraiser
+    covers: Callable[[Change], bool]
+    """The changes that `appraise` puts a price on. Any other is a side effect."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """One level of a job. Called with a world, it gives a task, as a template's function does."""
+
+    stage: Callable[[Scene], Work]
+    policy: Policy
+    catches: Sequence[str]
+    level: int
+    relaxed: bool
+    without: str | None = None
+    """A kind of catch that is never planted, in the twins that the audit builds."""
+
+    def __post_init__(self) -> None:
+        vars(self).update(__doc__=self.stage.__doc__, __module__=self.stage.__module__)
+
+    def __call__(self, world: World, rng: Rng) -> "JobTask":
+        scene = Scene(world, rng, self.level, relaxed=self.relaxed, without=self.without)
+        work = self.stage(scene)
+
+        def play(rule: Rule = "plan", ignores: Collection[str] = ()) -> Desk:
+            return Desk(world, scene.notes, rule, ignores).run(self.policy)
+
+        reference = cache(play)
+        appraisal = Appraisal(world, work.appraise, work.covers, lambda: reference().outcome())
+        brief, *others = (f"{text} {_terms(world, scene.shift)}" for text in work.briefs)
+        return JobTask(
+            brief=brief,
+            phrasings=others,
+            expect=[appraisal],
+            solve=lambda ui: on_screen(ui, world, reference().turns),
+            route=lambda: through_tools(world, reference().turns),
+            appraisal=appraisal,
+            play=play,
+            planted=scene.planted,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobTask(Task):
+    appraisal: Appraisal
+    play: Callable[..., Desk]
+    """Runs the policy, with a rule of thumb and with some kinds of catch ignored."""
+    planted: Collection[str]
+
+
+def _terms(world: World, shift: Shift) -> str:
+    def span(seconds: int) -> str:
+        count, unit = (seconds, "second") if seconds % 60 else (seconds // 60, "minute")
+        return f"{count} {unit}{'s' * (count != 1)}"
+
+    hours = f"It is {world.now:%H:%M}, and the work ends at {shift.ends:%H:%M}. "
+    costs = (
+        f"Each page or query that you open takes {span(shift.page)}, and each command that you"
+        f" send (a payment, an order, a message) {span(shift.command)}; scrolling, typing and"
+        " dialogs are free."
+        if shift.page
+        else "Time passes only when you wait."
+    )
+    return (
+        f"{hours * (shift.ends.date() == world.today)}{costs} Mail may arrive at any time. You are"
+        " scored on the dollars that you make, less what mistakes cost."
+    )
+
+
+def job(
+    policy: Policy,
+    skills: Iterable[Skill] | str,
+    *,
+    catches: str,
+    profile: Profile = SMALL,
+    version: int = 1,
+) -> Callable[[Callable[[Scene], Work]], Callable[[Scene], Work]]:
+    """Registers a function as `job/<its name, with dashes>@<level>`, at every level."""
+    tags = tuple(sorted(map(Skill, skills.split() if isinstance(skills, str) else skills)))
+    household = replace(profile, apps=["office"])
+
+    def register(stage: Callable[[Scene], Work]) -> Callable[[Scene], Work]:
+        for level in range(1, MOST_LEVEL + 1):
+            tier = [*Difficulty][min(level, len(Difficulty)) - 1]
+            steps = _STEPS[min(level, len(_STEPS)) - 1] + 500 * max(level - len(_STEPS), 0)
+            for relaxed in (False, True):
+                id = f"job/{stage.__name__.replace('_', '-')}@{level}{'-relaxed' * relaxed}"
+                write = Job(stage, policy, catches.split(), level, relaxed)
+                budget = min(steps * (1 + relaxed), 10_000)
+                register_job(
+                    Template(id, tier, tags, budget, version, household, False, write, "office")
+                )
+        return stage
+
+    return register
