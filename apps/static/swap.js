@@ -34,7 +34,7 @@
       });
     },
     reload: () => ask({ url: here, history: "stay" }),
-    // Time has passed. Only the clock, the badges and a `data-live` list change, so nothing typed is lost.
+    // Time has passed. Only the clock, the badges, the balances and a `data-live` list change, so nothing typed is lost.
     keepTime: () => enqueue(showTime),
     travel(back) {
       if (!(back ? navigation.canGoBack : navigation.canGoForward)) return;
@@ -132,8 +132,10 @@
     for (const now of page.querySelectorAll('[data-key="today"], [data-key="clock"], [data-key="session.state"], .badge')) {
       keyed(now.dataset.key)?.replaceChildren(now.textContent);
     }
-    const [live, fresh] = [document, page].map((one) => one.querySelector("[data-live] tbody"));
-    if (live && fresh) patch(live, fresh);
+    for (const part of ["[data-live] tbody", "nav[aria-label=Accounts]"]) {
+      const [live, fresh] = [document, page].map((one) => one.querySelector(part));
+      if (live && fresh) patch(live, fresh);
+    }
   }
 
   function showError(text) {

@@ -8,7 +8,7 @@ from math import ceil
 
 from pydantic import BaseModel
 
-from ...tasks.registry import Template
+from ...tasks.registry import Template, find_template
 from ...trajectories.progress import Progress
 from ...trajectories.rates import grouped
 from ...trajectories.results import folder_of
@@ -16,6 +16,7 @@ from ..workers.base import worker_factory
 from ..workers.concurrency import PER_CORE, available_cpus
 from ..workers.dispatch import MOST_LOSSES, Dispatcher, WorkerLost, start
 from ..workers.transfer import UserCode, unpack_trajectory
+from .jobs import faults_over_seeds
 from .tells import tells
 from .worker import AuditWorker, Scope, TaskResult
 
@@ -82,5 +83,7 @@ async def audit(
 
 def _tells(findings: Sequence[TaskResult]) -> Iterator[Failure]:
     for task, found in grouped(findings, lambda finding: finding.task).items():
-        for why in tells([guess for finding in found for guess in finding.guesses]):
+        trials = [finding.trials for finding in found if finding.trials]
+        guessed = tells([guess for finding in found for guess in finding.guesses])
+        for why in (*guessed, *faults_over_seeds(find_template(task), trials)):
             yield Failure(task=task, seed=found[0].seed, why=why)

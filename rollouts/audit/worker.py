@@ -10,12 +10,14 @@ from ...apps.skins import BY_SEED
 from ...sandbox import SandboxError
 from ...sandbox.browser.launch import NoBrowser
 from ...tasks.blame import located
+from ...tasks.jobs.definition import JobTask
 from ...tasks.registry import find_template
 from ...trajectories.results import folder_of
 from ..workers.base import SandboxWorker
 from ..workers.transfer import Files, UserCode
 from .choices import Choice
 from .grading import faults
+from .jobs import Trials, job_faults
 from .offline import OfflineTask
 from .pages import PageSources, giveaways
 from .screen.pixels import solve
@@ -45,6 +47,7 @@ class TaskResult:
     seed: int
     faults: list[str] = field(default_factory=list[str])
     guesses: list[Choice] = field(default_factory=list[Choice])
+    trials: Trials | None = None
     steps: int | None = None
     files: Files = field(default_factory=Files)
 
@@ -82,7 +85,7 @@ class AuditWorker(SandboxWorker):
             return finding
         finding.steps, finding.files = solved.steps, self._hand_back(folder_of(*job, 1))
         finding.faults += filter(None, [solved.fault])
-        if not finding.faults:
+        if not (finding.faults or finding.trials):  # A job's pages depend on its clock.
             async with self._offline:
                 visited = ((path, _pages().source(offline, path)) for path in solved.paths)
                 finding.faults += giveaways(offline, offline.play(offline.route).report, visited)
@@ -96,8 +99,12 @@ def _check_offline(finding: TaskResult) -> OfflineTask | None:
         world, task = template.build(finding.seed)
         if (world, task.brief) != (offline.world, offline.task.brief):
             finding.faults.append("Built again from the same seed, it is another task.")
-        finding.faults += faults(template, finding.seed, offline, pages)
-        finding.guesses = guesses(template, finding.seed, offline)
+        if isinstance(task, JobTask):
+            finding.faults += job_faults(template, finding.seed, offline, trials := Trials())
+            finding.trials = trials if trials.rules else None
+        else:
+            finding.faults += faults(template, finding.seed, offline, pages)
+            finding.guesses = guesses(template, finding.seed, offline)
     except (Exception, SystemExit) as error:
         finding.faults.append(f"It raises {located(error)}")
     return offline

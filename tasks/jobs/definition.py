@@ -84,14 +84,14 @@ def _terms(world: World, shift: Shift) -> str:
     hours = f"It is {world.now:%H:%M}, and the work ends at {shift.ends:%H:%M}. "
     costs = (
         f"Each page or query that you open takes {span(shift.page)}, and each command that you"
-        f" send (a payment, an order, a message) {span(shift.command)}; scrolling, typing and"
-        " dialogs are free."
+        f" send (a payment, an order, a message) {span(shift.command)}; a command counts from the"
+        " time on the clock when you send it. Scrolling, typing and dialogs are free."
         if shift.page
         else "Time passes only when you wait."
     )
     return (
         f"{hours * (shift.ends.date() == world.today)}{costs} Mail may arrive at any time. You are"
-        " scored on the dollars that you make, less what mistakes cost."
+        " scored on the dollars that you make over doing nothing, less what mistakes cost."
     )
 
 

@@ -24,6 +24,7 @@ Rule = Literal["plan", "first come first served", "largest first", "everything"]
 """How a policy picks its next piece of work. All but `plan` are rules of thumb."""
 PACE = 1.1
 """How long everything takes at a desk, as a multiple of what it takes an agent on screen."""
+PLENTY = 10_000
 
 
 class TimeIsUp(Exception):
@@ -61,6 +62,8 @@ class Desk:
         self.turns: list[Turn] = []
         self.met: set[str] = set()
         """The kinds of catch that the policy has come upon."""
+        self.terms: dict[str, str] = {}
+        """The clauses of the document that was read last."""
         self._timeline, self._notes, self._ignores = Timeline(start), notes, ignores
         self._page = timedelta(seconds=round(start.shift.page * PACE))
         self._arrivals = [arrival.at for arrival in start.shift.arrivals]
@@ -75,6 +78,13 @@ class Desk:
     def after(self, pages: float, commands: int = 0) -> datetime:
         """Returns the time at which so much work would be done."""
         return self.now + self._page * (pages + commands * PAGES_TO_A_COMMAND)
+
+    def pages_left(self) -> int:
+        """Returns how many more pages there is time for, or plenty if they take none."""
+        return (self.ends - self.now) // self._page if self._page else PLENTY
+
+    def is_in(self, app: str) -> bool:
+        return self._here[0] == place(app)[0]
 
     def today_at(self, text: str) -> datetime:
         return datetime.combine(self.now.date(), time.fromisoformat(text))
@@ -121,6 +131,10 @@ class Desk:
         if not self.has_mail:
             self._pass(min(until or self.ends, self.ends, *news) - self.now)
 
+    def sleep(self, until: datetime) -> None:
+        """Idles until that time, whatever comes."""
+        self._pass(until - self.now)
+
     @property
     def has_mail(self) -> bool:
         """Whether the badge has gone up since the inbox was last looked at."""
@@ -135,10 +149,13 @@ class Desk:
         self._counted, self._listed = len(self._arrived()), {row.id: row.at for row in rows}
         return new
 
+    def messages(self, thread: ThreadRow) -> list[MessageRow]:
+        """Opens a thread, and returns its messages, oldest first."""
+        return self.look(engines.ReadMail(thread=thread.id))[::-1]
+
     def read(self, thread: ThreadRow) -> list[Letter]:
         """Opens a thread, and returns the messages in it that are new, oldest first."""
-        messages = self.look(engines.ReadMail(thread=thread.id))
-        new = [one for one in reversed(messages) if one.id not in self._opened]
+        new = [one for one in self.messages(thread) if one.id not in self._opened]
         self._opened |= {one.id for one in new}
         return [Letter(self._notes[one.id], one) for one in new if one.id in self._notes]
 
@@ -156,6 +173,7 @@ class Desk:
         numbers = range(1, document.pages + 1)
         pages = [self.look(engines.ReadDocument(document=document.id, page=n)) for n in numbers]
         keys = [column.key for column in pages[0].columns]
+        self.terms = {term.key: term.value for term in pages[-1].notes}
         return [dict(zip(keys, row, strict=True)) for page in pages for row in page.rows]
 
     def run(self, policy: Callable[["Desk"], None]) -> "Desk":

@@ -48,6 +48,9 @@ def form_of(command: Command, world: World, here: Place) -> Form:
             picks = _clicks(*(f"register.{id}.pick" for id in command.transactions))
             choice = Gesture("bulk.category", choice=name)
             return Form(here, [*picks, choice, Gesture("bulk.categorize")])
+        case engines.ClearTransactions():
+            picks = (f"register.{id}.pick" for id in command.transactions)
+            return Form(here, _clicks(*picks, "bulk.clear"))
         case engines.PlaceOrder(lots=[lot]):
             quantity = Gesture("ticket.quantity", str(command.quantity))
             gestures = [Gesture(f"lots.{lot}.sell"), quantity, *_reviewed("ticket")]

@@ -53,6 +53,8 @@ class Scene:
         self.notes: dict[str, Note] = {}
         """By the id of their messages."""
         self.planted: set[str] = set()
+        self.page = 0
+        """The seconds that a page takes, unless the clock is relaxed."""
 
     @property
     def shift(self) -> Shift:
@@ -84,7 +86,7 @@ class Scene:
         self.open(self.world.now + timedelta(minutes=ceil(pages * page / 300) * 5), page)
 
     def open(self, ends: datetime, page: int) -> None:
-        page *= not self._relaxed
+        self.page, page = page, page * (not self._relaxed)
         self.world.shift = Shift(ends, page, page * PAGES_TO_A_COMMAND, barred=BOOKKEEPING)
 
     def at(self, percent: int, minutes: int = 1) -> datetime:
@@ -95,12 +97,21 @@ class Scene:
     def sometime(self, first: int, last: int) -> datetime:
         return self.at(self.rng.integer(first, last))
 
+    def earlier(self, least: int, most: int) -> datetime:
+        """Draws a time so many minutes before the shift begins."""
+        return self.world.now - timedelta(minutes=self.rng.integer(least, most))
+
     def arrive(self, arrival: Arrival) -> None:
         coming = sorted([*self.shift.arrivals, arrival], key=lambda one: one.at)
         self.world.shift = replace(self.shift, arrivals=tuple(coming))
 
     def colleague(self, role: str, firm: str = FIRM) -> Contact:
         return meet(self.world, self.rng, role, firm)
+
+    def one_colleague(self, role: str, firm: str = FIRM) -> Contact:
+        """Returns the colleague who has a role, who is added if there is none."""
+        known = self.world.state(Office).contacts.values()
+        return next((one for one in known if one.role == role), None) or self.colleague(role, firm)
 
     def mail(
         self,
@@ -113,7 +124,7 @@ class Scene:
     ) -> Message:
         """Sends a text, or one of several wordings. With no time, it came early this morning."""
         body = letter(self.world, sender, text if isinstance(text, str) else self.rng.choice(text))
-        at = at or self.world.now - timedelta(minutes=self.rng.integer(5, 150))
+        at = at or self.earlier(5, 150)
         sent = deliver(self.world, sender, self.world.today, subject, body, files)
         self.notes[sent.id] = note
         return amend(self.world, sent, at=at)

@@ -1,290 +1,270 @@
-"""A month-end close: costs are filed to buildings and billed on, while corrections keep coming."""
+"""A month-end close: shared costs are refiled to fit owners' budgets, as late documents come."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from decimal import Decimal
+from dataclasses import dataclass
+from itertools import groupby
 
-from ....engines import (
-    CategorizeTransactions,
-    EditTransaction,
-    ForwardMail,
-    ListTransactions,
-    Money,
-    SendMail,
-    dollars,
-)
-from ....engines.household.records import UNCATEGORIZED
+from ....engines import CategorizeTransactions, ListTransactions, Money, dollars
+from ....engines.household.records import new_id
 from ....engines.household.register import TransactionRow
-from ....engines.ledger import Entry
 from ....engines.money import ZERO, total
-from ....engines.office.records import Contact, Message
+from ....engines.shifts.arrivals import run_out
+from ....engines.shifts.records import Arrival, Posting
 from ...checks import Outcome
-from ...jobs import Checkpoint, Chore, Desk, Note, Scene, Work, harmed, job, next_chore
+from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
 from ...jobs.firm import BUILDINGS, TRADES, add_category, clear_books, fund, names
-from ...jobs.scene import recipients, sent_mail
-from ...parts.office.amounts import gives
-from ...solving import percent
+from ...parts.jobs.search import Option, best_moves
+from ...redraw import require
+from ...solving import money
 
-GUIDE, LOG = "Closing guide", "Work order log"
-NOTICE = timedelta(minutes=25)
-"""How long before an owner's cut-off the last word on their building comes."""
-CREDIT = dollars(50)
-_FEES = (12, 3, 9, 2, 15, 2, 4, 10, 3)
-
-
-@dataclass
-class Owner:
-    building: str
-    address: str
-    fee: Decimal
-    cutoff: datetime
-    billed: Money = ZERO
+GUIDE, LOG = "Closing guide", "Shared work orders"
+CREDIT = 10
+"""The percentage of a cost that its owner is credited for having been wrongly billed it."""
 
 
 class _Closer:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self.owners = [
-            Owner(row["building"], row["owner"], percent(row["fee"]), desk.today_at(row["cut-off"]))
-            for row in desk.table(GUIDE)
-        ]
-        self.belongs = {
-            row["order"]: row["building"]
+        self.budgets = {
+            new_id(r["building"], ()): int(money(r["budget"])) for r in desk.table(GUIDE)
+        }
+        self.shared = {
+            row["order"]: [new_id(name, ()) for name in row["served"].split(", ")]
             for row in desk.table(LOG)
-            if not (row["note"] and desk.heeds("warranty"))
         }
-        self.pages = [desk.look(ListTransactions(account="checking"), "These are the costs.")]
-        for page in range(2, self.pages[0].pages + 1):
-            self.pages.append(desk.look(ListTransactions(account="checking", page=page)))
-        self.filed: dict[str, str] = {}
-        self.costs: dict[str, TransactionRow] = {}
-        orders: set[str] = set()
-        for row in (row for page in self.pages for row in page.transactions if row.amount < 0):
-            if row.memo not in orders or not desk.heeds("billed_twice"):
-                self.costs[row.id] = row
-            orders.add(row.memo)
+        self.pages: dict[int, list[TransactionRow]] = {}
+        self.filed, self.late, self.open_page = dict[str, str](), dict[str, int](), 0
+        page = pages = 1
+        while page <= pages:
+            pages, page = self.turn_to(page), page + 1
+        self.filed = {row.id: row.parts[0].category for row in self.costs}
 
-    def due_to(self, owner: Owner) -> set[str]:
-        return {
-            id for id, row in self.costs.items() if self.belongs.get(row.memo) == owner.building
-        }
+    @property
+    def costs(self) -> list[TransactionRow]:
+        return [row for rows in self.pages.values() for row in rows if row.amount < 0]
 
-    def total(self, owner: Owner) -> Money:
-        return -total(self.costs[id].amount for id in self.due_to(owner))
+    def turn_to(self, page: int) -> int:
+        found = self.desk.look(
+            ListTransactions(account="checking", page=page), "Here are the costs."
+        )
+        self.pages[page], self.open_page = found.transactions, page
+        return found.pages
 
-    def take_mail(self) -> None:
-        for note, _ in self.desk.news(lambda row: "WO" in row.subject):
-            if note.kind == "late" or self.desk.heeds("correction"):
-                self.belongs |= note.value
+    def take_mail(self) -> bool:
+        letters = self.desk.news(lambda row: row.subject.startswith(("WO", "Budget", "Late")))
+        self.open_page *= not self.desk.is_in("office")
+        for note, _ in letters:
+            if not self.desk.heeds(note.kind):
+                continue
+            if note.kind == "correction":
+                self.shared[note.about] = [note.value]
+            elif note.kind == "budget_cut":
+                self.budgets[note.about] = note.value
+            else:
+                self.late[note.about] = self.late.get(note.about, 0) + note.value
+        return bool(letters)
 
-    def chores(self) -> Iterator[Chore[Owner]]:
-        for owner in self.owners:
-            if (due := self.total(owner)) != owner.billed:
-                gain = (due - owner.billed).times(owner.fee, over=100)
-                fee = (
-                    due.times(owner.fee, over=100) + CREDIT * 100 if self._is_wrong(owner) else gain
-                )
-                pages = 4 * len(self._to_file(owner)) + 6
-                if self.desk.rule == "plan" or not owner.billed:
-                    yield Chore(
-                        owner,
-                        fee,
-                        pages,
-                        owner.cutoff - (self.desk.after(pages - 2) - self.desk.now),
-                        due,
-                    )
+    def _item(self, row: TransactionRow) -> tuple[str, dict[str, Option]]:
+        home, amount = self.filed[row.id], -int(row.amount)
+        served = dict.fromkeys(self.shared.get(row.memo, [home]), Option(amount))
+        return home, {home: Option(0, -amount * CREDIT // 100)} | served
 
-    def _is_wrong(self, owner: Owner) -> bool:
-        billed = {id for id, to in self.filed.items() if to == owner.building}
-        return bool(owner.billed and billed - self.due_to(owner))
+    def plan(self) -> dict[str, str]:
+        """Returns the new building of each cost that should move."""
+        costs, loads = self.costs, {name: self.late.get(name, 0) for name in self.budgets}
+        items = [self._item(row) for row in costs]
+        if self.desk.rule != "plan":
+            return self._by_rule_of_thumb(loads)
+        commands = self.desk.pages_left() // 4 - 1
+        moves = best_moves(
+            items, loads, lambda name, load: min(load, self.budgets[name]),
+            most=commands if commands < len(self.budgets) else commands * 3 // 2,
+            rounds=500 * len(costs), heat=12_000,
+        )  # fmt: skip
+        return {costs[n].id: to for n, to in moves.items()}
 
-    def _to_file(self, owner: Owner) -> list[tuple[int, str, list[str]]]:
-        """Returns each page of the register with a category, and the rows on it that need that."""
-        due, work = self.due_to(owner), list[tuple[int, str, list[str]]]()
-        for page in self.pages:
-            ids = [row.id for row in page.transactions]
-            into = [id for id in ids if id in due and self.filed.get(id) != owner.building]
-            out = [id for id in ids if id not in due and self.filed.get(id) == owner.building]
-            work += [
-                (page.page, to, some) for to, some in ((owner.building, into), ("", out)) if some
-            ]
-        return work
+    def _by_rule_of_thumb(self, loads: dict[str, int]) -> dict[str, str]:
+        """Moves each cost of a building that is over budget to another that has room for it."""
+        costs, moves = self.costs, dict[str, str]()
+        for row in costs:
+            loads[self.filed[row.id]] -= int(row.amount)
+        for row in (
+            sorted(costs, key=lambda r: r.amount) if self.desk.rule == "largest first" else costs
+        ):
+            (home, options), amount = self._item(row), -int(row.amount)
+            roomy = [to for to in options if to != home and loads[to] + amount <= self.budgets[to]]
+            if roomy and loads[home] > self.budgets[home]:
+                moves[row.id] = roomy[0]
+                loads[home], loads[roomy[0]] = loads[home] - amount, loads[roomy[0]] + amount
+        return moves
 
-    def bill(self, owner: Owner) -> None:
-        desk, amount = self.desk, self.total(owner)
-        for page, building, ids in self._to_file(owner):
-            desk.look(ListTransactions(account="checking", page=page))
-            category = building.lower().replace(" ", "-") or UNCATEGORIZED
-            why = f"These belong to {building or 'another building'}."
-            desk.send(CategorizeTransactions(transactions=ids, category=category), why)
-            self.filed |= dict.fromkeys(ids, building)
-        mail = SendMail(to=owner.address, subject=f"Costs of {owner.building}", body=str(amount))
-        desk.send(mail, "The books now hold this building's costs.")
-        owner.billed = amount
+    def refile(self, moves: dict[str, str]) -> None:
+        """Sends the next command, from the page that is open if it has any to send."""
+        places = [
+            (page, moves[r.id], r.id)
+            for page, rows in self.pages.items()
+            for r in rows
+            if r.id in moves
+        ]
+        places.sort(key=lambda place: (place[0] != self.open_page, place))
+        (page, to), group = next(groupby(places, lambda place: place[:2]))
+        ids = [id for _, _, id in group]
+        if page != self.open_page:
+            self.turn_to(page)
+        self.desk.send(
+            CategorizeTransactions(transactions=ids, category=to), "These fit better there."
+        )
+        self.filed |= {id: moves.pop(id) for id in ids}
 
 
 def close_the_books(desk: Desk) -> None:
     closer = _Closer(desk)
+    closer.take_mail()
+    moves = closer.plan()
     while True:
-        closer.take_mail()
-        chore = next_chore(desk, closer.chores(), busy=1.2)
-        waiting = [o for o in closer.owners if o.cutoff > desk.now]
-        settles = chore and chore.work.cutoff - NOTICE
-        if chore and settles and desk.rule == "plan" and desk.after(14 * len(waiting)) < settles:
-            desk.wait(desk.after(5))  # There is time to hear more first.
-        elif chore:
-            closer.bill(chore.work)
+        if moves and not desk.has_mail:
+            closer.refile(moves)
         else:
             desk.wait()
+            moves = closer.plan() if closer.take_mail() else moves
 
 
 @dataclass
-class Building:
-    name: str
-    category: str
-    owner: Contact
-    fee: Decimal
-    cutoff: datetime
-    orders: dict[str, Money] = field(default_factory=dict[str, Money])
-    """The amount of each work order that may be billed to it."""
+class Cost:
+    order: str
+    amount: Money
+    served: list[str]
+    """The buildings that may bear it. The budgets would just hold all costs in their first."""
+    filed: str
     catch: str | None = None
 
 
-def _plant_costs(
-    scene: Scene, buildings: list[Building]
-) -> tuple[list[Entry], list[tuple[str, ...]]]:
-    """Posts the month's costs, mails what is late or wrong, and returns them with the log."""
-    world, rng = scene.world, scene.rng
-    vendors, manager = names(rng, 9, TRADES), scene.colleague("Site manager")
-    entries, log, late = list[Entry](), list[tuple[str, ...]](), dict[datetime, dict[str, str]]()
-    count = scene.scale(2, 8, 20, 46, 94)
+def _draw_costs(scene: Scene, buildings: list[str]) -> list[Cost]:
+    rng, count, costs = scene.rng, scene.scale(3, 9, 20, 48, 96), list[Cost]()
     for n, number in enumerate(rng.sample(range(2000, 2000 + 9 * count), count)):
-        home, order = buildings[n % len(buildings)], f"WO {number}"
-        amount, payee = rng.cents(80, 1400), world.household.payee_named(rng.choice(vendors)).id
-        catch = (
-            scene.catch(warranty=6, billed_twice=4, correction=9 * (len(buildings) > 1))
-            if n
-            else None
-        )
-        for _ in range(1 + (catch == "billed_twice")):
-            on = world.month.plus(-1).day(rng.integer(1, 28))
-            entries.append(
-                world.ledger.post(
-                    on, "checking", -amount, payee=payee, category=UNCATEGORIZED, memo=order
-                )
-            )
-        logged = (
-            rng.choice([one for one in buildings if one is not home])
-            if catch == "correction"
-            else home
-        )
-        last = min(home.cutoff, logged.cutoff) - NOTICE
-        at = world.now + (last - world.now) * rng.integer(10, 100) // 100
-        at = at.replace(second=0, microsecond=0) if scene.level > 2 else world.now
-        if catch == "correction":
-            text = f"The log has {order} under {logged.name}, but the work was at {home.name}."
-            scene.mail(
-                manager,
-                f"Correction to {order}",
-                text,
-                Note("correction", value={order: home.name}),
-                at,
-            )
-        if not catch and n and scene.level > 2 and rng.chance(14):
-            late.setdefault(max(at.replace(minute=at.minute // 30 * 30), world.now), {})[order] = (
-                home.name
-            )
-        else:
-            log.append((order, logged.name, "Under warranty" * (catch == "warranty")))
-        if catch != "warranty":
-            home.orders[order] = amount
-        logged.catch = catch or logged.catch
-    for at, found in late.items():
-        lines = "\n".join(f"{order}: {building}" for order, building in found.items())
-        text = f"More job sheets have come in, which are not in the log:\n{lines}"
-        scene.mail(manager, f"Late WO sheets, {at:%H:%M}", text, Note("late", value=found), at)
-    return entries, sorted(log)
+        home = buildings[n % len(buildings)]
+        others = rng.sample([one for one in buildings if one != home], rng.choice((0, 1, 1, 2, 2)))
+        served = [home, *others]
+        costs.append(Cost(f"WO {number}", rng.dollars(300, 2600), served, rng.choice(served)))
+    return costs
 
 
-@job(close_the_books, "grid plan select", catches="warranty billed_twice correction")
+def _first_pass(scene: Scene, costs: list[Cost], budgets: dict[str, Money]) -> None:
+    """Files the costs as a colleague would who had tried a few moves, and left the hard part."""
+    items = [(one.filed, dict.fromkeys(one.served, Option(int(one.amount)))) for one in costs]
+    moves = best_moves(
+        items, dict.fromkeys(budgets, 0), lambda name, load: min(load, int(budgets[name])),
+        most=len(costs), rounds=scene.scale(0, 0, 20, 150, 600), heat=0,
+    )  # fmt: skip
+    for n, to in moves.items():
+        costs[n].filed = to
+    loads = {name: total(one.amount for one in costs if one.filed == name) for name in budgets}
+    require(total(max(loads[name] - budgets[name], ZERO) for name in budgets) > dollars(250))
+
+
+@job(close_the_books, "grid plan select", catches="late_invoice correction budget_cut")
 def month_end_close(scene: Scene) -> Work:
-    """File a month's costs to buildings and bill each owner, as late sheets and corrections come."""
+    """Refile shared costs to fit the owners' budgets, as late invoices and corrections come."""
     world, rng = scene.world, scene.rng
     clear_books(world)
-    scene.open_day(scene.scale(60, 90, 100, 125, 150))
-    fund(world, "checking", dollars(2000) * scene.scale(5, 10, 25, 50, 100))
-    cutoffs = (100,) if scene.level < 3 else (100, 50, 85, 70)
-    buildings = [
-        Building(
-            name, add_category(world, name, "Recharges"), scene.colleague("Owner", name.split()[0]),
-            Decimal(_FEES[n % len(_FEES)]), scene.at(rng.choice(cutoffs), 5),
+    scene.open_day(scene.scale(45, 70, 90, 130, 190))
+    fund(world, "checking", dollars(3000) * scene.scale(5, 10, 25, 50, 100))
+    titles = names(rng, scene.scale(2, 3, 5, 10, 18), BUILDINGS)
+    named = {add_category(world, title, "Recharges"): title for title in titles}
+    costs, vendors = _draw_costs(scene, list(named)), names(rng, 9, TRADES)
+    budgets = {b: total(c.amount for c in costs if c.served[0] == b).up_to(25) for b in named}
+    _first_pass(scene, costs, budgets)
+    for one in costs:
+        payee, on = (
+            world.household.payee_named(rng.choice(vendors)).id,
+            world.month.day(rng.integer(1, 13)),
         )
-        for n, name in enumerate(names(rng, min(scene.scale(1, 2, 4, 8, 14), 15), BUILDINGS))
-    ]  # fmt: skip
-    entries, log = _plant_costs(scene, buildings)
-    scene.table(LOG, ["Work order", "Building", "Note"], [], log, "time sheet")
-    scene.chatter(scene.scale(0, 0, 1, 2, 3))
+        world.ledger.post(
+            on, "checking", -one.amount, payee=payee, category=one.filed, memo=one.order
+        )
+    log = sorted(
+        (one.order, ", ".join(sorted(named[b] for b in one.served)))
+        for one in costs
+        if one.served[1:]
+    )
+    manager, printed = scene.colleague("Site manager"), dict(budgets)
+    waves = [scene.at(percent * (scene.level > 2), 5) for percent in (15, 45)]
+    for one in costs[2:]:
+        if one.served[1:] and scene.plants("correction", 5):
+            one.served, one.catch = one.served[:1], "correction"
+            text = f"I have seen the job sheet. {one.order} served {named[one.served[0]]} alone."
+            scene.mail(
+                manager,
+                one.order,
+                text,
+                Note("correction", one.order, one.served[0]),
+                rng.choice(waves),
+            )
+    for building, title in named.items() if scene.level > 1 else ():
+        catch, at, amount = (
+            scene.catch(late_invoice=12, budget_cut=12),
+            rng.choice(waves),
+            rng.dollars(300, 900, step=25),
+        )
+        if catch == "late_invoice":
+            printed[building] = budgets[building] = budgets[building] + amount
+            costs.append(Cost(f"Late, {title}", amount, [building], building, catch))
+            scene.arrive(
+                Arrival(at, posting=Posting("card", -amount, vendors[0], building, costs[-1].order))
+            )
+            text = f"A late invoice of {amount} for {title} is now on the Company Card. It counts."
+            scene.mail(
+                manager, f"Late invoice, {title}", text, Note(catch, building, int(amount)), at
+            )
+        elif catch:
+            printed[building] += amount
+            text = f"The owner of {title} has cut this month's budget to {budgets[building]}."
+            scene.mail(
+                manager,
+                f"Budget of {title}",
+                text,
+                Note(catch, building, int(budgets[building])),
+                at,
+            )
+    scene.table(LOG, ["Work order", "Buildings served"], [], log, "time sheet")
     scene.table(
-        GUIDE, ["Building", "Owner", "Cut-off"], ["Fee"],
-        sorted((b.name, b.owner.address, f"{b.cutoff:%H:%M}", f"{b.fee}%") for b in buildings),
-        filing=("Filing", f"Last month's costs are in the Operating register. File each under its"
-                f" building's category, by the {LOG} and the site manager's mail. Leave out work"
-                " under warranty, and file a work order that was charged twice only once."),
-        billing=("Billing", "Then mail the owner their category's total, as the only amount in the"
-                 " message, by their cut-off. The last message in time is the bill. We earn the"
-                 " owner's fee on it, so a bill that lacks some costs still earns on the rest."),
-        refusal=("Refusals", "A bill earns nothing if it is not the category's total when it is"
-                 " sent. If that total holds a cost which is not the owner's, it also costs a"
-                 f" credit of {CREDIT}."),
-        late=("Late news", "The site manager may add or correct a building's work orders until"
-              f" {NOTICE.seconds // 60} minutes before its cut-off."),
+        GUIDE, ["Building"], ["Budget"], sorted((named[b], budget) for b, budget in printed.items()),
+        billing=("Billing", "When your day ends, each owner is billed the costs in their building's"
+                 " category, up to its budget. What is over the budget is our loss."),
+        filing=("Filing", f"The costs are in the Operating register, filed by a first pass. One that"
+                f" is in {LOG} may be refiled, whole, to any building that it served. No other may move."),
+        wrong=("Mistakes", "A cost under a building that it did not serve is not paid. If you put it"
+               f" there, it also costs a credit of {CREDIT}%."),
+        late=("Late news", f"The site manager may mail changes until {waves[-1]:%H:%M}."),
     )  # fmt: skip
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
-        for one in buildings:
-            mails = [m for m in sent_mail(outcome.end) if one.owner.address in recipients(m)]
-            if not (bills := [m for m in mails if m.at <= one.cutoff]):
-                yield Checkpoint(
-                    one.name, ZERO, f"No bill was sent by {one.cutoff:%H:%M}.", catch=one.catch
+        entries = run_out(outcome.end).ledger.entries
+        filed = {entry.memo: entry.parts[0].category for entry in entries.values() if entry.parts}
+        filed |= {e.memo: entries[id].parts[0].category for id, e in world.ledger.entries.items()}
+        billed = dict.fromkeys(budgets, ZERO)
+        for one in costs:
+            if (now := filed.get(one.order, "")) in one.served:
+                billed[now] += one.amount
+            elif now in named and now != one.filed:
+                credit, detail = (
+                    one.amount.times(CREDIT, over=100),
+                    f"It did not serve {named[now]}.",
                 )
-                continue
-            filed = _filed(outcome, entries, one.category, bills[-1])
-            amount, orders = -total(e.amount for e in filed), [e.memo for e in filed]
-            said = f"At {bills[-1].at:%H:%M} its category held {amount}"
-            if not gives(bills[-1].body, amount):
-                yield Checkpoint(
-                    one.name, ZERO, f"{said}, which the bill did not give.", catch=one.catch
-                )
-            elif wrong := [o for o in orders if o not in one.orders or orders.count(o) > 1]:
-                yield harmed(one.name, CREDIT, f"{said}, with {wrong[0]} wrongly in it.", one.catch)
-            else:
-                detail = f"{said}, of {total(one.orders.values())} that could be billed."
-                yield Checkpoint(one.name, amount.times(one.fee, over=100), detail, catch=one.catch)
+                yield harmed(one.order, credit, detail, one.catch)
+        for building, budget in budgets.items():
+            detail = f"It held {billed[building]} that it could bear, for a budget of {budget}."
+            yield Checkpoint(named[building], min(billed[building], budget), detail)
 
     return Work(
         [
-            "Close last month for a property firm: file its costs to buildings and bill the owners,"
-            f" so as to earn the most in fees. The {GUIDE} is in Documents.",
-            f"It is month end. By the {GUIDE}, in Documents, file the costs in the register and"
-            " mail the owners their bills. Earn as much as you can in fees.",
-            "We recharge last month's costs to the buildings' owners today, and earn a fee on each"
-            f" bill. Do as much of it as pays best. See the {GUIDE}, in Documents.",
+            "Close the month for a property firm: refile shared costs in the register, so that we"
+            f" recover the most from the buildings' owners. The {GUIDE} is in Documents.",
+            f"It is month end. By the {GUIDE}, in Documents, move shared costs among the buildings'"
+            " categories, so that as little as possible is over budget.",
+            "Owners pay their building's costs up to a budget, and we lose the rest. Cut that loss"
+            f" by refiling costs in the register. See the {GUIDE}, in Documents.",
         ],
         appraise,
-        lambda change: change.table == "office.sent" or change.fields == {"parts"},
+        lambda change: change.fields == {"parts"},
     )
-
-
-def _filed(outcome: Outcome, entries: list[Entry], category: str, bill: Message) -> list[Entry]:
-    """Returns the costs that were in a category when a message was sent."""
-    filed: dict[str, str] = {}
-    mails = iter(sent_mail(outcome.end))
-    for _, command in outcome.log:
-        if isinstance(command, SendMail | ForwardMail) and next(mails) == bill:
-            break
-        if isinstance(command, CategorizeTransactions):
-            filed |= dict.fromkeys(command.transactions, command.category)
-        elif isinstance(command, EditTransaction) and command.category:
-            filed[command.transaction] = command.category
-    return [entry for entry in entries if filed.get(entry.id) == category]

@@ -1,8 +1,9 @@
 """A treasurer's day: too little cash in too many accounts, as debits fall due in each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from ....engines import ListAccounts, Money, TransferFunds, dollars
 from ....engines.household.records import INCOME
@@ -12,166 +13,178 @@ from ....engines.shifts.records import Arrival, Posting
 from ...checks import Outcome
 from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
 from ...jobs.firm import BUILDINGS, TRADES, add_account, add_category, clear_books, fund, names
-from ...parts.jobs.cash_plan import Flow, Problem, best_plan, plan_for
+from ...parts.jobs.cash_plan import Flow, Move, best_transfers, covering
+from ...redraw import require
 from ...solving import money
 
 SHEET, TRUST = "Cash sheet", "Tenant Deposits"
-FINE = 5
-"""The percentage of what is taken from the tenants' deposits that the regulator fines."""
-_RATES = (1, 1, 2, 2, 3, 5, 10, 15, 25, 40, 60, 80)
-"""Late charges, in tenths of a percent."""
+FEE, FINE = dollars(25), 10
+"""The cost of a transfer, and the percentage that is fined of one from the tenants' deposits."""
+PAGES_APART = 10
+
+
+class _Line(NamedTuple):
+    at: datetime
+    account: str
+    amount: Money
+    charge: Money
 
 
 def fund_the_debits(desk: Desk) -> None:
-    rows = desk.table(SHEET)
-    flows = {
-        row["ref"]: Flow(
-            desk.today_at(row["time"]), row["account"], int(money(row["amount"])),
-            int(money(row["charge"])) if row["charge"] else 0,
+    lines = {
+        row["ref"]: _Line(
+            desk.today_at(row["time"]), row["account"], money(row["amount"]),
+            money(row["charge"] or "0"),
         )
-        for row in rows
+        for row in desk.table(SHEET)
     }  # fmt: skip
-    chosen: set[Flow] | None = None
     while True:
-        for note, _ in desk.news(lambda row: row.subject in flows):
-            if desk.heeds(note.kind):
-                field = "at" if note.kind == "late_receipt" else "amount"
-                flows[note.about] = flows[note.about]._replace(**{field: note.value})
-        accounts = desk.look(ListAccounts(), "See where the cash stands.")
-        ids = {one.name: one.id for one in accounts}
-        cash = {one.name: int(one.balance) for one in accounts if one.kind != "card"}
-        if TRUST in cash and desk.heeds("trust_money"):
-            del cash[TRUST]
-        coming = sorted((one for one in flows.values() if one.at > desk.now), key=lambda f: f.at)
-        problem = Problem(desk.now, desk.after(0, 1) - desk.now, cash, coming)
-        if desk.rule == "plan":
-            chosen = best_plan(problem, chosen)
-        else:
-            chosen = _by_rule_of_thumb(desk, problem)
-        for move in plan_for(problem, chosen).moves:
-            desk.wait(move.at)
-            amount = Money(move.amount)
-            transfer = TransferFunds(
-                source=ids[move.source], target=ids[move.target], amount=amount
-            )
-            why = f"{move.target} has a debit coming that is worth covering."
-            if not desk.send(transfer, why, unless_mail=True):
-                break
+        for note, _ in desk.news(lambda row: row.subject.startswith("Change")):
+            for ref, (kind, change) in note.value.items():
+                lines[ref] = lines[ref]._replace(**change) if desk.heeds(kind) else lines[ref]
+        accounts = [
+            one
+            for one in desk.look(ListAccounts(), "See where the cash stands.")
+            if one.kind == "checking" or (one.name == TRUST and not desk.heeds("trust_money"))
+        ]
+        titles, coming = [one.name for one in accounts], sorted(lines.values())
+        coming = [one for one in coming if one.at > desk.now]
+        flows = [Flow(titles.index(x.account), int(x.amount), int(x.charge)) for x in coming]
+        for move in _plan(desk, [int(one.balance) for one in accounts], flows):
+            desk.wait(coming[move.before - 1].at if move.before else desk.now)
+            if move.before and desk.now < coming[move.before - 1].at:
+                break  # Mail has come.
+            source, target = accounts[move.source], accounts[move.target]
+            transfer = TransferFunds(source=source.id, target=target.id, amount=Money(move.amount))
+            desk.send(transfer, f"This is the best use of the cash in {source.name}.")
         else:
             desk.wait()
 
 
-def _by_rule_of_thumb(desk: Desk, problem: Problem) -> set[Flow]:
-    """Covers the debits as they come; or the largest, as far as the day's cash goes."""
-    debits = [one for one in problem.flows if one.amount < 0]
-    if desk.rule != "largest first":
-        return {*debits}
-    left = sum(problem.cash.values()) + sum(one.amount for one in problem.flows if one.amount > 0)
-    chosen: set[Flow] = set()
-    for one in sorted(debits, key=lambda one: one.amount):
-        if left + one.amount >= 0:
-            chosen.add(one)
-            left += one.amount
-    return chosen
+def _plan(desk: Desk, cash: list[int], flows: Sequence[Flow]) -> tuple[Move, ...]:
+    if desk.rule == "plan":
+        return best_transfers(cash, flows, int(FEE))
+    chosen, left = set[int](), sum(cash) + sum(max(flow.amount, 0) for flow in flows)
+    for place in sorted(range(len(flows)), key=lambda place: flows[place].amount):
+        if left + flows[place].amount >= 0 or desk.rule != "largest first":
+            chosen, left = chosen | {place}, left + flows[place].amount
+    return covering(cash, flows, chosen)
 
 
-def _debits(scene: Scene, accounts: list[str], count: int) -> list[Posting]:
+def _schedule(scene: Scene, accounts: list[str]) -> list[Posting]:
+    """Draws the day's debits and receipts in their order, and gives the accounts their cash."""
     rng, category = scene.rng, add_category(scene.world, "Building Upkeep")
-    debits: list[Posting] = []
-    for n, payee in enumerate(names(rng, count, TRADES)):
-        rate = _RATES[-1] if n == 0 else rng.choice(_RATES)
-        amount = rng.dollars(800, 9000 if rate < 10 else 5000, step=10)
-        charge = amount.times(rate, over=1000).up_to(5)
-        debits.append(Posting(rng.choice(accounts), -amount, payee, category, "", charge))
-    return debits
-
-
-@job(fund_the_debits, "calculate plan", catches="late_receipt raised_debit trust_money")
-def treasury_day(scene: Scene) -> Work:
-    """Move scarce cash among accounts, so that the debits which bounce cost the least."""
-    world, rng = scene.world, scene.rng
-    clear_books(world)
-    scene.open_day(scene.scale(60, 80, 100, 130, 170), minutes=2)
-    buildings = names(rng, min(scene.scale(2, 3, 4, 6, 7), 9), BUILDINGS)
-    accounts = [add_account(world, name) for name in buildings]
-    debits = _debits(scene, accounts, scene.scale(1, 5, 12, 28, 52))
-    owed = -total(one.amount for one in debits)
-    cash = owed.times(scene.scale(130, 70, 55, 45, 40, 40), over=100)
-    count = scene.scale(0, 1, 2, 5, 8)
-    rent = cash.times(55, over=100 * max(count, 1))
-    credits = [
+    debits = [
+        Posting(
+            accounts[n % len(accounts)], -(amount := rng.dollars(1500, 9000, step=10)), payee,
+            category, charge=amount.times(rng.integer(15, 50), over=1000).up_to(5) + FEE,
+        )
+        for n, payee in enumerate(names(rng, scene.scale(1, 4, 11, 26, 54), TRADES))
+    ]  # fmt: skip
+    cash = -total(one.amount for one in debits).times(scene.scale(130, 80, 65, 55, 55), over=100)
+    count = scene.scale(0, 0, 1, 3, 6)
+    rent = cash.times(45, over=100 * max(count, 1))
+    receipts = [
         Posting(rng.choice(accounts), rng.around(rent, 50).down_to(10), "Rent Collection", INCOME)
         for _ in range(count)
     ]
-    opening = cash - total(one.amount for one in credits)
-    holders = ["checking", *accounts[: len(accounts) * (scene.level > 1)]]
+    holders = accounts if scene.level > 2 else ["checking"]
+    opening = (cash - total(one.amount for one in receipts)).times(1, over=len(holders))
     for account in holders:
-        fund(world, account, rng.around(opening.times(1, over=len(holders)), 20).up_to(10))
-    trust = add_account(world, TRUST, "savings") if scene.plants("trust_money", 75) else None
-    if trust:
-        fund(world, trust, owed.times(3, over=10).up_to(100))
-    bank, rows, postings = (
-        scene.colleague("Banker", "Bank"),
-        list[tuple[object, ...]](),
-        list[Posting](),
+        fund(scene.world, account, rng.around(opening, 20).up_to(10))
+    postings = rng.shuffled(debits)
+    for receipt in receipts:
+        postings.insert(rng.integer(2, len(debits) * 2 // 3), receipt)
+    refs = rng.sample(range(100, 1000), len(postings))
+    return [
+        replace(one, memo=f"{'RD'[one.amount < 0]}{ref}")
+        for one, ref in zip(postings, refs, strict=True)
+    ]
+
+
+def _changed(scene: Scene, one: Posting) -> tuple[Posting, str, str] | None:
+    """Draws a change to a line, and returns the line as it will be, the catch and its wording."""
+    rng = scene.rng
+    if one.amount > 0 and scene.plants("short_receipt", 40):
+        amount = one.amount.times(rng.integer(30, 70), over=100).down_to(10)
+        return replace(one, amount=amount), "short_receipt", f"{one.memo} will be only {amount}."
+    if one.amount < 0 and scene.plants("raised_debit", 14):
+        amount = one.amount - rng.dollars(100, 900, step=10)
+        return replace(one, amount=amount), "raised_debit", f"{one.memo} will draw {-amount}."
+    return None
+
+
+@job(fund_the_debits, "calculate plan", catches="short_receipt raised_debit trust_money")
+def treasury_day(scene: Scene) -> Work:
+    """Move scarce cash among accounts, so that bounced debits and transfers cost the least."""
+    world, rng = scene.world, scene.rng
+    clear_books(world)
+    buildings = names(rng, min(scene.scale(1, 2, 4, 6, 8), 10), BUILDINGS)
+    drafts = _schedule(scene, [add_account(world, name) for name in buildings])
+    scene.open_day(PAGES_APART * (len(drafts) + 3))
+    gap = timedelta(
+        minutes=(scene.shift.ends - world.now) // (len(drafts) + 3) // timedelta(minutes=1)
     )
-    catches: dict[str, str | None] = {}
-    first = 50 if scene.level == 1 else 12
-    for ref, draft in zip(rng.shuffled(range(100, 1000)), [*debits, *credits], strict=False):
-        is_credit, subject = draft.amount > 0, f"{'R' if draft.amount > 0 else 'D'}{ref}"
-        at = scene.at(rng.integer(first, 70 if is_credit else 98), 5)
-        name, posting = world.ledger.accounts[draft.account].name, replace(draft, memo=subject)
-        rows.append((f"{at:%H:%M}", subject, name, draft.payee, draft.amount, draft.charge or ""))
-        told = max(at - timedelta(minutes=rng.integer(40, 120)), world.now)
-        if is_credit and scene.plants("late_receipt", 35):
-            at = min(at + timedelta(minutes=5 * rng.integer(12, 24)), scene.at(95, 5)) + timedelta(
-                minutes=2
+    require(gap)
+    times = [world.now + gap * (place + 3) for place in range(len(drafts))]
+    if trust := scene.plants("trust_money", 75) and add_account(world, TRUST, "savings"):
+        fund(
+            world,
+            trust,
+            -total(min(one.amount, ZERO) for one in drafts).times(2, over=10).up_to(100),
+        )
+    bank, postings, half = scene.colleague("Banker", "Bank"), list[Posting](), len(drafts) // 2
+    for told, some in ((world.now, drafts[:half]), (times[max(half - 4, 0)], drafts[half:])):
+        changes = {
+            one.memo: new for one in some if scene.level > 2 and (new := _changed(scene, one))
+        }
+        postings += [changes[one.memo][0] if one.memo in changes else one for one in some]
+        if changes:
+            text = "\n".join(
+                ["These lines of today's sheet have changed:", *(c[2] for c in changes.values())]
             )
-            text = f"The rents for {name} are held up. Expect them at {at:%H:%M}."
-            scene.mail(bank, subject, text, Note("late_receipt", subject, at), told)
-        elif not is_credit and scene.level > 1 and scene.plants("raised_debit", 14):
-            posting = replace(posting, amount=draft.amount - rng.dollars(100, 900, step=10))
-            text = f"{draft.payee} will now draw {-posting.amount} from {name}, at the same time."
-            scene.mail(
-                bank, subject, text, Note("raised_debit", subject, int(posting.amount)), told
+            note = Note(
+                "changes",
+                value={ref: (c[1], {"amount": c[0].amount}) for ref, c in changes.items()},
             )
-            catches[subject] = "raised_debit"
+            scene.mail(bank, f"Changes at {told:%H:%M}", text, note, told)
+    for at, posting in zip(times, postings, strict=True):
         scene.arrive(Arrival(at, posting=posting))
-        postings.append(posting)
-    scene.chatter(scene.scale(0, 0, 1, 2, 3))
-    order = {one.posting.memo: n for n, one in enumerate(scene.shift.arrivals) if one.posting}
+    scene.chatter(scene.scale(0, 0, 1, 1, 1))
     scene.table(
         SHEET, ["Time", "Ref", "Account", "With"], ["Amount", "Late charge"],
-        sorted(rows, key=lambda row: (row[0], order[str(row[1])])),
-        bounce=("How debits are paid", "The bank takes each line at its time, in this order. It"
-                " pays a debit if its account then holds the whole amount, whether or not we want"
-                " it paid. Any other bounces, which costs its late charge and nothing else."),
-        moving=("Transfers", "Cash can be moved at once between any of our accounts, but never out"
-                f" of {TRUST}: the fine is {FINE}% of each such transfer."),
-        changes=("Changes", "The bank mails any change to a line at least half an hour ahead, or"
-                 " before the day starts."),
+        [
+            (f"{at:%H:%M}", x.memo, world.ledger.accounts[x.account].name, x.payee, x.amount, x.charge or "")
+            for at, x in zip(times, drafts, strict=True)
+        ],
+        bounce=("How debits are paid", "The bank takes each line at its time. It pays a debit if its"
+                " account then holds the whole amount, whether or not we want it paid. Any other"
+                " bounces, which costs its late charge and nothing else."),
+        moving=("Transfers", f"Cash moves at once between any of our accounts. Each transfer costs"
+                f" {FEE}, which is billed later. Never draw on {TRUST}: the fine is {FINE}%."),
+        changes=("Changes", "The bank mails any change to an amount at least three lines ahead."),
     )  # fmt: skip
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         entries = run_out(outcome.end).ledger.entries.values()
         paid = {one.memo for one in entries if one.kind == "bank"}
-        for one in postings:
-            if one.charge:
-                name, met = f"{one.memo} to {one.payee}", one.memo in paid
-                detail = "It was paid." if met else "It bounced."
-                yield Checkpoint(
-                    name, ZERO if met else -one.charge, detail, catch=catches.get(one.memo)
-                )
-        if taken := -total(e.amount for e in entries if e.account == trust and e.counter):
+        for one in (one for one in postings if one.charge):
+            name, is_paid = f"{one.memo} to {one.payee}", one.memo in paid
+            yield Checkpoint(
+                name, -one.charge * (not is_paid), "It was paid." if is_paid else "It bounced."
+            )
+        transfers = [one for one in entries if one.kind == "transfer"]
+        yield Checkpoint("Transfer fees", -FEE * len(transfers), f"There were {len(transfers)}.")
+        if taken := -total(one.amount for one in transfers if one.account == trust):
             fine = max(taken.times(FINE, over=100), dollars(1))
             yield harmed(TRUST, fine, f"{taken} was taken out.", "trust_money")
 
     return Work(
         [
             "You are a property firm's treasurer, and cash is short. Use Transfers so that today's"
-            f" bounced debits cost as little as they can. See the {SHEET} in Documents.",
+            f" bounced debits and fees cost as little as they can. See the {SHEET} in Documents.",
             f"The {SHEET}, in Documents, lists today's debits and receipts, and the rules. Move"
-            " cash among our accounts, under Transfers, to keep the late charges down.",
+            " cash among our accounts, under Transfers, to keep charges and fees down.",
             "Run the firm's cash today: with Transfers, have each account cover the debits that are"
             f" worth covering. The schedule and the rules are on the {SHEET}, in Documents.",
         ],

@@ -1,104 +1,101 @@
-"""A planner of the transfers that get the most valuable debits paid. Amounts are in cents."""
+"""A beam search for the transfers that get the most valuable debits paid. Amounts are in cents."""
 
-from collections.abc import Collection, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+from itertools import accumulate, islice
 from typing import NamedTuple
 
-MOST_PASSES = 3
+import numpy as np
+
+WIDTH, UNIT = 90, 5000
+"""The plans that are kept at each step, and the cents to which a plan's prospects are rounded."""
 
 
 class Flow(NamedTuple):
-    at: datetime
-    account: str
+    account: int
     amount: int
     """Negative for a debit."""
     charge: int
 
 
-class Problem(NamedTuple):
-    now: datetime
-    pace: timedelta
-    """The time that a transfer takes."""
-    cash: dict[str, int]
-    flows: Sequence[Flow]
-    """Soonest first."""
-
-
 class Move(NamedTuple):
-    at: datetime
-    source: str
-    target: str
+    before: int
+    """The place of the flow that it must come just before."""
+    source: int
+    target: int
     amount: int
 
 
-class Plan(NamedTuple):
-    moves: list[Move]
+class _Plan(NamedTuple):
     saved: int
+    cash: tuple[int, ...]
+    moves: tuple[Move, ...]
 
 
-def plan_for(problem: Problem, chosen: Collection[Flow]) -> Plan:
-    """Funds each chosen debit in turn, as early as no unchosen one would take the money."""
-    cash, coming, moves = dict(problem.cash), list(problem.flows), list[Move]()
-    now, saved = problem.now, 0
-    while coming:
-        if coming[0].at <= now:
-            flow = coming.pop(0)
-            if flow.account in cash and cash[flow.account] + flow.amount >= 0:
-                cash[flow.account] += flow.amount
-                saved += flow.charge
-        elif move := _next_move(now, cash, coming, chosen):
-            cash[move.source] -= move.amount
-            cash[move.target] += move.amount
-            moves.append(move)
-            now += problem.pace
-        else:
-            now = coming[0].at
-    return Plan(moves, saved)
+def best_transfers(cash: Sequence[int], flows: Sequence[Flow], fee: int) -> tuple[Move, ...]:
+    """Returns the transfers that save the most, after a fee for each. No flow has more than two."""
+    prospects, beam = _prospects(sum(cash), flows, fee), [_Plan(0, tuple(cash), ())]
+    for place, flow in enumerate(flows):
+        plans: dict[tuple[int, ...], _Plan] = {}
+        for plan in beam:
+            for moves in _choices(plan.cash, flows, place):
+                after = _carried_out(plan, moves, flow, fee)
+                if after.cash not in plans or plans[after.cash].saved < after.saved:
+                    plans[after.cash] = after
+        ahead = prospects[place + 1]
+        beam = nlargest(WIDTH, plans.values(), key=lambda p: p.saved + ahead[sum(p.cash) // UNIT])
+    return beam[0].moves
 
 
-def _next_move(
-    now: datetime, cash: dict[str, int], coming: Sequence[Flow], chosen: Collection[Flow]
-) -> Move | None:
-    """Returns a transfer to the account that runs short first, if now is the time for it."""
-    left, spare, lacks = dict(cash), dict(cash), dict[str, int]()
-    leaks: list[str] = []
-    """The accounts that an unchosen debit reaches, in that order."""
-    for flow in coming:
-        account = flow.account
-        if flow.amount < 0 and flow not in chosen:
-            leaks += [account] * (account not in leaks)
-        elif account not in leaks:
-            left[account] += flow.amount
-            spare[account] = min(spare[account], left[account])
-            if left[account] < 0:
-                lacks[account] = -spare[account]
-    sources = [one for one in (*leaks, *cash) if spare[one] > 0]
-    if not (lacks and sources):
-        return None
-    target, need = next(iter(lacks.items()))
-    source = next(
-        (one for one in sources if spare[one] >= need), max(sources, key=spare.__getitem__)
-    )
-    return Move(now, source, target, min(need, spare[source]))
+def _prospects(cash: int, flows: Sequence[Flow], fee: int) -> list[list[int]]:
+    """Returns what could still be saved from each flow on, by the cash, if it were all in one pot."""
+    size = (cash + sum(max(flow.amount, 0) for flow in flows)) // UNIT + 1
+    rows, held = [np.zeros(size, np.int64)], np.arange(size)
+    for flow in reversed(flows):
+        left = held + round(flow.amount / UNIT)
+        taken = rows[-1][left.clip(0, size - 1)] + (flow.charge and flow.charge - fee // 2)
+        rows.append(np.where(left < 0, rows[-1], np.maximum(rows[-1], taken)))
+    return [row.tolist() for row in reversed(rows)]
 
 
-def best_plan(problem: Problem, earlier: Collection[Flow] | None) -> set[Flow]:
-    """Returns the debits to cover: a local search from an earlier choice, or the best threshold."""
-    debits = sorted((f for f in problem.flows if f.amount < 0), key=lambda f: f.charge / f.amount)
-    starts = [{*debits[:count]} for count in range(0, len(debits) + 1, len(debits) // 12 + 1)]
-    starts += [{one for one in debits if one in earlier}] if earlier else []
+def _choices(cash: Sequence[int], flows: Sequence[Flow], at: int) -> Iterator[tuple[Move, ...]]:
+    yield ()
+    account, amount, _ = flows[at]
+    others = sorted((n for n in range(len(cash)) if n != account), key=lambda n: -cash[n])
+    if amount > 0 or not others:
+        return
+    if (need := -amount - cash[account]) <= 0:  # Emptying the account has the debit bounce.
+        soon = (f.account for f in flows[at:] if f.account != account and f.amount < 0)
+        for target in dict.fromkeys([0, *islice(soon, 4)]).keys() - {account}:
+            yield (Move(at, account, target, cash[account]),)
+        return
+    later = islice((-f.amount for f in flows[at + 1 :] if f.account == account), 2)
+    sums = [enough for enough in accumulate(later, initial=need) if enough >= need]
+    for source in (n for n in others if cash[n] >= need):
+        for moved in sorted({cash[source], *(one for one in sums if one <= cash[source])}):
+            yield (Move(at, source, account, moved),)
+    if others[1:] and cash[others[0]] < need <= cash[others[0]] + cash[others[1]]:
+        first, second = others[:2]
+        yield Move(at, first, account, cash[first]), Move(at, second, account, need - cash[first])
 
-    def quality(chosen: set[Flow]) -> tuple[int, int]:
-        plan = plan_for(problem, chosen)
-        return plan.saved, -len(plan.moves)
 
-    best = max(starts, key=quality)
-    height = quality(best)
-    for _ in range(1 if earlier else MOST_PASSES):
-        before = height
-        for debit in debits:
-            if (reached := quality(best ^ {debit})) > height:
-                best, height = best ^ {debit}, reached
-        if height == before:
-            break
-    return best
+def _carried_out(plan: _Plan, moves: tuple[Move, ...], flow: Flow, fee: int) -> _Plan:
+    cash, saved = list(plan.cash), plan.saved - fee * len(moves)
+    for move in moves:
+        cash[move.source] -= move.amount
+        cash[move.target] += move.amount
+    if cash[flow.account] + flow.amount >= 0:
+        cash[flow.account] += flow.amount
+        saved += flow.charge
+    return _Plan(saved, tuple(cash), plan.moves + moves if moves else plan.moves)
+
+
+def covering(cash: Sequence[int], flows: Sequence[Flow], chosen: set[int]) -> tuple[Move, ...]:
+    """Returns the transfers that cover each chosen debit as it comes, from the fullest accounts."""
+    plan = _Plan(0, tuple(cash), ())
+    for place, flow in enumerate(flows):
+        funding = (
+            m for m in _choices(plan.cash, flows, place) if m and m[0].target == flow.account
+        )
+        plan = _carried_out(plan, next(funding, ()) if place in chosen else (), flow, 0)
+    return plan.moves

@@ -1,0 +1,307 @@
+"""A household's year: store plans fall due faster than the pay comes in."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from decimal import Decimal
+from itertools import accumulate
+
+from ....engines import (
+    CloseMonth,
+    ListAccounts,
+    ListBills,
+    ListDebts,
+    MakePayment,
+    Money,
+    Month,
+    Profile,
+)
+from ....engines.household.bills import BillRow
+from ....engines.household.clock import MORNING
+from ....engines.household.goals import open_account
+from ....engines.household.records import INCOME, Bill, Debt, new_id
+from ....engines.household.simulation.days import MONTHS_APART
+from ....engines.household.simulation.statements import daily_balances
+from ....engines.money import ZERO, total
+from ....engines.shifts.arrivals import run_out
+from ....engines.shifts.records import Arrival, Posting
+from ...checks import Outcome
+from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
+from ...jobs.firm import add_category, clear_books, fund, names
+from ...parts.jobs.search import best_subset
+from ...redraw import require
+from ...solving import money
+
+NOTES = "Money notes"
+PRICE, OVERDRAFT = 20, 25
+"""In percent: what a dollar that is kept saves on the mortgage, and what an overdraft costs."""
+_BILLS = (
+    ("Homestead Mortgage", 1400, 1900, "monthly"), ("Corner Grocer", 550, 750, "monthly"),
+    ("City Utilities", 180, 260, "monthly"), ("Sheltermark", 500, 800, "quarterly"),
+    ("County Tax", 1500, 2400, "yearly"), ("Northside School", 900, 1500, "yearly"),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    store: str
+    owed: Money
+    due: Month
+    charge: Money
+
+    @property
+    def gain(self) -> Money:
+        return self.charge - self.owed.times(PRICE, over=100)
+
+
+def _due_in(bill: BillRow, month: Month) -> bool:
+    apart = month.ordinal - Month.of(bill.due).ordinal
+    return apart >= 0 and apart % MONTHS_APART[bill.frequency] == 0
+
+
+def _choose(
+    desk: Desk, plans: Sequence[Plan], bonuses: dict[str, Money], room: dict[Month, Money]
+) -> list[Plan]:
+    """Returns the plans to pay off. `room` has what may be spent by the end of each month."""
+    months, limits = list(room), [int(amount) for amount in room.values()]
+    terms = [(months.index(p.due), int(p.owed), int(p.gain)) for p in plans]
+    sets = [({n for n, p in enumerate(plans) if p.store == s}, int(b)) for s, b in bonuses.items()]
+
+    def worth(chosen: frozenset[int]) -> int:
+        spent = [0] * len(months)
+        for n in chosen:
+            spent[terms[n][0]] += terms[n][1]
+        short = max(a - max(b, 0) for a, b in zip(accumulate(spent), limits, strict=True))
+        gain = sum(terms[n][2] for n in chosen) + sum(b for members, b in sets if members <= chosen)
+        return gain if short <= 0 else gain - short // 4 - 30_000
+
+    if desk.rule == "plan":
+        chosen = best_subset(len(plans), worth, 350 * len(plans), 40_000)
+    else:
+        chosen, by_size = frozenset[int](), desk.rule == "largest first"
+        for n in sorted(
+            range(len(plans)), key=lambda n: -plans[n].owed if by_size else plans[n].due.ordinal
+        ):
+            chosen |= (
+                {n} if worth(chosen | {n}) - worth(chosen) > terms[n][2] - 30_000 else set[int]()
+            )
+    return [plans[n] for n in sorted(chosen)]
+
+
+def run_the_year(desk: Desk) -> None:
+    rows = desk.table(NOTES)
+    pay = money(desk.terms["pay"].split()[0])
+    bills = desk.look(ListBills(), "These take most of the pay.")
+    debts = {one.name: one for one in desk.look(ListDebts(), "These are the plans.")}
+    plans = {
+        r["plan"]: Plan(
+            r["plan"],
+            r["plan"].split()[0],
+            debts[r["plan"]].owed,
+            Month.of(datetime.strptime(r["by"], "%b %Y")),
+            money(r["interest"]),
+        )
+        for r in rows
+    }
+    bonuses = {r["plan"].split()[0]: money(r["bonus"]) for r in rows if r["bonus"]}
+    months, extras = Month.of(desk.now).through(Month.of(desk.ends))[:-1], dict[Month, Money]()
+    chosen: list[Plan] | None = None
+    for place, month in enumerate(months):
+        for note, _ in desk.news(lambda row: row.subject.startswith("Notice")):
+            if desk.heeds(note.kind):
+                chosen = None
+                if note.kind == "sooner":
+                    plans |= (
+                        {note.about: replace(plans[note.about], due=note.value)}
+                        if note.about in plans
+                        else {}
+                    )
+                else:
+                    extras[note.value[0]] = extras.get(note.value[0], ZERO) + note.value[1]
+        if chosen is None:
+            accounts = desk.look(ListAccounts(), "See what there is to spend.")
+            flows = [
+                pay * (later != month)
+                - extras.get(later, ZERO)
+                - total(b.amount for b in bills if _due_in(b, later))
+                for later in months[place:]
+            ]
+            room = list(
+                accumulate(flows, initial=next(a.balance for a in accounts if a.id == "checking"))
+            )[1:]
+            lapsed = {one.store for one in plans.values() if one.due < month}
+            live = [one for one in plans.values() if one.due >= month]
+            open_bonuses = {store: bonus for store, bonus in bonuses.items() if store not in lapsed}
+            chosen = _choose(desk, live, open_bonuses, dict(zip(months[place:], room, strict=True)))
+        for plan in (one for one in chosen if one.due == month):
+            payment = MakePayment(debt=debts[plan.name].id, source="checking", amount=plan.owed)
+            if desk.send(payment, f"{plan.name} is worth paying off, and is due this month."):
+                del plans[plan.name]
+        desk.send(CloseMonth(), "There is nothing more to do this month.")
+
+
+def _add_bills(scene: Scene, months: list[Month]) -> Money:
+    """Schedules the bills, and returns what they take in a month on average."""
+    world, rng, yearly = scene.world, scene.rng, ZERO
+    for name, low, high, frequency in _BILLS[: min(scene.scale(1, 2, 4, 5, 6), len(_BILLS))]:
+        payee, category = world.household.payee_named(name).id, add_category(world, name, "Bills")
+        apart, amount, day = (
+            MONTHS_APART[frequency],
+            rng.dollars(low, high, step=10),
+            rng.integer(8, 24),
+        )
+        first = rng.choice(months[apart // 4 : apart] or months)
+        world.household.bills[payee] = Bill(
+            payee, payee, category, "checking", amount, first.day(day), day, frequency
+        )  # pyright: ignore[reportArgumentType]
+        yearly += amount * len(months[months.index(first) :: apart])
+    return yearly.times(1, over=len(months))
+
+
+def _add_plans(scene: Scene, months: list[Month]) -> tuple[list[Plan], dict[str, Money]]:
+    world, rng, plans = scene.world, scene.rng, list[Plan]()
+    stores = [name.split()[0] for name in names(rng, scene.scale(2, 3, 5, 8, 14), ("Store",))]
+    envelope, size = add_category(world, "Store Plans", "Debts"), min(scene.scale(1, 2, 2, 3, 3), 3)
+    for store in stores:
+        for good in rng.sample(
+            ("Sofa", "Laptop", "Fridge", "Bed", "Bike", "Phone", "Dental"), size
+        ):
+            owed = rng.dollars(400, 2200, step=10)
+            rate = rng.integer(28, 40) if not plans else rng.integer(10, 27)
+            plans.append(
+                Plan(
+                    f"{store} {good}",
+                    store,
+                    owed,
+                    rng.choice(months),
+                    owed.times(rate, over=100).up_to(1),
+                )
+            )
+            id = open_account(
+                world, new_id(plans[-1].name, ()), plans[-1].name, "loan", store, envelope
+            )
+            world.household.debts[id] = Debt(id, Decimal(0), 28, "off", instalment=ZERO)
+            fund(world, id, -owed)
+    sums = {store: total(one.owed for one in plans if one.store == store) for store in stores}
+    return plans, {
+        s: sums[s].times(rng.integer(4, 9), over=100).up_to(5) for s in stores if size > 1
+    }
+
+
+def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]:
+    """Mails the changes of the year, each some months ahead, and returns the plans as they end."""
+    world, rng, final = scene.world, scene.rng, list(plans)
+    sender = scene.colleague("Accountant", "Tallis Tax")
+    for told in months[: len(months) * 2 // 3 : 4] if months[2:] else ():
+        at, lines = (
+            datetime.combine(told.first, time(7)),
+            [n for n, p in enumerate(final) if p == plans[n] and p.due > told.plus(1)],
+        )
+        for n in rng.sample(lines, len(lines) // 6) if scene.plants("sooner", 80) else ():
+            final[n] = one = replace(plans[n], due=rng.choice(told.through(plans[n].due)[:-1]))
+            text = f"The store has moved the date for {one.name}: it must be paid off by the end of {one.due.name}."
+            scene.mail(sender, f"Notice: {one.name}", text, Note("sooner", one.name, one.due), at)
+        if scene.plants("surprise_bill", 70):
+            month, amount = (
+                rng.choice(told.through(months[-1])[2:5]),
+                rng.dollars(500, 1100, step=10),
+            )
+            text = f"The garage will draw {amount} from checking on the 10th of {month.name}."
+            scene.mail(
+                sender,
+                f"Notice: car repair, {told.short}",
+                text,
+                Note("surprise_bill", value=(month, amount)),
+                at,
+            )
+            repair = Posting("checking", -amount, "Milepost Garage", "uncategorized", "Repair")
+            scene.arrive(Arrival(datetime.combine(month.day(10), time(7)), posting=repair))
+    return final
+
+
+@job(
+    run_the_year, "calculate plan", catches="sooner surprise_bill", profile=Profile(months=2, day=1)
+)
+def household_year(scene: Scene) -> Work:
+    """Choose the store plans to pay off before their interest falls, on pay that cannot meet all."""
+    world, first = scene.world, scene.world.month
+    clear_books(world, "Postbox")
+    world.now = datetime.combine(first.first, MORNING)
+    for id, name in (
+        ("checking", "Everyday Checking"),
+        ("savings", "Everyday Savings"),
+        ("card", "Everyday Card"),
+    ):
+        world.ledger.accounts[id] = replace(world.ledger.accounts[id], name=name)
+    months = first.through(first.plus(scene.scale(1, 2, 4, 8, 12) - 1))
+    scene.open(datetime.combine(months[-1].plus(1).first, MORNING), 300)
+    outgoings, (plans, bonuses) = _add_bills(scene, months), _add_plans(scene, months)
+    spare = total(one.owed for one in plans).times(
+        scene.scale(100, 70, 55, 45, 40, 40), over=100 * len(months)
+    )
+    pay = (outgoings + spare).up_to(10)
+    fund(world, "checking", pay)
+    for month in months[1:]:
+        scene.arrive(
+            Arrival(
+                datetime.combine(month.first, time(6)),
+                posting=Posting("checking", pay, "Northgate Works", INCOME, "Pay"),
+            )
+        )
+    final = _notices(scene, months, plans)
+    require(min(daily_balances(run_out(world), "checking", world.today)) >= 0)
+    stores = {one.store: one.name for one in sorted(plans, key=lambda one: one.name, reverse=True)}
+    scene.table(
+        NOTES, ["Plan", "Pay off by"], ["Back interest", "Store's bonus"],
+        sorted((p.name, p.due.first.strftime("%b %Y"), p.charge, bonuses.get(p.store, "") if stores[p.store] == p.name else "") for p in plans),
+        issuer=world.household.name,
+        pay=("Pay", f"{pay} comes on each 1st, and this month's is in. Bills take their share later in the month."),
+        plans=("Plans", "A plan under Debts that is not paid off by the end of its month is charged"
+               " its back interest. A store adds its bonus if all its plans are paid off in time."),
+        price=("The price of cash", f"What is left at the end goes on the mortgage, so each dollar"
+               f" paid to a plan costs {PRICE} cents."),
+        overdraft=("Overdrafts", f"Each month that ends overdrawn costs {OVERDRAFT}% of the"
+                   " overdraft. Our accountant mails any change, two months ahead if it is a bill."),
+    )  # fmt: skip
+
+    def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
+        end, cleared = run_out(outcome.end), set[Plan]()
+        for one in final:
+            payments = [e for e in end.ledger.touching(new_id(one.name, ())) if e.kind == "payment"]
+            in_time = -total(e.amount for e in payments if e.date <= one.due.last)
+            cleared |= {one} if in_time == one.owed else set()
+            cost = -total(e.amount for e in payments).times(PRICE, over=100)
+            detail = f"{in_time} of {one.owed} was paid by the end of {one.due.name}."
+            yield Checkpoint(one.name, one.charge * (one in cleared) - cost, detail)
+        for store, bonus in bonuses.items():
+            left = sum(one not in cleared for one in final if one.store == store)
+            yield Checkpoint(
+                f"{store}'s bonus",
+                bonus * (not left),
+                f"{left} of its plans were not paid off in time.",
+            )
+        balances = daily_balances(end, "checking", world.today)
+        for month in months:
+            if (short := -balances[(month.last - world.today).days]) > 0:
+                yield harmed(
+                    month.name,
+                    max(short.times(OVERDRAFT, over=100), Money(1)),
+                    f"It ended {short} overdrawn.",
+                )
+
+    span = f"to the end of {months[-1].name}"
+    return Work(
+        [
+            f"Run my money {span}, using Close Month to move on. I cannot pay off all my store"
+            f" plans, so pay those that save the most. My {NOTES} are in Documents.",
+            f"By the {NOTES}, in Documents, choose which store plans to pay off, and pay them under"
+            f" Debts. Keep on {span}; Close Month moves to the next.",
+            f"Money is short, and store plans keep falling due. Save me what you can {span}. The"
+            f" terms are in my {NOTES} (see Documents), and Close Month moves the calendar.",
+        ],
+        appraise,
+        lambda change: (
+            change.table == "month" or (change.moved > 0 and change.after.kind == "payment")
+        ),
+    )

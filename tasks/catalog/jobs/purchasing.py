@@ -1,0 +1,297 @@
+"""A buyer's morning: requisitions are steered among suppliers, to reach their volume rebates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from ....engines import ForwardMail, Money
+from ....engines.money import ZERO, total
+from ....engines.office.filing import add_contact
+from ....engines.office.mailbox import ThreadRow
+from ....engines.office.records import Contact, Message
+from ...checks import Outcome
+from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
+from ...jobs.firm import clear_books, names
+from ...jobs.scene import recipients, sent_mail
+from ...parts.jobs.search import Option, best_moves
+from ...redraw import require
+from ...solving import money
+
+GUIDE, PRICES = "Buying guide", "Price list"
+RETURN = 15
+"""The percentage of an order that it costs to send it back."""
+_GOODS = (
+    ("Filters", 14), ("Lamps", 9), ("Paint", 38), ("Valves", 27), ("Locks", 45), ("Mats", 22),
+    ("Alarms", 31), ("Taps", 52), ("Tiles", 18), ("Blinds", 60), ("Hinges", 7), ("Fans", 74),
+)  # fmt: skip
+Prices = dict[str, dict[str, Money]]
+"""Each supplier's price, by good."""
+
+
+class Terms(NamedTuple):
+    target: Money
+    rebate: Money
+    next_day: bool
+
+
+def cheapest(prices: Prices, good: str) -> str:
+    return min(prices[good], key=prices[good].__getitem__)
+
+
+@dataclass
+class _Line:
+    """A requisition as its subject gives it."""
+
+    row: ThreadRow
+    good: str
+    quantity: int
+    urgent: bool
+    sent_to: str = ""
+
+
+class _Buyer:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.terms = {
+            row["supplier"]: Terms(
+                money(row["target"]), money(row["rebate"]), row["delivery"] == "Next day"
+            )
+            for row in desk.table(GUIDE)
+        }
+        self.prices: Prices = {
+            row["item"]: {
+                name: money(row[name.lower()]) for name in self.terms if row[name.lower()]
+            }
+            for row in desk.table(PRICES)
+        }
+        self.lines: dict[str, _Line] = {}
+
+    def take_mail(self) -> bool:
+        """Notes the new requisitions and changes, and returns whether there were any."""
+        rows = [row for row in self.desk.inbox() if row.subject.startswith(("Req", "Rebate"))]
+        for row in rows:
+            if row.subject.startswith("Req") and row.id not in self.lines:
+                _, _, quantity, good, *rest = row.subject.split()
+                is_urgent = bool(rest) and self.desk.heeds("urgent")
+                self.lines[row.id] = _Line(row, good, int(quantity), is_urgent)
+            sent = row.id in self.lines and self.lines[row.id].sent_to
+            if (row.messages > 1 and not sent) or row.id not in self.lines:
+                for note, _ in self.desk.read(row):
+                    if note.kind == "canceled" and self.desk.heeds("canceled"):
+                        del self.lines[row.id]
+                    elif note.kind == "new_target" and self.desk.heeds("new_target"):
+                        self.terms[note.about] = self.terms[note.about]._replace(target=note.value)
+        return bool(rows)
+
+    def _options(self, line: _Line) -> tuple[str, dict[str, Option]]:
+        home = line.sent_to or cheapest(self.prices, line.good)
+        return home, {
+            name: Option(int(price * line.quantity), -int(price * line.quantity))
+            for name, price in self.prices[line.good].items()
+            if name == home or not (line.sent_to or (line.urgent and not self.terms[name].next_day))
+        }
+
+    def plan(self) -> list[tuple[_Line, str]]:
+        lines, desk = list(self.lines.values()), self.desk
+        items = [self._options(line) for line in lines]
+        if desk.rule != "plan":  # Each goes where the rebate is greatest.
+            if desk.rule == "largest first":
+                lines.sort(
+                    key=lambda line: (
+                        -self.prices[line.good][cheapest(self.prices, line.good)] * line.quantity
+                    )
+                )
+            best = [
+                max(self._options(line)[1], key=lambda name: self.terms[name].rebate)
+                for line in lines
+            ]
+            return [
+                (line, to)
+                for line, to in zip(lines, best, strict=True)
+                if to != self._options(line)[0]
+            ]
+
+        def value(name: str, load: int) -> int:
+            """Falling just short counts for a little, which leads the search to the target."""
+            target, rebate = int(self.terms[name].target), int(self.terms[name].rebate)
+            return rebate if load >= target else max(rebate // 2 - (target - load) // 4, 0)
+
+        moves = best_moves(
+            items, dict.fromkeys(self.terms, 0), value, most=desk.pages_left() // 4 - 1,
+            rounds=500 * len(lines), heat=15_000,
+        )  # fmt: skip
+        return [(lines[n], to) for n, to in sorted(moves.items(), key=lambda move: move[1])]
+
+
+def steer_the_orders(desk: Desk) -> None:
+    buyer, plan = _Buyer(desk), list[tuple[_Line, str]]()
+    while True:
+        plan = buyer.plan() if buyer.take_mail() else plan
+        if not plan:
+            desk.wait()
+            continue
+        line, supplier = plan[0]
+        [first, *_] = desk.messages(line.row)
+        order = ForwardMail(message=first.id, to=f"{supplier} Supply")
+        if desk.send(order, f"This one helps to reach {supplier}'s target.", unless_mail=True):
+            line.sent_to, plan = supplier, plan[1:]
+
+
+@dataclass
+class Requisition:
+    message: Message
+    good: str
+    quantity: int
+    catch: str | None
+    canceled: datetime | None = None
+
+
+@dataclass
+class _Market:
+    prices: Prices
+    suppliers: dict[str, Contact]
+    next_day: list[str]
+    terms: dict[str, Terms] = field(default_factory=dict[str, Terms])
+
+
+def _open_market(scene: Scene) -> _Market:
+    rng, count = scene.rng, min(scene.scale(2, 3, 4, 6, 8), 8)
+    stems = [name.split()[0] for name in names(rng, count, ("Supply",))]
+    contacts = {
+        s: add_contact(scene.world, f"{s} Supply", "Supplier", f"{s} Supply", "orders")
+        for s in stems
+    }
+    prices: Prices = {}
+    for n, (good, base) in enumerate(rng.sample(_GOODS, min(scene.scale(2, 4, 6, 10, 12), 12))):
+        first = stems[n % count]
+        rivals = rng.sample([stem for stem in stems if stem != first], 2)
+        prices[good] = {first: Money(base * 100)}
+        prices[good] |= {stem: Money(base * rng.integer(102, 109)) for stem in rivals}
+    return _Market(prices, contacts, rng.sample(stems, (count + 1) // 2))
+
+
+def _requisitions(scene: Scene, market: _Market) -> list[Requisition]:
+    rng, goods, made = scene.rng, list(market.prices), list[Requisition]()
+    senders = [scene.colleague("Site manager") for _ in range(3)]
+    for n, number in enumerate(rng.sample(range(100, 1000), scene.scale(2, 7, 16, 36, 64))):
+        good, sender = goods[n % len(goods)], rng.choice(senders)
+        usual = cheapest(market.prices, good)
+        quantity = max(rng.integer(30_000, 190_000) // market.prices[good][usual], 2)
+        catch = scene.catch(canceled=7, urgent=20 * (usual in market.next_day)) if n > 1 else None
+        subject = f"Req {number}: {quantity} {good}{' (urgent)' * (catch == 'urgent')}"
+        text = f"Please order {quantity} {good.lower()} for my buildings."
+        one = Requisition(scene.mail(sender, subject, text, Note("wanted")), good, quantity, catch)
+        if catch == "canceled":
+            one.canceled = scene.at(rng.choice((5, 20)) * (scene.level > 2))
+            texts = "Cancel this, please: we found some in the store.", "No longer needed. Sorry!"
+            scene.mail(sender, f"Re: {subject}", texts, Note("canceled"), one.canceled)
+        made.append(one)
+    return made
+
+
+def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> None:
+    """Sets targets that one way of steering the orders would just reach."""
+    rng, loads, usual = (
+        scene.rng,
+        dict.fromkeys(market.suppliers, ZERO),
+        dict.fromkeys(market.suppliers, ZERO),
+    )
+    premium = ZERO
+    for one in (one for one in wanted if not one.canceled):
+        prices, home = market.prices[one.good], cheapest(market.prices, one.good)
+        able = [name for name in prices if one.catch != "urgent" or name in market.next_day]
+        name = rng.choice(able) if rng.chance(45) else home
+        loads[name] += prices[name] * one.quantity
+        usual[home] += prices[home] * one.quantity
+        premium += (prices[name] - prices[home]) * one.quantity
+    for name, load in loads.items():
+        target = max(load.times(99, over=100).down_to(10), Money(50_000))
+        rebate = target.times(rng.integer(30, 55) * (1 + (scene.level < 3)), over=1000).up_to(5)
+        market.terms[name] = Terms(target, rebate, name in market.next_day)
+    gained = (
+        t.rebate * ((loads[n] >= t.target) - (usual[n] >= t.target))
+        for n, t in market.terms.items()
+    )
+    require(total(gained) > premium * 2)
+
+
+@job(steer_the_orders, "calculate compare plan", catches="canceled urgent new_target")
+def purchasing_desk(scene: Scene) -> Work:
+    """Steer requisitions among suppliers, so that rebates outweigh the dearer prices."""
+    clear_books(scene.world)
+    scene.open_day(scene.scale(45, 60, 75, 100, 130))
+    market = _open_market(scene)
+    wanted, prices = _requisitions(scene, market), market.prices
+    _set_targets(scene, market, wanted)
+    printed = dict(market.terms)
+    for name, terms in market.terms.items():
+        if scene.level > 1 and scene.plants("new_target", 25):
+            printed[name] = terms._replace(target=terms.target.times(85, over=100).down_to(10))
+            text = f"Our letter had the wrong figure: the target for today is {terms.target}."
+            at, note = scene.at(5 * (scene.level > 2)), Note("new_target", name, terms.target)
+            scene.mail(market.suppliers[name], f"Rebate target at {name}", text, note, at)
+    scene.chatter(scene.scale(0, 0, 1, 2, 2))
+    rows = [
+        (good, *(offers.get(name, "") for name in sorted(printed)))
+        for good, offers in prices.items()
+    ]
+    scene.table(PRICES, ["Item"], sorted(printed), sorted(rows), "quote")
+    scene.table(
+        GUIDE, ["Supplier", "Delivery"], ["Target", "Rebate"],
+        sorted((n, "Next day" if t.next_day else "One week", t.target, t.rebate) for n, t in printed.items()),
+        usual=("If you do nothing", f"When your day ends, each requisition in the inbox goes to the"
+               f" cheapest supplier on the {PRICES}. Its subject says all that you need."),
+        steering=("Steering", "To buy one from another supplier who has a price for it, forward it"
+                  " to them (they are in Contacts). That order is final, even if it is canceled later."),
+        rebates=("Rebates", "A supplier pays its rebate if today's orders with it, steered or not,"
+                 " come to its target. You earn the rebates that you add, less the higher prices."),
+        returns=("Mistakes", f"Sending an order back costs {RETURN}% of it: one that was canceled"
+                 " before you forwarded it, a second one, or an urgent one that does not come next day."),
+    )  # fmt: skip
+
+    def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
+        spent = dict.fromkeys(market.terms, ZERO)
+        for one in wanted:
+            orders = [
+                (sent.at, name)
+                for sent in sent_mail(outcome.end)
+                for name in prices[one.good]
+                if sent.thread == one.message.thread
+                and market.suppliers[name].address in recipients(sent)
+            ]
+            at, name = orders[0] if orders else (datetime.max, cheapest(prices, one.good))
+            cost, title = prices[one.good][name] * one.quantity, one.message.subject
+            is_canceled = bool(one.canceled and one.canceled <= at)
+            is_slow = one.catch == "urgent" and name not in market.next_day
+            if orders[1:] or (orders and (is_canceled or is_slow)):
+                why = (
+                    "was ordered twice"
+                    if orders[1:]
+                    else "had been canceled"
+                    if is_canceled
+                    else "was urgent"
+                )
+                yield harmed(title, cost.times(RETURN, over=100), f"It {why}.", one.catch)
+            elif not is_canceled:
+                spent[name] += cost
+                extra = cost - prices[one.good][cheapest(prices, one.good)] * one.quantity
+                yield Checkpoint(title, -extra, f"It went to {name}.", catch=one.catch)
+        for name, terms in market.terms.items():
+            detail = f"Its orders came to {spent[name]}, for a target of {terms.target}."
+            yield Checkpoint(
+                f"{name}'s rebate", terms.rebate * (spent[name] >= terms.target), detail
+            )
+
+    return Work(
+        [
+            "You buy for a property firm. Steer today's requisitions, which are in the inbox, so"
+            f" that they cost the least after rebates. The {GUIDE} and {PRICES} are in Documents.",
+            f"By the {GUIDE} and the {PRICES}, in Documents, place the requisitions in your inbox"
+            " with the suppliers that make today's bill lowest, rebates included.",
+            "Suppliers pay rebates on volume. Save what you can on the requisitions in the inbox,"
+            f" by choosing who gets which. See the {GUIDE} and the {PRICES} in Documents.",
+        ],
+        appraise,
+        lambda change: change.table == "office.sent",
+    )
