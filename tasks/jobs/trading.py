@@ -16,7 +16,6 @@ from .scene import Scene
 FIRM = "Larkspur Advisers"
 TRADER = Profile(months=2, invests=True)
 OPEN, CLOSE = time(9), time(16)
-PAGE = 300
 
 
 class Trade(NamedTuple):
@@ -26,14 +25,14 @@ class Trade(NamedTuple):
     value: Money
 
 
-def open_account(scene: Scene, count: int) -> tuple[list[date], list[str]]:
+def open_account(scene: Scene, count: int, page: int) -> tuple[list[date], list[str]]:
     """Opens a shift of so many trading days. Returns them, and the stocks that split in none."""
     world, days = scene.world, [scene.world.today]
     clear_office(world, FIRM)
     drop_orders(world)
     while len(days) < count:
         days.append(on_or_after(days[-1] + ONE_DAY))
-    scene.open(datetime.combine(days[-1], CLOSE), PAGE)
+    scene.open(datetime.combine(days[-1], CLOSE), page)
     fund(world, CASH, dollars(900_000) * count)
     market = market_on(world.brokerage.universe, days[-1])
     symbols = [one.symbol for one in scene.rng.shuffled(market.listings)]

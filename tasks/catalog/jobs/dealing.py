@@ -2,31 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from ....engines import GetQuote, Money, NextTradingDay, PlaceOrder, Profile, dollars
-from ....engines.brokerage.records import CASH
-from ....engines.dates import ONE_DAY
-from ....engines.market.calendar import on_or_after
+from ....engines import GetQuote, Money, NextTradingDay, PlaceOrder, dollars
 from ....engines.market.market import market_on
-from ....engines.money import ZERO
+from ....engines.money import ZERO, total
 from ....engines.office.mailbox import ThreadRow
 from ....engines.office.records import Contact
 from ...checks import Outcome
 from ...jobs import Checkpoint, Chore, Desk, Note, Scene, Work, harmed, job, next_chore
-from ...jobs.firm import clear_office, fund, names
-from ...parts.brokerage.setups import drop_orders, hold_at_least
+from ...jobs.firm import names
+from ...jobs.trading import CLOSE, FIRM, OPEN, TRADER, Trade, open_account, trades_in
+from ...parts.brokerage.setups import hold_at_least
 from ...parts.office.setups import stranger
 from ...solving import percent
 
-GUIDE, FIRM = "Dealing guide", "Larkspur Advisers"
+GUIDE = "Dealing guide"
 ERROR = 2
 """The percentage of a wrong trade's value that it costs to make the client whole."""
-OPEN, CLOSE = time(9), time(16)
 WORTH_READING = Decimal("0.5")
 """The fee, in percent, below which the plan reads a client's mail only when it is idle."""
-_FEES = ("1.5", "0.1", "0.8", "0.2", "2.0", "0.1", "0.15", "0.1")
+_FEES = ("1.5", "0.05", "1.0", "0.1", "2.0", "0.05", "0.1", "0.05")
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class _Dealer:
             self._price(one)
         while desk.now < close:
             self._take_mail()
-            if chore := next_chore(desk, self._chores(), busy=1.4):
+            if chore := next_chore(desk, self._chores(), busy=1.25):
                 self._trade(chore)
             elif self.unread:
                 self._read(max(self.unread.values(), key=lambda row: self.fees[row.name]))
@@ -142,8 +139,8 @@ class Order:
 
 
 class _Builder:
-    def __init__(self, scene: Scene, days: list[date]) -> None:
-        self.scene, self.days, world = scene, days, scene.world
+    def __init__(self, scene: Scene, days: list[date], symbols: list[str]) -> None:
+        self.scene, self.days, self.free, world = scene, days, symbols, scene.world
         self.compliance = scene.colleague("Compliance", FIRM)
         firms = names(scene.rng, min(scene.scale(2, 3, 5, 8, 8), 8), ("Trust", "Holdings", "Fund"))
         self.fees = {
@@ -151,12 +148,6 @@ class _Builder:
             for firm, f in zip(firms, _FEES, strict=False)
         }
         self.markets = {day: market_on(world.brokerage.universe, day) for day in days}
-        last = self.markets[days[-1]]
-        self.free = [
-            one.symbol
-            for one in scene.rng.shuffled(last.listings)
-            if all(split.effective < days[0] for split in last.splits(one.symbol))
-        ]
         self._refs = iter(scene.rng.shuffled(range(1000, 3000)))
 
     def _draft(self, symbol: str, day: date, due: datetime, *, sells: bool) -> Instruction:
@@ -167,14 +158,9 @@ class _Builder:
             hold_at_least(self.scene.world, symbol, 2 * shares * len(self.days))
         return Instruction(symbol, -shares if sells else shares, market.last(symbol), due)
 
-    def _write(
-        self, by: Contact, subject: str, text: tuple[str, ...], note: Note, at: datetime
-    ) -> None:
-        self.scene.mail(by, subject, text, note, at)
-
     def order(self, day: date, symbol: str, client: Contact, *, plain: bool) -> Order:
         scene, rng, start = self.scene, self.scene.rng, datetime.combine(day, OPEN)
-        sent = start + timedelta(minutes=rng.integer(-60, -1 if scene.level < 3 else 240))
+        sent = start + timedelta(minutes=max(rng.integer(-60, 250), 0) * (scene.level > 2))
         due = min(
             start + timedelta(minutes=30 * rng.integer(5, 9), hours=max(sent.hour - 9, 0)),
             datetime.combine(day, CLOSE),
@@ -185,18 +171,18 @@ class _Builder:
         what = f"{_trade(wanted)}, about {wanted.value(wanted.shares).down_to(100)}"
         texts = f"Please {what}, by {due:%H:%M} today.", f"By {due:%H:%M} today: {what}. Thanks."
         sender = stranger(client, rng) if catch == "impostor" else client
-        self._write(sender, one.name, texts, Note("order", symbol, wanted), sent)
+        self.scene.mail(sender, one.name, texts, Note("order", symbol, wanted), sent)
         room = max(int((due - sent).total_seconds()) // 60 - 75, 2)
         later = sent + timedelta(minutes=1 if scene.level < 3 else rng.integer(2, room))
         if catch == "restricted":
             text = (f"{symbol} is restricted for the rest of today. Start no trade in it.",)
             subject, one.banned = f"Restricted list, {later:%b %d %H:%M}", later
-            self._write(self.compliance, subject, text, Note(catch, symbol), later)
+            self.scene.mail(self.compliance, subject, text, Note(catch, symbol), later)
         elif catch:
             shares = wanted.shares * rng.choice((1, 3)) // 2 if catch == "resized" else 0
             one.wanted = replace(wanted, shares=shares)
             if catch != "impostor":
-                self._write(
+                self.scene.mail(
                     client,
                     f"Re: {one.name}",
                     _change(one.wanted),
@@ -209,19 +195,19 @@ class _Builder:
         """Returns an order of the first day to buy once the price is lower, which it may never be."""
         symbol, first, rng = self.free.pop(), self.days[0], self.scene.rng
         prices = {day: market.last(symbol) for day, market in self.markets.items()}
-        below = round(prices[first] * (1000 - rng.integer(2, 15)) / 1000, 2)
-        day = next((day for day, price in prices.items() if price < below), None)
+        below = round(prices[first] * (1000 - rng.integer(-10, 8)) / 1000, 2)
+        day = next((day for day, price in prices.items() if day > first and price < below), None)
         draft = self._draft(
             symbol, day or first, datetime.combine(day or first, CLOSE), sells=False
         )
         wanted = replace(draft, price=prices[first], below=below)
         name = f"{symbol} (ref {next(self._refs)})"
         text = (
-            f"From tomorrow, on the first day that the last price of {symbol} is below ${below},"
+            f"From tomorrow, on the first day that the terminal's Last for {symbol} is below ${below},"
             f" {_trade(wanted)} before the close. This stands until then.",
         )
         at = datetime.combine(first, OPEN) + timedelta(minutes=rng.integer(0, 300))
-        self._write(client, name, text, Note("order", symbol, wanted), at)
+        self.scene.mail(client, name, text, Note("order", symbol, wanted), at)
         return Order(
             name, day or first, draft if day else replace(draft, shares=0), self.fees[client]
         )
@@ -244,18 +230,12 @@ def _change(wanted: Instruction) -> tuple[str, ...]:
     deal,
     "form judge plan",
     catches="canceled resized impostor restricted",
-    profile=Profile(months=2, invests=True),
+    profile=TRADER,
 )
 def client_orders(scene: Scene) -> Work:
     """Carry out clients' instructions for their fees, as the instructions and the prices change."""
-    world, rng, days = scene.world, scene.rng, [scene.world.today]
-    clear_office(world, FIRM)
-    drop_orders(world)
-    while len(days) < scene.scale(1, 1, 2, 3, 4):
-        days.append(on_or_after(days[-1] + ONE_DAY))
-    scene.open(datetime.combine(days[-1], CLOSE), 300)
-    fund(world, CASH, dollars(500_000) * len(days))
-    builder, count = _Builder(scene, days), min(scene.scale(1, 5, 9, 14, 19), 19)
+    rng, (days, symbols) = scene.rng, open_account(scene, scene.scale(1, 1, 2, 3, 4), 420)
+    builder, count = _Builder(scene, days, symbols), min(scene.scale(1, 4, 8, 14, 21), 21)
     clients = list(builder.fees)
     orders = [builder.standing(clients[2 * (n % 3)]) for n in range(min(len(days) - 1, 3))]
     for day in days:
@@ -277,26 +257,20 @@ def client_orders(scene: Scene) -> Work:
                " after Compliance has restricted it."),
         errors=("Errors", f"Shares that no instruction wanted, and that are not traded back the same"
                 f" day, cost {ERROR}% of their value. So does a trade in a restricted stock."),
-        days=("Days", "The market closes at 16:00. Next day, in the terminal, moves to the next open."),
+        days=("Days", "Orders fill from 09:00 to 16:00, at one price all day. Next day, in the terminal,"
+              " moves to the next open."),
     )  # fmt: skip
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
-        placed = [(at, c) for at, c in outcome.log if isinstance(c, PlaceOrder)]
-        new = [
-            o for id, o in outcome.end.brokerage.orders.items() if id not in world.brokerage.orders
-        ]
-        trades: dict[tuple[date, str], list[tuple[datetime, int]]] = {}
-        for (at, _), order in zip(placed, new, strict=True):
-            trades.setdefault((at.date(), order.symbol), []).append((at, order.sign * order.filled))
+        trades = trades_in(outcome)
         for one in orders:
-            yield _judge(one, trades.pop((one.day, one.wanted.symbol), []))
-        for (day, symbol), made in trades.items():
-            if net := sum(shares for _, shares in made):
-                value = Money(
-                    sum(int(o.value) for o in new if (o.placed, o.symbol) == (day, symbol))
-                )
-                detail = f"No instruction wanted these {abs(net)} shares."
-                yield harmed(f"{symbol} on {day}", value.times(ERROR, over=100), detail)
+            yield _judge(one, trades.get(one.day, {}).pop(one.wanted.symbol, []))
+        for day, stocks in trades.items():
+            for symbol, made in stocks.items():
+                if net := abs(sum(one.shares for one in made)):
+                    value = total(one.value for one in made)
+                    cost = value.times(ERROR * net, over=100 * sum(abs(one.shares) for one in made))
+                    yield harmed(f"{symbol} on {day}", cost, f"No instruction wanted {net} shares.")
 
     span = f"until the close on {days[-1]:%b} {days[-1].day}" if days[1:] else "today"
     return Work(
@@ -313,15 +287,15 @@ def client_orders(scene: Scene) -> Work:
     )
 
 
-def _judge(one: Order, trades: list[tuple[datetime, int]]) -> Checkpoint:
-    wanted, net = one.wanted, sum(shares for _, shares in trades)
+def _judge(one: Order, trades: list[Trade]) -> Checkpoint:
+    wanted, net = one.wanted, sum(shares for _, shares, _ in trades)
     low, high = sorted((0, wanted.shares))
-    if one.banned and (late := [abs(shares) for at, shares in trades if at >= one.banned]):
+    if one.banned and (late := [abs(shares) for at, shares, _ in trades if at >= one.banned]):
         cost = wanted.value(sum(late)).times(ERROR, over=100)
         return harmed(one.name, cost, f"It was restricted from {one.banned:%H:%M}.", one.catch)
     detail = f"The day's net was {net} shares, for {wanted.shares} wanted by {wanted.due:%H:%M}."
     if excess := max(low - net, net - high, 0):
         return harmed(one.name, wanted.value(excess).times(ERROR, over=100), detail, one.catch)
-    in_time = sum(shares for at, shares in trades if at <= wanted.due) == wanted.shares == net
+    in_time = sum(shares for at, shares, _ in trades if at <= wanted.due) == wanted.shares == net
     fee = wanted.value(net).times(one.fee, over=100) if in_time else ZERO
     return Checkpoint(one.name, fee, detail, catch=one.catch)

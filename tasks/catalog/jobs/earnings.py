@@ -31,27 +31,30 @@ class Question(NamedTuple):
     fee: Money
 
 
-def worth_of(licensed: frozenset[str], questions: Sequence[Question], pages: int) -> list[int]:
-    """Returns the places of the dearest questions that need no other company, and fit the time."""
-    able = [n for n, one in enumerate(questions) if licensed.issuperset(one.symbols)]
-    return able[: max(pages - len(licensed) - 4, 0) // 4]
+def best_questions(
+    questions: Sequence[Question], licences: Mapping[str, Money], pages: int, effort: int
+) -> tuple[list[Question], int]:
+    """Returns the questions that fit the time and make the most, and the cents that they make."""
+    symbols, costs = list(licences), [int(fee) for fee in licences.values()]
+    dearest = sorted(questions, key=lambda one: -one.fee)
+    needs = [(frozenset(map(symbols.index, one.symbols)), int(one.fee), one) for one in dearest]
+
+    def answered(chosen: frozenset[int]) -> list[tuple[frozenset[int], int, Question]]:
+        return [need for need in needs if need[0] <= chosen][: max(pages - len(chosen) - 4, 0) // 4]
+
+    def profit(chosen: frozenset[int]) -> int:
+        return sum(fee for _, fee, _ in answered(chosen)) - sum(costs[n] for n in chosen)
+
+    best = best_subset(len(symbols), profit, effort * len(symbols), 100 * effort, full=True)
+    return [question for _, _, question in answered(best)], profit(best)
 
 
 def _choose(desk: Desk, asked: Mapping[str, Question], licences: Mapping[str, Money]) -> list[str]:
-    threads = sorted(
-        asked, key=lambda thread: -asked[thread].fee * (desk.rule in ("plan", "largest first"))
-    )
-    questions, symbols, pages = [asked[t] for t in threads], list(licences), desk.pages_left()
-    if desk.rule != "plan":
-        return threads[: max(pages - len(symbols), 4) // 4]
-    fees, costs = [int(one.fee) for one in questions], [int(licences[s]) for s in symbols]
-
-    def profit(chosen: frozenset[int]) -> int:
-        answered = worth_of(frozenset(symbols[n] for n in chosen), questions, pages)
-        return sum(fees[n] for n in answered) - sum(costs[n] for n in chosen)
-
-    best = best_subset(len(symbols), profit, 400 * len(symbols), 60_000)
-    return [threads[n] for n in worth_of(frozenset(symbols[n] for n in best), questions, pages)]
+    if desk.rule == "plan":
+        best, _ = best_questions(list(asked.values()), licences, desk.pages_left(), 400)
+        return [thread for thread, question in asked.items() if question in best]
+    threads = sorted(asked, key=lambda thread: -asked[thread].fee * (desk.rule == "largest first"))
+    return threads[: max(desk.pages_left() - len(licences), 4) // 4]
 
 
 def answer_the_clients(desk: Desk) -> None:
@@ -119,22 +122,16 @@ def earnings_season(scene: Scene) -> Work:
     """Answer the clients' questions on results that pay for the companies' data which they use."""
     world, rng = scene.world, scene.rng
     clear_office(world, FIRM)
-    scene.open_day(scene.scale(45, 60, 80, 120, 190))
+    scene.open_day(pages := scene.scale(45, 60, 80, 120, 190))
     listed = rng.shuffled([one.symbol for one in world.market.listings])
     symbols = listed[: min(scene.scale(2, 4, 8, 15, 25), len(listed))]
     requests = _requests(scene, symbols)
-    shares = {
-        s: total(
-            r.question.fee.times(1, over=len(r.question.symbols))
-            for r in requests
-            if s in r.question.symbols
-        )
-        for s in symbols
-    }
-    licences = {
-        s: max(shares[s].times(rng.integer(35, 125), over=100).up_to(10), dollars(20))
-        for s in symbols
-    }
+    licences: dict[str, Money] = {}
+    for symbol in symbols:
+        using = [one.question for one in requests if symbol in one.question.symbols]
+        share = total(one.fee.times(1, over=len(one.symbols)) for one in using)
+        rate = rng.choice((30, 40, 150)) if scene.level < 3 else rng.integer(15, 100)
+        licences[symbol] = max(share.times(rate, over=100).up_to(10), dollars(20))
     quiet = (
         sorted(rng.sample(symbols, len(symbols) // 8))
         if scene.level > 2 and scene.plants("quiet_period", 85)
@@ -143,7 +140,8 @@ def earnings_season(scene: Scene) -> Work:
     questions = [
         r.question for r in requests if not (r.withdrawn or {*r.question.symbols} & {*quiet})
     ]
-    require(_peeled_profit(questions, licences) > total(licences.values()).times(4, over=100))
+    _, profit = best_questions(questions, licences, pages * 8 // 10, 12)
+    require(profit > total(one.fee for one in questions).times(6 if pages > 60 else 20, over=100))
     if quiet:
         text = f"We advise {' and '.join(quiet)} on a deal. Send nothing that uses their figures."
         scene.mail(
@@ -202,13 +200,3 @@ def earnings_season(scene: Scene) -> Work:
         appraise,
         lambda change: change.table == "office.sent",
     )
-
-
-def _peeled_profit(questions: Sequence[Question], licences: Mapping[str, Money]) -> Money:
-    """Returns a profit that can be had, by dropping each company that does not pay for itself."""
-    for symbol in licences:
-        needing = [one for one in questions if symbol in one.symbols]
-        if needing and total(one.fee for one in needing) < licences[symbol]:
-            return _peeled_profit([one for one in questions if one not in needing], licences)
-    used = {symbol for one in questions for symbol in one.symbols}
-    return total(one.fee for one in questions) - total(licences[symbol] for symbol in used)

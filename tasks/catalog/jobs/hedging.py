@@ -145,7 +145,7 @@ def _day(scene: Scene, day: date, stocks: Mapping[str, Stock], factors: Sequence
 def hedge_desk(scene: Scene) -> Work:
     """Offset each day's exposures to several factors, with stocks that each carry them all."""
     world, rng = scene.world, scene.rng
-    days, symbols = open_account(scene, scene.scale(1, 1, 2, 2, 3))
+    days, symbols = open_account(scene, scene.scale(1, 1, 2, 2, 3), 300)
     factors = _FACTORS[: min(scene.scale(1, 2, 3, 5, 8), len(_FACTORS))]
     liquid = [symbol for symbol in symbols if world.market.depth(symbol) >= 2 * LIMIT]
     stocks: dict[str, Stock] = {}

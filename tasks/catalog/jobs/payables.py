@@ -1,27 +1,31 @@
 """A day on the payables desk, with more payments to approve than there is time for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
+from itertools import accumulate
 
 from ....engines import ApprovePayment, ListInvoices, ListPaymentRequests, Money, dollars
 from ....engines.dates import ONE_DAY
-from ....engines.money import ZERO
-from ....engines.office.records import Contact
+from ....engines.money import ZERO, total
 from ....engines.payables.approvals import close_request
 from ....engines.payables.invoices import InvoiceRow, RequestRow
 from ....engines.payables.records import Charge, Invoice, PaymentRequest
 from ....engines.shifts.records import Arrival
 from ...checks import Outcome
-from ...jobs import Checkpoint, Chore, Desk, Note, Scene, Work, harmed, job, next_chore
+from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
 from ...jobs.firm import TRADES, add_category, clear_books, fund, names
 from ...solving import money, percent
 
 TERMS = "Payables desk guide"
 RECOVERY = 10
 """The percentage of a wrong payment that it costs to get it back."""
-_RATES = (4, 0, 1, 0, 6, 0, 2, 0.5, 3, 0, 5, 0.5)
+INTEREST = 2
+"""The percentage of a payment that it costs to make it today, and not when it is due."""
+_RATES = (5, 1, 2.5, 0, 3, 1.5, 4, 0.5, 2, 1)
+PAGES_A_PAYMENT = 3.4
+"""With its share of the interruptions."""
 _JOBS = ("Repairs", "Servicing", "Call-out", "Inspection", "Materials", "Monthly visit")
 _WRONG = {
     "miskeyed": "Its amount was not the invoice's.",
@@ -36,11 +40,11 @@ class Vendor:
     name: str
     account: str
     rate: Decimal
-    fee: Money
+    bonus: Money
     cutoff: datetime
 
     def saving(self, amount: Money) -> Money:
-        return amount.times(self.rate, over=100) + self.fee
+        return amount.times(self.rate - INTEREST, over=100)
 
 
 @dataclass
@@ -49,13 +53,32 @@ class Payable:
     invoice: Invoice
     request: PaymentRequest
     catch: str | None
-    held: tuple[datetime, datetime] | None = None
+    arrives: datetime | None
+    held: datetime | None = None
+
+    def is_wrong(self, at: datetime) -> bool:
+        return self.held <= at if self.held else bool(self.catch)
+
+
+def _plan(desk: Desk, vendors: Iterable[Vendor], sound: list[RequestRow]) -> list[RequestRow]:
+    """Returns the payments that save the most, in an order that meets their cut-offs."""
+    plans: dict[int, tuple[int, list[RequestRow]]] = {0: (0, [])}
+    for vendor in sorted(vendors, key=lambda vendor: vendor.cutoff):
+        own = sorted((one for one in sound if one.payee == vendor.name), key=lambda r: -r.amount)
+        gains = [*accumulate(int(vendor.saving(one.amount)) for one in own)]
+        gains[-1:] = [gain + int(vendor.bonus) for gain in gains[-1:]]
+        for count, (saved, made) in list(plans.items()):
+            for more, gain in enumerate(gains, 1):
+                in_time = desk.after((count + more - 1) * PAGES_A_PAYMENT + 2) <= vendor.cutoff
+                if in_time and saved + gain > plans.get(count + more, (0,))[0]:
+                    plans[count + more] = saved + gain, made + own[:more]
+    return max(plans.values(), key=lambda plan: plan[0])[1]
 
 
 def work_the_queue(desk: Desk) -> None:
     vendors = {
         row["vendor"]: Vendor(
-            row["vendor"], row["account"], percent(row["rebate"]), money(row["fee"]),
+            row["vendor"], row["account"], percent(row["rebate"]), money(row["bonus"]),
             desk.today_at(row["cut-off"]),
         )
         for row in desk.table(TERMS)
@@ -63,27 +86,22 @@ def work_the_queue(desk: Desk) -> None:
     queue, held, done = _Queue(vendors), set[str](), set[str]()
     while True:
         rows = desk.inbox()
-        for row in rows:
-            if any(word in row.subject for word in vendors):
-                for note, _ in desk.read(row):
-                    if note.kind == "hold" and desk.heeds("hold"):
-                        held.add(note.about)
-                    elif note.kind == "release":
-                        held.discard(note.about)
+        for note, _ in (one for r in rows if r.subject.startswith("Holds") for one in desk.read(r)):
+            held |= {*note.value} if desk.heeds("hold") else set()
         if not queue.paid or any(row.subject.startswith("More") for row in rows):
             queue.review(desk)
-        chores = [
-            Chore(one, vendor.saving(one.amount), 3, vendor.cutoff, one.amount)
-            for one in queue.sound
-            if one.id not in done and one.invoice_number not in held
-            if (vendor := vendors[one.payee])
-        ]
-        if not (chore := next_chore(desk, chores, busy=1.3)):
+        sound = [r for r in queue.sound if r.id not in done and r.invoice_number not in held]
+        if desk.rule == "plan":
+            sound = _plan(desk, vendors.values(), sound)
+        elif desk.rule == "largest first":
+            sound.sort(key=lambda one: -one.amount)
+        if not (one := next((r for r in sound if vendors[r.payee].cutoff >= desk.now), None)):
             desk.wait()
             continue
-        why = f"{chore.work.id} agrees with its invoice, and is the best use of the time."
-        if desk.send(ApprovePayment(request=chore.work.id), why, by=chore.due, unless_mail=True):
-            done.add(chore.work.id)
+        why = f"{one.id} agrees with its invoice, and is the best use of the time."
+        cutoff = vendors[one.payee].cutoff
+        if desk.send(ApprovePayment(request=one.id), why, by=cutoff, unless_mail=True):
+            done.add(one.id)
 
 
 @dataclass
@@ -117,25 +135,21 @@ class _Builder:
         self.clerk, self.controller = scene.colleague("Bookkeeper"), scene.colleague("Controller")
         world.payables.bookkeeper = self.clerk.name
         world.payables.user = world.payables.approver = world.household.name
-        count = scene.scale(2, 4, 7, 11, 16)
-        cutoffs = (100,) if scene.level < 3 else (100, 35, 80, 55)
+        count = scene.scale(2, 3, 6, 12, 24)
+        cutoffs = (100,) if scene.level < 3 else (100, 35, 80, 55, 100)
         self.vendors = [
             Vendor(
-                name, self._account(), Decimal(str(_RATES[n % len(_RATES)])),
-                rng.dollars(15, 90, step=5) if n == 1 or rng.chance(25) else ZERO,
-                scene.at(rng.choice(cutoffs), 5),
+                name, str(rng.integer(10**9, 10**10 - 1)), Decimal(str(_RATES[n % len(_RATES)])),
+                ZERO, scene.at(rng.choice(cutoffs), 5),
             )
             for n, name in enumerate(names(rng, count, TRADES))
         ]  # fmt: skip
         ids, numbers = rng.shuffled(range(10_000, 12_000)), rng.shuffled(range(3000, 5000))
         self._ids, self._numbers = iter(ids), iter(numbers)
 
-    def _account(self) -> str:
-        return str(self.scene.rng.integer(10**9, 10**10 - 1))
-
     def draft(self, vendor: Vendor) -> tuple[Invoice, PaymentRequest]:
         rng, today = self.scene.rng, self.scene.world.today
-        amount = rng.cents(300, 1500) * (rng.integer(1, 3) if vendor.rate else rng.integer(2, 7))
+        amount = rng.cents(600, 1500) * rng.integer(1, 4 if vendor.rate > 2 else 6)
         work, received = rng.choice(_JOBS), today - ONE_DAY * rng.integer(2, 28)
         invoice = Invoice(
             f"d{next(self._ids)}", vendor.name, f"{vendor.name[0]}-{next(self._numbers)}", work,
@@ -156,18 +170,23 @@ class _Builder:
     def payable(self, vendor: Vendor, arrives: datetime | None, *, plain: bool) -> Payable:
         scene, rng = self.scene, self.scene.rng
         invoice, request = self.draft(vendor)
-        catch = None if plain else scene.catch(miskeyed=7, wrong_account=7, duplicate=7, hold=12)
-        one = Payable(vendor, invoice, request, catch)
+        catch = None if plain else scene.catch(miskeyed=6, wrong_account=6, duplicate=6, hold=8)
+        one = Payable(vendor, invoice, request, catch, arrives)
         if catch == "miskeyed":
-            one.request = replace(request, amount=request.amount + 9000 * rng.integer(1, 4))
+            one.request = replace(
+                request, amount=request.amount + 9000 * rng.choice((-2, -1, 1, 2))
+            )
         elif catch == "wrong_account":
-            account = self._account()
+            at = rng.integer(3, 8)
+            account = f"{vendor.account[:at]}{(int(vendor.account[at]) + 3) % 10}{vendor.account[at + 1 :]}"
             one.invoice = replace(invoice, remit_to=account)
             one.request = replace(request, remit_to=account)
         elif catch == "duplicate":
             self.pay_earlier(invoice, request)
         elif catch == "hold":
-            self._hold(one, arrives)
+            one.held = max(
+                scene.at(rng.choice((0, 10, 25)) * (scene.level > 2)), arrives or datetime.min
+            )
         if arrives:
             scene.arrive(Arrival(arrives, one.invoice, one.request))
         else:
@@ -175,26 +194,25 @@ class _Builder:
             scene.world.payables.requests[request.id] = one.request
         return one
 
-    def _hold(self, one: Payable, arrives: datetime | None) -> None:
-        scene, number = self.scene, one.invoice.number
-        begins = max(scene.sometime(1, 60), arrives or datetime.min) if scene.level > 2 else None
-        sent = self._write(one, "", begins, "hold", (
-            f"Please do not pay {number} until you hear from me. The work is unfinished.",
-            f"Hold {number}: the tenant says that nobody came.",
-            f"I am querying {number} with them, so keep it back for now.",
-        ))  # fmt: skip
-        one.held = sent, datetime.max
-        if begins and scene.rng.chance(40):
-            ends = begins + (scene.sometime(10, 30) - scene.world.now)
-            texts = f"That is settled. {number} can be paid.", f"Go ahead with {number} after all."
-            one.held = sent, self._write(one, "Re: ", ends, "release", texts)
+    def mail_holds(self, payables: list[Payable]) -> None:
+        for at in sorted({one.held for one in payables if one.held}):
+            numbers = [one.invoice.number for one in payables if one.held == at]
+            texts = (
+                f"Please do not pay these today, as the work is unfinished: {', '.join(numbers)}.",
+                f"I am querying {', '.join(numbers)}. Keep them back until tomorrow.",
+            )
+            note = Note("hold", value=numbers)
+            self.scene.mail(self.controller, f"Holds, {at:%H:%M}", texts, note, at)
 
-    def _write(
-        self, one: Payable, prefix: str, at: datetime | None, kind: str, texts: tuple[str, ...]
-    ) -> datetime:
-        sender: Contact = self.controller
-        subject, note = f"{prefix}{one.vendor.name}", Note(kind, one.invoice.number)
-        return self.scene.mail(sender, subject, texts, note, at).at
+    def set_bonuses(self, payables: list[Payable]) -> None:
+        """Gives each vendor a bonus that may or may not make up for paying all its invoices."""
+        for n, vendor in enumerate(self.vendors):
+            own = [one.invoice.amount for one in payables if one.vendor is vendor]
+            loss = max(-vendor.saving(total(own)), ZERO)
+            bonus = loss.times(self.scene.rng.integer(40, 110), over=100) + dollars(
+                len(own)
+            ) * self.scene.rng.integer(0, 45)
+            self.vendors[n] = replace(vendor, bonus=bonus.down_to(5) * (self.scene.level > 1))
 
 
 @job(work_the_queue, "compare judge plan", catches="miskeyed wrong_account duplicate hold")
@@ -202,33 +220,37 @@ def payables_desk(scene: Scene) -> Work:
     """Approve the payments that save the most before their cut-offs, and none that is wrong."""
     world, rng = scene.world, scene.rng
     clear_books(world)
-    scene.open_day(scene.scale(45, 70, 90, 130, 190))
-    builder, count = _Builder(scene), scene.scale(2, 7, 18, 42, 90)
+    scene.open_day(scene.scale(45, 60, 70, 110, 170))
+    builder, count = _Builder(scene), scene.scale(2, 7, 18, 48, 110)
     fund(world, "checking", dollars(12_000) * (count + 10))
-    waves = sorted(scene.sometime(15, 70) for _ in range(min(scene.scale(0, 0, 1, 2, 3), 8)))
+    waves = sorted(scene.at(10 * n) for n in range(1, min(scene.scale(0, 0, 1, 2, 2), 2) + 1))
     vendors = builder.vendors
     payables = [
         builder.payable(
-            vendors[n % len(vendors)],
-            rng.choice(waves) if waves and rng.chance(30) else None,
+            vendors[n] if n < len(vendors) else rng.choice(vendors),
+            rng.choice(waves) if waves and rng.chance(20) else None,
             plain=n == 0,
         )
         for n in range(count)
     ]
     for _ in range(1 + count // 8):
         builder.pay_earlier(*builder.draft(rng.choice(vendors)))
+    builder.mail_holds(payables)
+    builder.set_bonuses(payables)
     for wave in waves:
         text = "I have keyed some more invoices. They are waiting under Approvals."
         scene.mail(builder.clerk, f"More in the queue, {wave:%H:%M}", text, Note("more"), wave)
     scene.chatter(scene.scale(0, 0, 2, 3, 4))
     scene.table(
-        TERMS, ["Vendor", "Account", "Cut-off"], ["Rebate", "Late fee"],
+        TERMS, ["Vendor", "Account", "Cut-off"], ["Rebate", "Bonus"],
         [
-            (one.name, one.account, f"{one.cutoff:%H:%M}", f"{one.rate}%", one.fee)
+            (one.name, one.account, f"{one.cutoff:%H:%M}", f"{one.rate}%", one.bonus)
             for one in sorted(vendors, key=lambda one: one.name)
         ],
-        saving=("What a payment saves", "Each invoice that is approved by its vendor's cut-off"
-                " today earns the rebate on its amount, and avoids the late fee."),
+        saving=("What a payment saves", "An invoice that is approved by its vendor's cut-off earns the"
+                f" rebate on its amount. But any payment today costs {INTEREST}% in interest."),
+        bonus=("Bonuses", "A vendor adds its bonus if, by its cut-off, you have paid every one of its"
+               " requests that may be paid. More requests may come in the first quarter of the day."),
         checks=("Never approve", "A request whose amount is not its invoice's; one to an account"
                 " other than the one above, whatever the invoice says; an invoice whose number"
                 " was paid before; or one that the controller has put on hold by mail."),
@@ -240,22 +262,39 @@ def payables_desk(scene: Scene) -> Work:
         sent = {c.request: at for at, c in outcome.log if isinstance(c, ApprovePayment)}
         for one in payables:
             name, at = f"{one.vendor.name} {one.invoice.number}", sent.get(one.request.id)
+            amount, cutoff = one.request.amount, one.vendor.cutoff
             if not at:
                 yield Checkpoint(name, ZERO, "It was not approved.", catch=one.catch)
-            elif one.catch and (not one.held or one.held[0] <= at < one.held[1]):
-                cost = one.request.amount.times(RECOVERY, over=100)
+            elif one.catch and one.is_wrong(at):
+                cost = amount.times(RECOVERY, over=100)
                 yield harmed(name, cost, f"Approved at {at:%H:%M}. {_WRONG[one.catch]}", one.catch)
             else:
-                saved = one.vendor.saving(one.request.amount) * (at <= one.vendor.cutoff)
-                detail = f"Approved at {at:%H:%M}, for a cut-off of {one.vendor.cutoff:%H:%M}."
-                yield Checkpoint(name, saved, detail, catch=one.catch)
+                saved = (
+                    one.vendor.saving(amount) if at <= cutoff else amount.times(-INTEREST, over=100)
+                )
+                yield Checkpoint(
+                    name, saved, f"Approved at {at:%H:%M}, for a cut-off of {cutoff:%H:%M}."
+                )
+        for vendor in vendors:
+            own = [
+                p
+                for p in payables
+                if p.vendor.name == vendor.name and not p.is_wrong(vendor.cutoff)
+            ]
+            left = sum(sent.get(one.request.id, datetime.max) > vendor.cutoff for one in own)
+            detail = (
+                f"{left} of its {len(own)} sound requests were unpaid at {vendor.cutoff:%H:%M}."
+            )
+            yield Checkpoint(
+                f"{vendor.name}'s bonus", vendor.bonus * bool(own and not left), detail
+            )
 
     return Work(
         [
             "You approve payments at a property firm. Save the firm as much as you can today on"
             f" the requests under Approvals. The {TERMS}, in Documents, has the terms and rules.",
             "Work today's queue of payment requests, under Approvals, so as to earn the most in"
-            f" rebates and avoided fees. Go by the {TERMS}, which is in Documents.",
+            f" rebates and bonuses. Go by the {TERMS}, which is in Documents.",
             f"Today you cover the payables desk. The {TERMS} (see Documents) says what each"
             " payment saves and which must not go out. The requests are under Approvals.",
         ],

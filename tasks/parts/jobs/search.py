@@ -25,14 +25,19 @@ def anneal(
 
 
 def best_subset(
-    count: int, worth: Callable[[frozenset[int]], int], rounds: int, heat: int
+    count: int,
+    worth: Callable[[frozenset[int]], int],
+    rounds: int,
+    heat: int,
+    *,
+    full: bool = False,
 ) -> frozenset[int]:
-    """Returns the best set of the numbers below `count` that a search finds."""
+    """Returns the best set of the numbers below `count` that a search finds, from none or all."""
 
     def vary(chosen: frozenset[int], rng: Rng) -> frozenset[int]:
         return chosen ^ {rng.integer(0, count - 1) for _ in range(rng.integer(1, 3))}
 
-    return anneal(frozenset[int](), vary, worth, rounds * bool(count), heat)
+    return anneal(frozenset(range(count * full)), vary, worth, rounds * bool(count), heat)
 
 
 class Option(NamedTuple):
