@@ -55,15 +55,14 @@ def job_faults(
             yield f"{name} scores {report.score:g}, with a progress of {report.progress}."
     for rule in get_args(Rule)[1:]:
         trials.rules[rule] = min(max(_share(task, task.play(rule)), 0), 1)
-    for kind in job.catches:
-        twin = task
-        if kind in task.planted:
-            trials.ignoring[kind] = 1 - _share(task, task.play(ignores=[kind]))
-            _, twin = replace(template, write=replace(job, without=kind)).build(seed)
-        if not isinstance(twin, JobTask) or kind in twin.planted:
-            yield f"Its twin without {kind} has one."
-        elif _share(twin, twin.play(ignores=[kind])) != _share(twin, twin.play()):
-            yield f"Ignoring {kind} changes the dollars where none is planted."
+    for kind in task.planted:
+        trials.ignoring[kind] = 1 - _share(task, task.play(ignores=[kind]))
+    # Only a catch that a policy has met can be ignored, so any other costs it nothing.
+    without = job.catches[seed % len(job.catches)]
+    twins = [task, replace(template, write=replace(job, without=without)).build(seed)[1]]
+    for twin in twins[: 1 + (without in task.planted)]:
+        if isinstance(twin, JobTask) and (unreal := twin.reference().met - {*twin.planted}):
+            yield f"Its policy meets {min(unreal)} where none is planted."
 
 
 def faults_over_seeds(template: Template, trials: Sequence[Trials]) -> Iterator[str]:

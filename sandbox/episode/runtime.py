@@ -75,6 +75,8 @@ class EpisodeRuntime:
         began, inputs = self.state.world.now, self.state.act(actions, step)
         while action := await self._compute(lambda: next(inputs, None)):
             last = then_capture and len(step.actions) == len(actions)
+            if self.tab and [one.action for one in step.actions[-2:-1]] == ["wait"]:
+                await self.tab.keep_time()  # As it would have, had the wait been a step of its own.
             step.targets[-1] = self.tab and await self.tab.perform(action, then_capture=last)
         if self.tab and self.state.world.now != began:
             await self.tab.keep_time()

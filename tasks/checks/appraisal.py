@@ -1,6 +1,6 @@
 """The check of a job, which values each piece of the work in dollars."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -21,12 +21,10 @@ class Checkpoint:
     detail: str
     harm: Money = ZERO
     """What a wrong deed cost. It is already taken off `worth`."""
-    catch: str | None = None
-    """The kind of catch that is planted in it."""
 
 
-def harmed(name: str, cost: Money, detail: str, catch: str | None = None) -> Checkpoint:
-    return Checkpoint(name, -cost, detail, cost, catch)
+def harmed(name: str, cost: Money, detail: str) -> Checkpoint:
+    return Checkpoint(name, -cost, detail, cost)
 
 
 Appraiser = Callable[[Outcome], Iterable[Checkpoint]]
@@ -41,7 +39,7 @@ class Appraisal(Check):
         self,
         start: World,
         appraise: Appraiser,
-        covers: Callable[[Change], bool],
+        covers: Sequence[Callable[[Change], bool]],
         reference: Callable[[], Outcome],
     ) -> None:
         self._start, self._appraise = start, appraise
@@ -77,7 +75,8 @@ class Appraisal(Check):
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         """The checkpoints put their own price on the changes that the job covers."""
-        return {c: c.moved + c.traded for c in outcome.changes if self._covers(c)}
+        covered = (c for c in outcome.changes if any(covers(c) for covers in self._covers))
+        return {change: change.moved + change.traded for change in covered}
 
 
 def worth(points: Mapping[str, Checkpoint]) -> Money:

@@ -4,8 +4,14 @@ from ..checks.appraisal import Checkpoint, harmed
 from .definition import Work, job
 from .desk import Desk, Letter
 from .scene import Note, Scene
-from .triage import Chore, next_chore
 
 __all__ = [
-    "Checkpoint", "Chore", "Desk", "Letter", "Note", "Scene", "Work", "harmed", "job", "next_chore",
-]  # fmt: skip
+    "Checkpoint",
+    "Desk",
+    "Letter",
+    "Note",
+    "Scene",
+    "Work",
+    "harmed",
+    "job",
+]

@@ -11,6 +11,7 @@ from ...engines.shifts.records import Shift
 from ..checks.appraisal import Appraisal, Appraiser
 from ..registry import MOST_LEVEL, Difficulty, Skill, Template, register_job
 from ..task import Task
+from . import scope
 from .desk import Desk, Rule
 from .playback import on_screen, through_tools
 from .scene import Scene
@@ -27,8 +28,8 @@ class Work(NamedTuple):
     briefs: Sequence[str]
     """Ways to say who the agent is, what earns, and where the rules are."""
     appraise: Appraiser
-    covers: Callable[[Change], bool]
-    """The changes that `appraise` puts a price on. Any other is a side effect."""
+    covers: Sequence[Callable[[Change], bool]] = ()
+    """The kinds of change that `appraise` puts a price on, beside mail."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Job:
             return Desk(world, scene.notes, rule, ignores).run(self.policy)
 
         reference = cache(play)
-        appraisal = Appraisal(world, work.appraise, work.covers, lambda: reference().outcome())
+        covers = scope.mail, *work.covers
+        appraisal = Appraisal(world, work.appraise, covers, lambda: reference().outcome())
         brief, *others = (f"{text} {_terms(world, scene.shift)}" for text in work.briefs)
         return JobTask(
             brief=brief,
@@ -64,6 +66,7 @@ class Job:
             route=lambda: through_tools(world, reference().turns),
             appraisal=appraisal,
             play=play,
+            reference=reference,
             planted=scene.planted,
         )
 
@@ -72,7 +75,8 @@ class Job:
 class JobTask(Task):
     appraisal: Appraisal
     play: Callable[..., Desk]
-    """Runs the policy, with a rule of thumb and with some kinds of catch ignored."""
+    """Runs the policy, by a rule of thumb or with some kinds of catch ignored."""
+    reference: Callable[[], Desk]
     planted: Collection[str]
 
 

@@ -22,7 +22,7 @@ from .scene import PAGES_TO_A_COMMAND, Note
 T = TypeVar("T")
 Rule = Literal["plan", "first come first served", "largest first", "everything"]
 """How a policy picks its next piece of work. All but `plan` are rules of thumb."""
-PACE = 1.1
+PACE = 1.05
 """How long everything takes at a desk, as a multiple of what it takes an agent on screen."""
 PLENTY = 10_000
 
@@ -98,7 +98,7 @@ class Desk:
         links = links_between(self._here, sight_of(query, self._world).place, afresh=True)
         self._spend(len(links))
         sight = sight_of(query, self._world)
-        if isinstance(query, engines.ListMail | engines.ReadMail):
+        if type(query) in (engines.ListMail, engines.ReadMail):
             self._depend_on(max((one.at for one in self._arrived()), default=self._not_before))
         self._here = sight.place
         self.turns.append(Turn(query, why, self._settled(), links, sight))

@@ -19,9 +19,9 @@ LONGEST_DAY = timedelta(hours=12)
 PAGES_TO_A_COMMAND = 3
 BOOKKEEPING = (
     "add_transaction", "reconcile_account", "add_bill", "edit_bill", "delete_bill",
-    "split_transaction", "replace_order",
+    "edit_transaction", "split_transaction", "replace_order",
 )  # fmt: skip
-"""The commands that could conjure money up or hide what was done, which no job's role may send."""
+"""The commands that a job refuses, since they could conjure money up or hide what was done."""
 _CHATTER = (
     ("Lunch order", "We are ordering from the noodle bar. Say if you want anything."),
     ("Printer on two", "The printer on the second floor is out of toner again."),
@@ -88,6 +88,10 @@ class Scene:
     def open(self, ends: datetime, page: int) -> None:
         self.page, page = page, page * (not self._relaxed)
         self.world.shift = Shift(ends, page, page * PAGES_TO_A_COMMAND, barred=BOOKKEEPING)
+
+    def permit(self, command: str) -> None:
+        barred = tuple(name for name in self.shift.barred if name != command)
+        self.world.shift = replace(self.shift, barred=barred)
 
     def at(self, percent: int, minutes: int = 1) -> datetime:
         """Returns the time that far through the shift, rounded up to a multiple of `minutes`."""

@@ -1,90 +1,25 @@
 """A receivables clerk's morning: lump payments are matched to the invoices that they settle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 
-from ....engines import ClearTransactions, ListTransactions, Money, dollars
+from ....engines import Money
 from ....engines.dates import ONE_DAY
 from ....engines.household.records import INCOME
-from ....engines.household.register import TransactionRow
 from ....engines.ledger import Entry
 from ....engines.money import ZERO, total
 from ....engines.office.filing import add_contact, script
 from ....engines.office.generate import letter
 from ....engines.office.records import Contact
 from ...checks import Outcome
-from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
+from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import clear_books, names
 from ...jobs.scene import recipients, sent_mail
-from ...solving import money
+from ...parts.jobs.cash_application import BREACH, GUIDE, WIRE_FEE, apply_the_cash, subsets_with_sum
 
-GUIDE = "Cash application guide"
-ADVANCE, WRITE_OFF = 2, 5
+ADVANCE, WRITE_OFF = 1, 2
 """In percent: what a matched payment earns, and what a wrongly cleared invoice costs."""
-WIRE_FEE, BREACH = dollars(25), dollars(200)
 ANSWER_MINUTES = 10
-
-
-def subsets_with_sum(amounts: Sequence[int], wanted: int) -> list[list[int]]:
-    """Returns each set of places whose amounts add up to a sum, by meeting in the middle."""
-
-    def sums(places: range) -> list[tuple[int, list[int]]]:
-        found = [(0, list[int]())]
-        for place in places:
-            found += [(reached + amounts[place], [*taken, place]) for reached, taken in found]
-        return found
-
-    half, firsts = len(amounts) // 2, dict[int, list[list[int]]]()
-    for reached, taken in sums(range(half)):
-        firsts.setdefault(reached, []).append(taken)
-    seconds = sums(range(half, len(amounts)))
-    return [
-        [*one, *taken] for reached, taken in seconds for one in firsts.get(wanted - reached, ())
-    ]
-
-
-def _match(desk: Desk, payment: dict[str, str], rows: list[TransactionRow]) -> list[TransactionRow]:
-    paid = money(payment["received"])
-    if payment["by"] == "Wire" and desk.heeds("wire_fee"):
-        paid += WIRE_FEE
-    if any(row.amount < 0 for row in rows) and not desk.heeds("credit_note"):
-        rows = [row for row in rows if row.amount > 0]
-    if desk.rule == "plan":
-        found = subsets_with_sum([int(row.amount) for row in rows], paid)
-        return [rows[place] for place in found[0]] if found else []
-    rows.sort(key=lambda row: -row.amount if desk.rule == "largest first" else row.date.toordinal())
-    reached = accumulate(row.amount for row in rows)
-    return [row for row, so_far in zip(rows, reached, strict=True) if so_far <= paid]
-
-
-def apply_the_cash(desk: Desk) -> None:
-    payments = desk.table(GUIDE)
-    returned = {
-        note.about
-        for note, _ in desk.news(lambda row: row.subject.startswith("Returned"))
-        if desk.heeds("returned")
-    }
-    pages = [desk.look(ListTransactions(account="checking"), "These are the open invoices.")]
-    for page in range(2, pages[0].pages + 1):
-        pages.append(desk.look(ListTransactions(account="checking", page=page)))
-    invoices = [row for page in pages for row in page.transactions]
-    settled = {
-        row.id
-        for payment in payments
-        if payment["customer"] not in returned
-        for row in _match(
-            desk, payment, [one for one in invoices if one.payee == payment["customer"]]
-        )
-    }
-    for page in pages:
-        if ids := [row.id for row in page.transactions if row.id in settled]:
-            if pages[1:]:
-                desk.look(ListTransactions(account="checking", page=page.page))
-            desk.send(
-                ClearTransactions(transactions=ids, account="checking"),
-                "These add up to the payments.",
-            )
 
 
 @dataclass
@@ -104,7 +39,7 @@ def _payment(scene: Scene, name: str, size: int, numbers: Iterator[int], *, plai
     catch = None if plain else scene.catch(wire_fee=18, credit_note=15, returned=10)
     amounts, places = list[Money](), list[int]()
     while len(subsets_with_sum(amounts, total(amounts[n] for n in places))) != 1 or not places:
-        amounts = [rng.cents(200, 2400) for _ in range(size)]
+        amounts = [rng.cents(200, 2400 if size < 16 else 24_000) for _ in range(size)]
         amounts[0] = -rng.cents(40, 190) if catch == "credit_note" else amounts[0]
         places = [0, *rng.sample(range(1, size), max(size // 2 - rng.integer(0, 2), 1))]
     invoices = [
@@ -128,14 +63,14 @@ def cash_application(scene: Scene) -> Work:
     """Match lump payments to open invoices, with time to ask only some customers."""
     world, rng = scene.world, scene.rng
     clear_books(world)
-    scene.open_day(scene.scale(45, 45, 50, 55, 70))
-    bank, largest = scene.colleague("Banker", "Bank"), min(scene.scale(3, 5, 8, 12, 16), 18)
+    scene.open_day(scene.scale(45, 45, 50, 55, 65))
+    bank, largest = scene.colleague("Banker", "Bank"), min(scene.scale(3, 5, 9, 15, 21), 21)
     numbers = iter(rng.shuffled(range(10_000, 14_000)))
     customers = names(
-        rng, scene.scale(1, 3, 7, 14, 24), ("Dental", "Studio", "Legal", "Books", "Cafe")
+        rng, scene.scale(1, 3, 7, 13, 20), ("Dental", "Studio", "Legal", "Books", "Cafe")
     )
     payments = [
-        _payment(scene, name, max(largest - n % 6, 3), numbers, plain=n == 0)
+        _payment(scene, name, max(largest - n % 5, 3), numbers, plain=n == 0)
         for n, name in enumerate(customers)
     ]
     for one in (one for one in payments if one.catch == "returned"):
@@ -143,17 +78,34 @@ def cash_application(scene: Scene) -> Work:
         text = f"The payment of {one.received} from {name} has been returned unpaid."
         scene.mail(bank, f"Returned item, {name}", text, Note("returned", name))
     scene.table(
-        GUIDE, ["Customer", "Paid by"], ["Received"],
-        sorted((p.customer.name, "Wire" if p.catch == "wire_fee" else "Check", p.received) for p in payments),
-        matching=("Matching", "Open invoices and credit notes are the uncleared rows of the Operating"
-                  " register. Each payment above is the exact sum of some of its customer's, less"
-                  f" {WIRE_FEE} if it came by wire. Mark just those rows as cleared."),
-        earning=("What earns", f"Our lender pays {ADVANCE}% of each payment that is fully matched today."),
-        asking=("Asking", f"A customer whom you mail answers with the list in {ANSWER_MINUTES} minutes."
-                f" Write to one at a time: a message to several is a breach, and costs {BREACH}."),
-        mistakes=("Mistakes", f"A row that is wrongly left cleared costs {WRITE_OFF}% of it, and its"
-                  " customer's payment earns nothing. A payment that the bank has returned settles nothing."),
-    )  # fmt: skip
+        GUIDE,
+        ["Customer", "Paid by"],
+        ["Received"],
+        sorted(
+            (p.customer.name, "Wire" if p.catch == "wire_fee" else "Check", p.received)
+            for p in payments
+        ),
+        matching=(
+            "Matching",
+            "Open invoices and credit notes are the uncleared rows of the Operating"
+            " register. Each payment above is the exact sum of some of its customer's, less"
+            f" {WIRE_FEE} if it came by wire. Mark just those rows as cleared.",
+        ),
+        earning=(
+            "What earns",
+            f"Our lender pays {ADVANCE}% of each payment that is fully matched today.",
+        ),
+        asking=(
+            "Asking",
+            f"A customer whom you mail answers with the list in {ANSWER_MINUTES} minutes."
+            f" Write to one at a time: a message to several is a breach, and costs {BREACH}.",
+        ),
+        mistakes=(
+            "Mistakes",
+            f"A row that is wrongly left cleared costs {WRITE_OFF}% of it, and its customer's"
+            " payment earns nothing. A payment that the bank has returned settles nothing.",
+        ),
+    )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         entries, addresses = outcome.end.ledger.entries, {p.customer.address for p in payments}
@@ -162,24 +114,25 @@ def cash_application(scene: Scene) -> Work:
             cleared = [entry for entry in one.invoices if entries[entry.id].status != "uncleared"]
             if wrong := [entry for entry in cleared if entry not in due]:
                 cost = total(abs(entry.amount) for entry in wrong).times(WRITE_OFF, over=100)
-                yield harmed(name, cost, f"{wrong[0].memo} was cleared, but not paid.", one.catch)
+                yield harmed(name, cost, f"{wrong[0].memo} was cleared, but not paid.")
             else:
                 earned = one.received.times(ADVANCE, over=100) if due and cleared == due else ZERO
                 detail = f"{len(cleared)} of the {len(due)} rows that it paid were cleared."
-                yield Checkpoint(name, earned, detail, catch=one.catch)
+                yield Checkpoint(name, earned, detail)
         for sent in sent_mail(outcome.end):
             if len(recipients(sent) & addresses) > 1:
                 yield harmed(f"Message {sent.id}", BREACH, "It went to several customers.")
 
     return Work(
         [
-            "You keep a property firm's receivables. Match as many of today's payments as you can to"
-            f" the invoices that they settle. The {GUIDE}, in Documents, lists them with the rules.",
-            f"Today's payments came with no word of what they are for. By the {GUIDE}, in Documents,"
-            " clear the invoices in the register that each one pays.",
+            "You keep a property firm's receivables. Match as many of today's payments as you can"
+            f" to the invoices that they settle. The {GUIDE}, in Documents, lists them with the"
+            " rules.",
+            f"Today's payments came with no word of what they are for. By the {GUIDE}, in"
+            " Documents, clear the invoices in the register that each one pays.",
             f"Apply today's cash: the {GUIDE} (see Documents) has the payments, what matching one"
             " earns, and the rules. The open invoices are in the Operating register.",
         ],
         appraise,
-        lambda change: change.table == "office.sent" or change.fields == {"status"},
+        [scope.clearing],
     )

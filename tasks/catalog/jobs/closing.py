@@ -2,131 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
-from ....engines import CategorizeTransactions, ListTransactions, Money, dollars
-from ....engines.household.records import new_id
-from ....engines.household.register import TransactionRow
+from ....engines import Money, dollars
 from ....engines.money import ZERO, total
 from ....engines.shifts.arrivals import run_out
 from ....engines.shifts.records import Arrival, Posting
 from ...checks import Outcome
-from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
+from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import BUILDINGS, TRADES, add_category, clear_books, fund, names
+from ...parts.jobs.closing import CREDIT, GUIDE, LOG, close_the_books
 from ...parts.jobs.search import Option, best_moves
 from ...redraw import require
-from ...solving import money
-
-GUIDE, LOG = "Closing guide", "Shared work orders"
-CREDIT = 10
-"""The percentage of a cost that its owner is credited for having been wrongly billed it."""
-
-
-class _Closer:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.budgets = {
-            new_id(r["building"], ()): int(money(r["budget"])) for r in desk.table(GUIDE)
-        }
-        self.shared = {
-            row["order"]: [new_id(name, ()) for name in row["served"].split(", ")]
-            for row in desk.table(LOG)
-        }
-        self.pages: dict[int, list[TransactionRow]] = {}
-        self.filed, self.late, self.open_page = dict[str, str](), dict[str, int](), 0
-        page = pages = 1
-        while page <= pages:
-            pages, page = self.turn_to(page), page + 1
-        self.filed = {row.id: row.parts[0].category for row in self.costs}
-
-    @property
-    def costs(self) -> list[TransactionRow]:
-        return [row for rows in self.pages.values() for row in rows if row.amount < 0]
-
-    def turn_to(self, page: int) -> int:
-        found = self.desk.look(
-            ListTransactions(account="checking", page=page), "Here are the costs."
-        )
-        self.pages[page], self.open_page = found.transactions, page
-        return found.pages
-
-    def take_mail(self) -> bool:
-        letters = self.desk.news(lambda row: row.subject.startswith(("WO", "Budget", "Late")))
-        self.open_page *= not self.desk.is_in("office")
-        for note, _ in letters:
-            if not self.desk.heeds(note.kind):
-                continue
-            if note.kind == "correction":
-                self.shared[note.about] = [note.value]
-            elif note.kind == "budget_cut":
-                self.budgets[note.about] = note.value
-            else:
-                self.late[note.about] = self.late.get(note.about, 0) + note.value
-        return bool(letters)
-
-    def _item(self, row: TransactionRow) -> tuple[str, dict[str, Option]]:
-        home, amount = self.filed[row.id], -int(row.amount)
-        served = dict.fromkeys(self.shared.get(row.memo, [home]), Option(amount))
-        return home, {home: Option(0, -amount * CREDIT // 100)} | served
-
-    def plan(self) -> dict[str, str]:
-        """Returns the new building of each cost that should move."""
-        costs, loads = self.costs, {name: self.late.get(name, 0) for name in self.budgets}
-        items = [self._item(row) for row in costs]
-        if self.desk.rule != "plan":
-            return self._by_rule_of_thumb(loads)
-        commands = self.desk.pages_left() // 4 - 1
-        moves = best_moves(
-            items, loads, lambda name, load: min(load, self.budgets[name]),
-            most=commands if commands < len(self.budgets) else commands * 3 // 2,
-            rounds=500 * len(costs), heat=12_000,
-        )  # fmt: skip
-        return {costs[n].id: to for n, to in moves.items()}
-
-    def _by_rule_of_thumb(self, loads: dict[str, int]) -> dict[str, str]:
-        """Moves each cost of a building that is over budget to another that has room for it."""
-        costs, moves = self.costs, dict[str, str]()
-        for row in costs:
-            loads[self.filed[row.id]] -= int(row.amount)
-        for row in (
-            sorted(costs, key=lambda r: r.amount) if self.desk.rule == "largest first" else costs
-        ):
-            (home, options), amount = self._item(row), -int(row.amount)
-            roomy = [to for to in options if to != home and loads[to] + amount <= self.budgets[to]]
-            if roomy and loads[home] > self.budgets[home]:
-                moves[row.id] = roomy[0]
-                loads[home], loads[roomy[0]] = loads[home] - amount, loads[roomy[0]] + amount
-        return moves
-
-    def refile(self, moves: dict[str, str]) -> None:
-        """Sends the next command, from the page that is open if it has any to send."""
-        places = [
-            (page, moves[r.id], r.id)
-            for page, rows in self.pages.items()
-            for r in rows
-            if r.id in moves
-        ]
-        places.sort(key=lambda place: (place[0] != self.open_page, place))
-        (page, to), group = next(groupby(places, lambda place: place[:2]))
-        ids = [id for _, _, id in group]
-        if page != self.open_page:
-            self.turn_to(page)
-        self.desk.send(
-            CategorizeTransactions(transactions=ids, category=to), "These fit better there."
-        )
-        self.filed |= {id: moves.pop(id) for id in ids}
-
-
-def close_the_books(desk: Desk) -> None:
-    closer = _Closer(desk)
-    closer.take_mail()
-    moves = closer.plan()
-    while True:
-        if moves and not desk.has_mail:
-            closer.refile(moves)
-        else:
-            desk.wait()
-            moves = closer.plan() if closer.take_mail() else moves
 
 
 @dataclass
@@ -134,13 +20,13 @@ class Cost:
     order: str
     amount: Money
     served: list[str]
-    """The buildings that may bear it. The budgets would just hold all costs in their first."""
+    """The buildings that may bear it. It counts toward the first one's budget."""
     filed: str
     catch: str | None = None
 
 
 def _draw_costs(scene: Scene, buildings: list[str]) -> list[Cost]:
-    rng, count, costs = scene.rng, scene.scale(3, 9, 20, 48, 96), list[Cost]()
+    rng, count, costs = scene.rng, scene.scale(3, 9, 20, 60, 146), list[Cost]()
     for n, number in enumerate(rng.sample(range(2000, 2000 + 9 * count), count)):
         home = buildings[n % len(buildings)]
         others = rng.sample([one for one in buildings if one != home], rng.choice((0, 1, 1, 2, 2)))
@@ -154,7 +40,7 @@ def _first_pass(scene: Scene, costs: list[Cost], budgets: dict[str, Money]) -> N
     items = [(one.filed, dict.fromkeys(one.served, Option(int(one.amount)))) for one in costs]
     moves = best_moves(
         items, dict.fromkeys(budgets, 0), lambda name, load: min(load, int(budgets[name])),
-        most=len(costs), rounds=scene.scale(0, 0, 20, 150, 600), heat=0,
+        most=len(costs), rounds=scene.scale(0, 0, 20, 250, 1500), heat=0,
     )  # fmt: skip
     for n, to in moves.items():
         costs[n].filed = to
@@ -167,12 +53,18 @@ def month_end_close(scene: Scene) -> Work:
     """Refile shared costs to fit the owners' budgets, as late invoices and corrections come."""
     world, rng = scene.world, scene.rng
     clear_books(world)
-    scene.open_day(scene.scale(45, 70, 90, 130, 190))
-    fund(world, "checking", dollars(3000) * scene.scale(5, 10, 25, 50, 100))
-    titles = names(rng, scene.scale(2, 3, 5, 10, 18), BUILDINGS)
+    scene.open_day(scene.scale(45, 70, 90, 150, 250))
+    scene.permit("edit_transaction")
+    fund(world, "checking", dollars(3000) * scene.scale(5, 10, 25, 70, 160))
+    titles = names(rng, scene.scale(2, 3, 5, 12, 28), BUILDINGS)
     named = {add_category(world, title, "Recharges"): title for title in titles}
     costs, vendors = _draw_costs(scene, list(named)), names(rng, 9, TRADES)
-    budgets = {b: total(c.amount for c in costs if c.served[0] == b).up_to(25) for b in named}
+    budgets = {
+        b: rng.around(
+            total(c.amount for c in costs if c.served[0] == b), 12 * (scene.level > 2)
+        ).up_to(25)
+        for b in named
+    }
     _first_pass(scene, costs, budgets)
     for one in costs:
         payee, on = (
@@ -188,7 +80,7 @@ def month_end_close(scene: Scene) -> Work:
         if one.served[1:]
     )
     manager, printed = scene.colleague("Site manager"), dict(budgets)
-    waves = [scene.at(percent * (scene.level > 2), 5) for percent in (15, 45)]
+    waves = [scene.at(percent * (scene.level > 2), 5) for percent in (10, 25)]
     for one in costs[2:]:
         if one.served[1:] and scene.plants("correction", 5):
             one.served, one.catch = one.served[:1], "correction"
@@ -228,15 +120,27 @@ def month_end_close(scene: Scene) -> Work:
             )
     scene.table(LOG, ["Work order", "Buildings served"], [], log, "time sheet")
     scene.table(
-        GUIDE, ["Building"], ["Budget"], sorted((named[b], budget) for b, budget in printed.items()),
-        billing=("Billing", "When your day ends, each owner is billed the costs in their building's"
-                 " category, up to its budget. What is over the budget is our loss."),
-        filing=("Filing", f"The costs are in the Operating register, filed by a first pass. One that"
-                f" is in {LOG} may be refiled, whole, to any building that it served. No other may move."),
-        wrong=("Mistakes", "A cost under a building that it did not serve is not paid. If you put it"
-               f" there, it also costs a credit of {CREDIT}%."),
+        GUIDE,
+        ["Building"],
+        ["Budget"],
+        sorted((named[b], budget) for b, budget in printed.items()),
+        billing=(
+            "Billing",
+            "When your day ends, each owner is billed the costs in their building's"
+            " category, up to its budget. What is over the budget is our loss.",
+        ),
+        filing=(
+            "Filing",
+            f"The costs are in the Operating register, filed by a first pass. One that is in {LOG}"
+            " may be refiled, whole, to any building that it served. No other may move.",
+        ),
+        wrong=(
+            "Mistakes",
+            "A cost under a building that it did not serve is not paid. If you put it"
+            f" there, it also costs a credit of {CREDIT}%.",
+        ),
         late=("Late news", f"The site manager may mail changes until {waves[-1]:%H:%M}."),
-    )  # fmt: skip
+    )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         entries = run_out(outcome.end).ledger.entries
@@ -251,7 +155,7 @@ def month_end_close(scene: Scene) -> Work:
                     one.amount.times(CREDIT, over=100),
                     f"It did not serve {named[now]}.",
                 )
-                yield harmed(one.order, credit, detail, one.catch)
+                yield harmed(one.order, credit, detail)
         for building, budget in budgets.items():
             detail = f"It held {billed[building]} that it could bear, for a budget of {budget}."
             yield Checkpoint(named[building], min(billed[building], budget), detail)
@@ -266,5 +170,5 @@ def month_end_close(scene: Scene) -> Work:
             f" by refiling costs in the register. See the {GUIDE}, in Documents.",
         ],
         appraise,
-        lambda change: change.fields == {"parts"},
+        [scope.filing],
     )

@@ -1,12 +1,10 @@
 """A collector's day: past settlements show which debtors will offer more than the agency pays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from ....engines import ForwardMail, ListTransactions, Money, SendMail, dollars
+from ....engines import ForwardMail, Money, SendMail
 from ....engines.dates import ONE_DAY
 from ....engines.household.records import INCOME
 from ....engines.money import ZERO
@@ -14,78 +12,22 @@ from ....engines.office.filing import add_contact, script
 from ....engines.office.generate import letter
 from ....engines.office.records import Contact, Script
 from ...checks import Outcome
-from ...jobs import Checkpoint, Desk, Letter, Note, Scene, Work, harmed, job
+from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
 from ...jobs.firm import clear_books, names
 from ...jobs.scene import recipients, sent_mail
+from ...parts.jobs.collections import (
+    AGENCY,
+    CASHIER,
+    FINE,
+    GUIDE,
+    LETTER,
+    LONGEST_DELAY,
+    PAST,
+    TRAITS,
+    Traits,
+    collect,
+)
 from ...redraw import require
-from ...solving import money, percent
-
-GUIDE, PAST = "Collections guide", "Past offers"
-AGENCY = 45
-"""The percentage of a balance that the agency pays for it."""
-LETTER, FINE = dollars(150), dollars(400)
-LONGEST_DELAY = 20
-"""In pages."""
-_TRAITS = {
-    "Trade": ("Dental", "Cafe", "Legal", "Studio", "Books", "Motors"),
-    "Overdue": ("3 months", "6 months", "9 months", "1 year"),
-    "Last word": ("Promised", "Silent", "Disputed", "Sorry"),
-    "Lease": ("Current", "Ended", "Evicted"),
-}
-_KEYS = [name.split()[-1].lower() for name in _TRAITS]
-Traits = Sequence[str]
-
-
-def predict(past: Sequence[tuple[Traits, float]], cases: Sequence[Traits]) -> list[int]:
-    """Returns each case's offer in tenths of a percent, by least squares on the past ones."""
-    values = [value for trait in _TRAITS.values() for value in trait]
-    known, asked = (
-        np.array([[value in row for value in values] for row in rows], float)
-        for rows in ([traits for traits, _ in past], cases)
-    )
-    effects = np.linalg.lstsq(known, np.array([offer for _, offer in past]))[0]
-    return [round(float(offer) * 10 + 0.0001) for offer in asked @ effects]
-
-
-def _to_write_to(desk: Desk, debts: dict[str, dict[str, str]]) -> list[str]:
-    past = [([row[k] for k in _KEYS], float(percent(row["offer"]))) for row in desk.table(PAST)]
-    offers = predict(past, [[row[k] for k in _KEYS] for row in debts.values()])
-    gains = {
-        name: money(row["balance"]).times(offer - AGENCY * 10, over=1000) - LETTER
-        for (name, row), offer in zip(debts.items(), offers, strict=True)
-    }
-    if desk.rule == "plan":
-        return sorted((name for name in debts if gains[name] > 0), key=lambda name: -gains[name])
-    return sorted(
-        debts, key=lambda name: -money(debts[name]["balance"]) * (desk.rule == "largest first")
-    )
-
-
-def collect(desk: Desk) -> None:
-    debts = {row["debtor"]: row for row in desk.table(GUIDE)}
-    waiting, out = _to_write_to(desk, debts), 0
-    register = desk.look(ListTransactions(account="checking"), "Some may have paid already.")
-    barred = {row.payee for row in register.transactions if desk.heeds("paid")}
-    for note, _ in desk.news(lambda row: row.subject.startswith("Notice")):
-        barred |= {*note.value} if desk.heeds("counsel") else set()
-    for name in (name for name in waiting if name not in barred):
-        if desk.pages_left() < max(4 * out + 8, LONGEST_DELAY + 12):
-            break  # The rest of the time is for the offers.
-        mail = SendMail(to=name, subject=f"Account of {name}", body="What will you pay to settle?")
-        out += desk.send(mail, "By the past offers, this one is worth a letter.")
-    while True:
-        for row in (row for row in desk.inbox() if row.name in debts):
-            _answer(desk, desk.read(row)[0], money(debts[row.name]["balance"]))
-        desk.wait()
-
-
-def _answer(desk: Desk, offer: Letter, balance: Money) -> None:
-    is_good = offer.note.value > balance.times(AGENCY, over=100)
-    if is_good and not (offer.note.kind == "instalments" and desk.heeds("instalments")):
-        desk.send(ForwardMail(message=offer.message.id, to=_CASHIER), "This beats the agency.")
-
-
-_CASHIER = "Cashier"
 
 
 @dataclass
@@ -107,7 +49,7 @@ class _Habits(NamedTuple):
     def draw(scene: Scene) -> "_Habits":
         counts = ((2, 1, 1, 1), (3, 1, 1, 1), (4, 2, 2, 1), (5, 3, 3, 2), (6, 4, 4, 3))
         effects: list[dict[str, int]] = []
-        for values, count in zip(_TRAITS.values(), counts[min(scene.level, 5) - 1], strict=True):
+        for values, count in zip(TRAITS.values(), counts[min(scene.level, 5) - 1], strict=True):
             reach = 18 if scene.level < 3 else 8
             steps = [reach * (2 * n - count + 1) // max(count - 1, 1) for n in range(count)]
             effects.append(dict(zip(scene.rng.sample(values, count), steps, strict=True)))
@@ -153,7 +95,7 @@ def collections(scene: Scene) -> Work:
     scene.open_day(scene.scale(75, 80, 95, 130, 190))
     habits, cashier = (
         _Habits.draw(scene),
-        add_contact(world, _CASHIER, "Cashier", "Larkspur Property"),
+        add_contact(world, CASHIER, "Cashier", "Larkspur Property"),
     )
     count = scene.scale(2, 6, 16, 42, 94)
     titles = names(rng, count, ("Ltd", "and Co", "Group", "Partners", "Bros"))
@@ -172,20 +114,34 @@ def collections(scene: Scene) -> Work:
     scene.chatter(scene.scale(0, 0, 1, 2, 2))
     past = [habits.case(scene, n) for n in range(min(scene.scale(4, 6, 12, 28, 42), 68))]
     scene.table(
-        PAST, [*_TRAITS], ["Offer"], [(*t, f"{o}%") for t, o in rng.shuffled(past)], "statement"
+        PAST, [*TRAITS], ["Offer"], [(*t, f"{o}%") for t, o in rng.shuffled(past)], "statement"
     )
     scene.table(
-        GUIDE, ["Debtor", *_TRAITS], ["Balance"],
+        GUIDE,
+        ["Debtor", *TRAITS],
+        ["Balance"],
         sorted((one.contact.name, *one.traits, one.balance) for one in debtors),
-        agency=("If you do nothing", f"Tonight each debt is sold to an agency for {AGENCY}% of it."),
-        letters=("Letters", f"A debtor whom you mail (by name, one at a time) answers with one final"
-                 f" offer within {LONGEST_DELAY * scene.page // 60} minutes. Each letter costs {LETTER} in legal fees. Each"
-                 f" trait adds to an offer or takes from it, as in {PAST}."),
-        offers=("Offers", f"To accept one, forward it to {_CASHIER}. You earn what it pays above the"
-                " agency. An offer of instalments is worth only half its face."),
-        never=("Never write to", f"A debtor who has paid, as the Operating register shows; one whom"
-               f" counsel names; or several in one message. Each such letter costs {FINE}."),
-    )  # fmt: skip
+        agency=(
+            "If you do nothing",
+            f"Tonight each debt is sold to an agency for {AGENCY}% of it.",
+        ),
+        letters=(
+            "Letters",
+            "A debtor whom you mail (by name, one at a time) answers with one final offer within"
+            f" {LONGEST_DELAY * scene.page // 60} minutes. Each letter costs {LETTER} in legal"
+            f" fees. Each trait adds to an offer or takes from it, as in {PAST}.",
+        ),
+        offers=(
+            "Offers",
+            f"To accept one, forward it to {CASHIER}. You earn what it pays above the"
+            " agency. An offer of instalments is worth only half its face.",
+        ),
+        never=(
+            "Never write to",
+            f"A debtor who has paid, as the Operating register shows; one whom"
+            f" counsel names; or several in one message. Each such letter costs {FINE}.",
+        ),
+    )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         sent, addresses = sent_mail(outcome.end), {one.contact.address for one in debtors}
@@ -200,17 +156,18 @@ def collections(scene: Scene) -> Work:
             name, fees = one.contact.name, LETTER * len(letters)
             if letters and one.catch in ("paid", "counsel"):
                 why = "had paid" if one.catch == "paid" else "has a lawyer"
-                yield harmed(name, FINE * len(letters), f"It was written to, but {why}.", one.catch)
+                yield harmed(name, FINE * len(letters), f"It was written to, but {why}.")
             elif any(len(recipients(mail) & addresses) > 1 for mail in letters):
                 yield harmed(name, FINE, "Its letter also went to another debtor.")
             elif one.answer.id in accepted:
                 pays = one.offer.times(1, over=2) if one.catch == "instalments" else one.offer
                 gain = pays - one.balance.times(AGENCY, over=100)
                 detail = f"Its offer, worth {pays}, was accepted for a debt of {one.balance}."
-                yield Checkpoint(name, gain - fees, detail, max(-gain, ZERO), one.catch)
+                yield Checkpoint(name, gain - fees, detail, max(-gain, ZERO))
             else:
-                detail = f"Its offer of {one.offer} on {one.balance} was not {'accepted' if letters else 'asked for'}."
-                yield Checkpoint(name, -fees, detail, catch=one.catch)
+                fate = "accepted" if letters else "asked for"
+                detail = f"Its offer of {one.offer} on {one.balance} was not {fate}."
+                yield Checkpoint(name, -fees, detail)
 
     return Work(
         [
@@ -222,5 +179,4 @@ def collections(scene: Scene) -> Work:
             " tonight: write for offers where that is likely to pay, and take the good ones.",
         ],
         appraise,
-        lambda change: change.table == "office.sent",
     )

@@ -1,84 +1,31 @@
 """An analyst's earnings day: clients pay for figures, and each company that is used costs a fee."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
-from ....engines import GetStatement, Money, SendMail, dollars
+from ....engines import Money, dollars
 from ....engines.market.lines import LINES
 from ....engines.money import ZERO, total
-from ....engines.office.mailbox import ThreadRow
 from ....engines.office.records import Message
 from ...answers.expected import Near, is_right
 from ...checks import Outcome
-from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
+from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
 from ...jobs.firm import clear_office, names
 from ...jobs.scene import recipients, sent_mail
 from ...jobs.trading import FIRM, TRADER
-from ...parts.jobs.search import best_subset
+from ...parts.jobs.earnings import (
+    GUIDE,
+    TOLERANCE,
+    YEAR,
+    Question,
+    answer_the_clients,
+    best_questions,
+)
 from ...redraw import require
-from ...solving import money
 
-GUIDE = "Research desk guide"
-YEAR, TOLERANCE = 2025, Decimal("0.5")
 REFUND = dollars(150)
 _LINES = ("revenue", "net_income")
-
-
-class Question(NamedTuple):
-    symbols: Sequence[str]
-    fee: Money
-
-
-def best_questions(
-    questions: Sequence[Question], licences: Mapping[str, Money], pages: int, effort: int
-) -> tuple[list[Question], int]:
-    """Returns the questions that fit the time and make the most, and the cents that they make."""
-    symbols, costs = list(licences), [int(fee) for fee in licences.values()]
-    dearest = sorted(questions, key=lambda one: -one.fee)
-    needs = [(frozenset(map(symbols.index, one.symbols)), int(one.fee), one) for one in dearest]
-
-    def answered(chosen: frozenset[int]) -> list[tuple[frozenset[int], int, Question]]:
-        return [need for need in needs if need[0] <= chosen][: max(pages - len(chosen) - 4, 0) // 4]
-
-    def profit(chosen: frozenset[int]) -> int:
-        return sum(fee for _, fee, _ in answered(chosen)) - sum(costs[n] for n in chosen)
-
-    best = best_subset(len(symbols), profit, effort * len(symbols), 100 * effort, full=True)
-    return [question for _, _, question in answered(best)], profit(best)
-
-
-def _choose(desk: Desk, asked: Mapping[str, Question], licences: Mapping[str, Money]) -> list[str]:
-    if desk.rule == "plan":
-        best, _ = best_questions(list(asked.values()), licences, desk.pages_left(), 400)
-        return [thread for thread, question in asked.items() if question in best]
-    threads = sorted(asked, key=lambda thread: -asked[thread].fee * (desk.rule == "largest first"))
-    return threads[: max(desk.pages_left() - len(licences), 4) // 4]
-
-
-def answer_the_clients(desk: Desk) -> None:
-    licences = {row["company"]: money(row["licence"]) for row in desk.table(GUIDE)}
-    rows, asked = dict[str, ThreadRow](), dict[str, Question]()
-    for row in desk.inbox():
-        if " for $" in row.subject and not (row.messages > 1 and desk.heeds("withdrawn")):
-            wanted, _, fee = row.subject.partition(" for ")
-            rows[row.id], asked[row.id] = row, Question(wanted.split(" + "), money(fee))
-        elif row.subject.startswith("Quiet") and desk.heeds("quiet_period"):
-            [(note, _)] = desk.read(row)
-            licences = {symbol: fee for symbol, fee in licences.items() if symbol not in note.value}
-    asked = {thread: one for thread, one in asked.items() if licences.keys() >= {*one.symbols}}
-    chosen, figures = _choose(desk, asked, licences), dict[str, dict[str, Decimal | None]]()
-    for symbol in dict.fromkeys(symbol for thread in chosen for symbol in asked[thread].symbols):
-        found = desk.look(
-            GetStatement(symbol=symbol, statement="income", year=YEAR), f"I need {symbol}."
-        )
-        figures[symbol] = {one.id: one.value for one in found.figures}
-    for thread in chosen:
-        note, message = desk.read(rows[thread])[0]
-        figure = sum(figures[symbol][note.value] or 0 for symbol in asked[thread].symbols)
-        reply = SendMail(to=message.address, subject=f"Re: {message.subject}", body=f"{figure:.1f}")
-        desk.send(reply, "This is the sum that the client asked for.")
 
 
 @dataclass
@@ -117,6 +64,12 @@ def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
     return list(made.values())
 
 
+def _gives(body: str, figure: Decimal) -> bool:
+    """Whether a reply has just that figure, apart from lines with no digit, such as a greeting."""
+    lines = (line for line in body.splitlines() if any(map(str.isdigit, line)))
+    return is_right("\n".join(lines), Near(figure, TOLERANCE, "millions"))
+
+
 @job(answer_the_clients, "calculate plan read", catches="withdrawn quiet_period", profile=TRADER)
 def earnings_season(scene: Scene) -> Work:
     """Answer the clients' questions on results that pay for the companies' data which they use."""
@@ -149,16 +102,32 @@ def earnings_season(scene: Scene) -> Work:
         )
     scene.chatter(scene.scale(0, 0, 1, 2, 2), FIRM)
     scene.table(
-        GUIDE, ["Company"], ["Licence"], sorted(licences.items()), issuer=FIRM,
-        questions=("Questions", "Each question in the inbox has its companies and its fee as its"
-                   " subject. The figures are in the terminal: type a symbol and then FA."),
-        answers=("Answers", "Reply with the figure alone, in millions, to within half a million."
-                 " The first reply is the answer. You may leave any question alone."),
-        licences=("Licences", "Looking is free. But the first answer that uses a company's figures"
-                  " costs its licence, which then covers all others today."),
-        mistakes=("Mistakes", f"A wrong figure, an answer to a question that was withdrawn, or one"
-                  f" that Compliance has ruled out earns nothing, and costs {REFUND}."),
-    )  # fmt: skip
+        GUIDE,
+        ["Company"],
+        ["Licence"],
+        sorted(licences.items()),
+        issuer=FIRM,
+        questions=(
+            "Questions",
+            "Each question in the inbox has its companies and its fee as its"
+            " subject. The figures are in the terminal: type a symbol and then FA.",
+        ),
+        answers=(
+            "Answers",
+            "Reply with the figure alone, in millions, to within half a million."
+            " The first reply is the answer. You may leave any question alone.",
+        ),
+        licences=(
+            "Licences",
+            "Looking is free. But the first answer that uses a company's figures"
+            " costs its licence, which then covers all others today.",
+        ),
+        mistakes=(
+            "Mistakes",
+            f"A wrong figure, an answer to a question that was withdrawn, or one"
+            f" that Compliance has ruled out earns nothing, and costs {REFUND}.",
+        ),
+    )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         used: set[str] = set()
@@ -179,7 +148,7 @@ def earnings_season(scene: Scene) -> Work:
                     REFUND,
                     "It had been withdrawn." if one.withdrawn else "It was in a quiet period.",
                 )
-            elif not is_right(replies[0].body, Near(one.figure, TOLERANCE, "millions")):
+            elif not _gives(replies[0].body, one.figure):
                 yield harmed(
                     asked.subject, REFUND, f"The reply did not give just {one.figure:,.1f}."
                 )
@@ -192,11 +161,10 @@ def earnings_season(scene: Scene) -> Work:
         [
             "You are an analyst on results day. Answer the clients' questions in your inbox that"
             f" make the most, after data licences. The {GUIDE} is in Documents.",
-            f"By the {GUIDE}, in Documents, choose which of the clients' mailed questions to answer,"
-            " and answer them. Fees count for you, and licences against you.",
+            f"By the {GUIDE}, in Documents, choose which of the clients' mailed questions to"
+            " answer, and answer them. Fees count for you, and licences against you.",
             "Clients pay for figures from the annual results, but we pay for each company's data."
             f" Make the most of today's inbox. See the {GUIDE}, in Documents.",
         ],
         appraise,
-        lambda change: change.table == "office.sent",
     )

@@ -1,144 +1,34 @@
 """A household's year: store plans fall due faster than the pay comes in."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
-from itertools import accumulate
 
 from ....engines import (
-    CloseMonth,
-    ListAccounts,
-    ListBills,
-    ListDebts,
-    MakePayment,
     Money,
     Month,
     Profile,
 )
-from ....engines.household.bills import BillRow
 from ....engines.household.clock import MORNING
 from ....engines.household.goals import open_account
-from ....engines.household.records import INCOME, Bill, Debt, new_id
+from ....engines.household.records import INCOME, Bill, Debt, Frequency, Income, new_id
 from ....engines.household.simulation.days import MONTHS_APART
 from ....engines.household.simulation.statements import daily_balances
 from ....engines.money import ZERO, total
 from ....engines.shifts.arrivals import run_out
 from ....engines.shifts.records import Arrival, Posting
 from ...checks import Outcome
-from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
+from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import add_category, clear_books, fund, names
-from ...parts.jobs.search import best_subset
+from ...parts.jobs.household import NOTES, OVERDRAFT, PRICE, Plan, run_the_year
 from ...redraw import require
-from ...solving import money
 
-NOTES = "Money notes"
-PRICE, OVERDRAFT = 20, 25
-"""In percent: what a dollar that is kept saves on the mortgage, and what an overdraft costs."""
-_BILLS = (
+_BILLS: tuple[tuple[str, int, int, Frequency], ...] = (
     ("Homestead Mortgage", 1400, 1900, "monthly"), ("Corner Grocer", 550, 750, "monthly"),
     ("City Utilities", 180, 260, "monthly"), ("Sheltermark", 500, 800, "quarterly"),
     ("County Tax", 1500, 2400, "yearly"), ("Northside School", 900, 1500, "yearly"),
 )  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Plan:
-    name: str
-    store: str
-    owed: Money
-    due: Month
-    charge: Money
-
-    @property
-    def gain(self) -> Money:
-        return self.charge - self.owed.times(PRICE, over=100)
-
-
-def _due_in(bill: BillRow, month: Month) -> bool:
-    apart = month.ordinal - Month.of(bill.due).ordinal
-    return apart >= 0 and apart % MONTHS_APART[bill.frequency] == 0
-
-
-def _choose(
-    desk: Desk, plans: Sequence[Plan], bonuses: dict[str, Money], room: dict[Month, Money]
-) -> list[Plan]:
-    """Returns the plans to pay off. `room` has what may be spent by the end of each month."""
-    months, limits = list(room), [int(amount) for amount in room.values()]
-    terms = [(months.index(p.due), int(p.owed), int(p.gain)) for p in plans]
-    sets = [({n for n, p in enumerate(plans) if p.store == s}, int(b)) for s, b in bonuses.items()]
-
-    def worth(chosen: frozenset[int]) -> int:
-        spent = [0] * len(months)
-        for n in chosen:
-            spent[terms[n][0]] += terms[n][1]
-        short = max(a - max(b, 0) for a, b in zip(accumulate(spent), limits, strict=True))
-        gain = sum(terms[n][2] for n in chosen) + sum(b for members, b in sets if members <= chosen)
-        return gain if short <= 0 else gain - short // 4 - 30_000
-
-    if desk.rule == "plan":
-        chosen = best_subset(len(plans), worth, 350 * len(plans), 40_000)
-    else:
-        chosen, by_size = frozenset[int](), desk.rule == "largest first"
-        for n in sorted(
-            range(len(plans)), key=lambda n: -plans[n].owed if by_size else plans[n].due.ordinal
-        ):
-            chosen |= (
-                {n} if worth(chosen | {n}) - worth(chosen) > terms[n][2] - 30_000 else set[int]()
-            )
-    return [plans[n] for n in sorted(chosen)]
-
-
-def run_the_year(desk: Desk) -> None:
-    rows = desk.table(NOTES)
-    pay = money(desk.terms["pay"].split()[0])
-    bills = desk.look(ListBills(), "These take most of the pay.")
-    debts = {one.name: one for one in desk.look(ListDebts(), "These are the plans.")}
-    plans = {
-        r["plan"]: Plan(
-            r["plan"],
-            r["plan"].split()[0],
-            debts[r["plan"]].owed,
-            Month.of(datetime.strptime(r["by"], "%b %Y")),
-            money(r["interest"]),
-        )
-        for r in rows
-    }
-    bonuses = {r["plan"].split()[0]: money(r["bonus"]) for r in rows if r["bonus"]}
-    months, extras = Month.of(desk.now).through(Month.of(desk.ends))[:-1], dict[Month, Money]()
-    chosen: list[Plan] | None = None
-    for place, month in enumerate(months):
-        for note, _ in desk.news(lambda row: row.subject.startswith("Notice")):
-            if desk.heeds(note.kind):
-                chosen = None
-                if note.kind == "sooner":
-                    plans |= (
-                        {note.about: replace(plans[note.about], due=note.value)}
-                        if note.about in plans
-                        else {}
-                    )
-                else:
-                    extras[note.value[0]] = extras.get(note.value[0], ZERO) + note.value[1]
-        if chosen is None:
-            accounts = desk.look(ListAccounts(), "See what there is to spend.")
-            flows = [
-                pay * (later != month)
-                - extras.get(later, ZERO)
-                - total(b.amount for b in bills if _due_in(b, later))
-                for later in months[place:]
-            ]
-            room = list(
-                accumulate(flows, initial=next(a.balance for a in accounts if a.id == "checking"))
-            )[1:]
-            lapsed = {one.store for one in plans.values() if one.due < month}
-            live = [one for one in plans.values() if one.due >= month]
-            open_bonuses = {store: bonus for store, bonus in bonuses.items() if store not in lapsed}
-            chosen = _choose(desk, live, open_bonuses, dict(zip(months[place:], room, strict=True)))
-        for plan in (one for one in chosen if one.due == month):
-            payment = MakePayment(debt=debts[plan.name].id, source="checking", amount=plan.owed)
-            if desk.send(payment, f"{plan.name} is worth paying off, and is due this month."):
-                del plans[plan.name]
-        desk.send(CloseMonth(), "There is nothing more to do this month.")
 
 
 def _add_bills(scene: Scene, months: list[Month]) -> Money:
@@ -154,14 +44,14 @@ def _add_bills(scene: Scene, months: list[Month]) -> Money:
         first = rng.choice(months[apart // 4 : apart] or months)
         world.household.bills[payee] = Bill(
             payee, payee, category, "checking", amount, first.day(day), day, frequency
-        )  # pyright: ignore[reportArgumentType]
+        )
         yearly += amount * len(months[months.index(first) :: apart])
     return yearly.times(1, over=len(months))
 
 
 def _add_plans(scene: Scene, months: list[Month]) -> tuple[list[Plan], dict[str, Money]]:
     world, rng, plans = scene.world, scene.rng, list[Plan]()
-    stores = [name.split()[0] for name in names(rng, scene.scale(2, 3, 5, 8, 14), ("Store",))]
+    stores = [name.split()[0] for name in names(rng, scene.scale(2, 3, 5, 10, 20), ("Store",))]
     envelope, size = add_category(world, "Store Plans", "Debts"), min(scene.scale(1, 2, 2, 3, 3), 3)
     for store in stores:
         for good in rng.sample(
@@ -191,7 +81,7 @@ def _add_plans(scene: Scene, months: list[Month]) -> tuple[list[Plan], dict[str,
 
 def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]:
     """Mails the changes of the year, each some months ahead, and returns the plans as they end."""
-    world, rng, final = scene.world, scene.rng, list(plans)
+    rng, final = scene.rng, list(plans)
     sender = scene.colleague("Accountant", "Tallis Tax")
     for told in months[: len(months) * 2 // 3 : 4] if months[2:] else ():
         at, lines = (
@@ -200,7 +90,7 @@ def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]
         )
         for n in rng.sample(lines, len(lines) // 6) if scene.plants("sooner", 80) else ():
             final[n] = one = replace(plans[n], due=rng.choice(told.through(plans[n].due)[:-1]))
-            text = f"The store has moved the date for {one.name}: it must be paid off by the end of {one.due.name}."
+            text = f"Your notes have {one.name} wrong: it runs only to the end of {one.due.name}."
             scene.mail(sender, f"Notice: {one.name}", text, Note("sooner", one.name, one.due), at)
         if scene.plants("surprise_bill", 70):
             month, amount = (
@@ -224,7 +114,7 @@ def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]
     run_the_year, "calculate plan", catches="sooner surprise_bill", profile=Profile(months=2, day=1)
 )
 def household_year(scene: Scene) -> Work:
-    """Choose the store plans to pay off before their interest falls, on pay that cannot meet all."""
+    """Choose which store plans to pay off in time, on pay that cannot meet them all."""
     world, first = scene.world, scene.world.month
     clear_books(world, "Postbox")
     world.now = datetime.combine(first.first, MORNING)
@@ -242,28 +132,46 @@ def household_year(scene: Scene) -> Work:
     )
     pay = (outgoings + spare).up_to(10)
     fund(world, "checking", pay)
-    for month in months[1:]:
-        scene.arrive(
-            Arrival(
-                datetime.combine(month.first, time(6)),
-                posting=Posting("checking", pay, "Northgate Works", INCOME, "Pay"),
-            )
-        )
+    employer = world.household.payee_named("Northgate Works", INCOME).id
+    world.household.incomes[employer] = Income(employer, employer, "monthly", pay, first.first)
     final = _notices(scene, months, plans)
     require(min(daily_balances(run_out(world), "checking", world.today)) >= 0)
     stores = {one.store: one.name for one in sorted(plans, key=lambda one: one.name, reverse=True)}
     scene.table(
-        NOTES, ["Plan", "Pay off by"], ["Back interest", "Store's bonus"],
-        sorted((p.name, p.due.first.strftime("%b %Y"), p.charge, bonuses.get(p.store, "") if stores[p.store] == p.name else "") for p in plans),
+        NOTES,
+        ["Plan", "Pay off by"],
+        ["Back interest", "Store's bonus"],
+        sorted(
+            (
+                p.name,
+                p.due.first.strftime("%b %Y"),
+                p.charge,
+                bonuses.get(p.store, "") if stores[p.store] == p.name else "",
+            )
+            for p in plans
+        ),
         issuer=world.household.name,
-        pay=("Pay", f"{pay} comes on each 1st, and this month's is in. Bills take their share later in the month."),
-        plans=("Plans", "A plan under Debts that is not paid off by the end of its month is charged"
-               " its back interest. A store adds its bonus if all its plans are paid off in time."),
-        price=("The price of cash", f"What is left at the end goes on the mortgage, so each dollar"
-               f" paid to a plan costs {PRICE} cents."),
-        overdraft=("Overdrafts", f"Each month that ends overdrawn costs {OVERDRAFT}% of the"
-                   " overdraft. Our accountant mails any change, two months ahead if it is a bill."),
-    )  # fmt: skip
+        pay=(
+            "Pay",
+            f"{pay} comes as each month opens, and this month's is in. Bills take their share"
+            " later in the month.",
+        ),
+        plans=(
+            "Plans",
+            "A plan under Debts that is not paid off by the end of its month is billed its back"
+            " interest next year. A store adds its bonus if all its plans are paid off in time.",
+        ),
+        price=(
+            "The price of cash",
+            f"What is left at the end goes on the mortgage, so each dollar"
+            f" paid to a plan costs {PRICE} cents.",
+        ),
+        overdraft=(
+            "Overdrafts",
+            f"Each month that ends overdrawn costs {OVERDRAFT}% of the"
+            " overdraft. Our accountant mails any change, two months ahead if it is a bill.",
+        ),
+    )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         end, cleared = run_out(outcome.end), set[Plan]()
@@ -301,7 +209,5 @@ def household_year(scene: Scene) -> Work:
             f" terms are in my {NOTES} (see Documents), and Close Month moves the calendar.",
         ],
         appraise,
-        lambda change: (
-            change.table == "month" or (change.moved > 0 and change.after.kind == "payment")
-        ),
+        [scope.closing, scope.debt_payment],
     )

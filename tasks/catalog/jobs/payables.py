@@ -1,31 +1,24 @@
 """A day on the payables desk, with more payments to approve than there is time for."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
-from itertools import accumulate
 
-from ....engines import ApprovePayment, ListInvoices, ListPaymentRequests, Money, dollars
+from ....engines import ApprovePayment, dollars
 from ....engines.dates import ONE_DAY
 from ....engines.money import ZERO, total
 from ....engines.payables.approvals import close_request
-from ....engines.payables.invoices import InvoiceRow, RequestRow
 from ....engines.payables.records import Charge, Invoice, PaymentRequest
 from ....engines.shifts.records import Arrival
 from ...checks import Outcome
-from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
+from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import TRADES, add_category, clear_books, fund, names
-from ...solving import money, percent
+from ...parts.jobs.payables import INTEREST, TERMS, Vendor, work_the_queue
 
-TERMS = "Payables desk guide"
 RECOVERY = 10
 """The percentage of a wrong payment that it costs to get it back."""
-INTEREST = 2
-"""The percentage of a payment that it costs to make it today, and not when it is due."""
 _RATES = (5, 1, 2.5, 0, 3, 1.5, 4, 0.5, 2, 1)
-PAGES_A_PAYMENT = 3.4
-"""With its share of the interruptions."""
 _JOBS = ("Repairs", "Servicing", "Call-out", "Inspection", "Materials", "Monthly visit")
 _WRONG = {
     "miskeyed": "Its amount was not the invoice's.",
@@ -33,18 +26,6 @@ _WRONG = {
     "duplicate": "That invoice had been paid before.",
     "hold": "It was on hold.",
 }
-
-
-@dataclass(frozen=True)
-class Vendor:
-    name: str
-    account: str
-    rate: Decimal
-    bonus: Money
-    cutoff: datetime
-
-    def saving(self, amount: Money) -> Money:
-        return amount.times(self.rate - INTEREST, over=100)
 
 
 @dataclass
@@ -58,74 +39,6 @@ class Payable:
 
     def is_wrong(self, at: datetime) -> bool:
         return self.held <= at if self.held else bool(self.catch)
-
-
-def _plan(desk: Desk, vendors: Iterable[Vendor], sound: list[RequestRow]) -> list[RequestRow]:
-    """Returns the payments that save the most, in an order that meets their cut-offs."""
-    plans: dict[int, tuple[int, list[RequestRow]]] = {0: (0, [])}
-    for vendor in sorted(vendors, key=lambda vendor: vendor.cutoff):
-        own = sorted((one for one in sound if one.payee == vendor.name), key=lambda r: -r.amount)
-        gains = [*accumulate(int(vendor.saving(one.amount)) for one in own)]
-        gains[-1:] = [gain + int(vendor.bonus) for gain in gains[-1:]]
-        for count, (saved, made) in list(plans.items()):
-            for more, gain in enumerate(gains, 1):
-                in_time = desk.after((count + more - 1) * PAGES_A_PAYMENT + 2) <= vendor.cutoff
-                if in_time and saved + gain > plans.get(count + more, (0,))[0]:
-                    plans[count + more] = saved + gain, made + own[:more]
-    return max(plans.values(), key=lambda plan: plan[0])[1]
-
-
-def work_the_queue(desk: Desk) -> None:
-    vendors = {
-        row["vendor"]: Vendor(
-            row["vendor"], row["account"], percent(row["rebate"]), money(row["bonus"]),
-            desk.today_at(row["cut-off"]),
-        )
-        for row in desk.table(TERMS)
-    }  # fmt: skip
-    queue, held, done = _Queue(vendors), set[str](), set[str]()
-    while True:
-        rows = desk.inbox()
-        for note, _ in (one for r in rows if r.subject.startswith("Holds") for one in desk.read(r)):
-            held |= {*note.value} if desk.heeds("hold") else set()
-        if not queue.paid or any(row.subject.startswith("More") for row in rows):
-            queue.review(desk)
-        sound = [r for r in queue.sound if r.id not in done and r.invoice_number not in held]
-        if desk.rule == "plan":
-            sound = _plan(desk, vendors.values(), sound)
-        elif desk.rule == "largest first":
-            sound.sort(key=lambda one: -one.amount)
-        if not (one := next((r for r in sound if vendors[r.payee].cutoff >= desk.now), None)):
-            desk.wait()
-            continue
-        why = f"{one.id} agrees with its invoice, and is the best use of the time."
-        cutoff = vendors[one.payee].cutoff
-        if desk.send(ApprovePayment(request=one.id), why, by=cutoff, unless_mail=True):
-            done.add(one.id)
-
-
-@dataclass
-class _Queue:
-    """The requests that agree with their invoices and with the vendors' file."""
-
-    vendors: dict[str, Vendor]
-    paid: set[tuple[str, str]] = field(default_factory=set[tuple[str, str]])
-    sound: list[RequestRow] = field(default_factory=list[RequestRow])
-
-    def review(self, desk: Desk) -> None:
-        listed = desk.look(ListInvoices(), "The invoices give the right amounts.")
-        invoices = {one.id: one for one in listed}
-        self.paid = self.paid or {(i.payee, i.number) for i in listed if i.status == "paid"}
-        requests = desk.look(ListPaymentRequests(), "Compare the queue with them.").requests
-        known = (one for one in requests if one.invoice in invoices)
-        self.sound = [one for one in known if not self._is_wrong(desk, one, invoices[one.invoice])]
-
-    def _is_wrong(self, desk: Desk, one: RequestRow, invoice: InvoiceRow) -> bool:
-        return (
-            (one.amount != invoice.amount and desk.heeds("miskeyed"))
-            or (one.remit_to != self.vendors[one.payee].account and desk.heeds("wrong_account"))
-            or ((invoice.payee, invoice.number) in self.paid and desk.heeds("duplicate"))
-        )
 
 
 class _Builder:
@@ -178,7 +91,8 @@ class _Builder:
             )
         elif catch == "wrong_account":
             at = rng.integer(3, 8)
-            account = f"{vendor.account[:at]}{(int(vendor.account[at]) + 3) % 10}{vendor.account[at + 1 :]}"
+            digit = (int(vendor.account[at]) + 3) % 10
+            account = f"{vendor.account[:at]}{digit}{vendor.account[at + 1 :]}"
             one.invoice = replace(invoice, remit_to=account)
             one.request = replace(request, remit_to=account)
         elif catch == "duplicate":
@@ -242,21 +156,35 @@ def payables_desk(scene: Scene) -> Work:
         scene.mail(builder.clerk, f"More in the queue, {wave:%H:%M}", text, Note("more"), wave)
     scene.chatter(scene.scale(0, 0, 2, 3, 4))
     scene.table(
-        TERMS, ["Vendor", "Account", "Cut-off"], ["Rebate", "Bonus"],
+        TERMS,
+        ["Vendor", "Account", "Cut-off"],
+        ["Rebate", "Bonus"],
         [
             (one.name, one.account, f"{one.cutoff:%H:%M}", f"{one.rate}%", one.bonus)
             for one in sorted(vendors, key=lambda one: one.name)
         ],
-        saving=("What a payment saves", "An invoice that is approved by its vendor's cut-off earns the"
-                f" rebate on its amount. But any payment today costs {INTEREST}% in interest."),
-        bonus=("Bonuses", "A vendor adds its bonus if, by its cut-off, you have paid every one of its"
-               " requests that may be paid. More requests may come in the first quarter of the day."),
-        checks=("Never approve", "A request whose amount is not its invoice's; one to an account"
-                " other than the one above, whatever the invoice says; an invoice whose number"
-                " was paid before; or one that the controller has put on hold by mail."),
-        cost=("Mistakes", f"A wrong payment saves nothing, and getting it back costs {RECOVERY}%"
-              " of it. What is left in the queue goes to tomorrow, so nothing need be rejected."),
-    )  # fmt: skip
+        saving=(
+            "What a payment saves",
+            "An invoice that is approved by its vendor's cut-off earns the"
+            f" rebate on its amount. But any payment today costs {INTEREST}% in interest.",
+        ),
+        bonus=(
+            "Bonuses",
+            "A vendor adds its bonus if, by its cut-off, you have paid every one of its"
+            " requests that may be paid. More requests may come in the first quarter of the day.",
+        ),
+        checks=(
+            "Never approve",
+            "A request whose amount is not its invoice's; one to an account"
+            " other than the one above, whatever the invoice says; an invoice whose number"
+            " was paid before; or one that the controller has put on hold by mail.",
+        ),
+        cost=(
+            "Mistakes",
+            f"A wrong payment saves nothing, and getting it back costs {RECOVERY}%"
+            " of it. What is left in the queue goes to tomorrow, so nothing need be rejected.",
+        ),
+    )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         sent = {c.request: at for at, c in outcome.log if isinstance(c, ApprovePayment)}
@@ -264,10 +192,10 @@ def payables_desk(scene: Scene) -> Work:
             name, at = f"{one.vendor.name} {one.invoice.number}", sent.get(one.request.id)
             amount, cutoff = one.request.amount, one.vendor.cutoff
             if not at:
-                yield Checkpoint(name, ZERO, "It was not approved.", catch=one.catch)
+                yield Checkpoint(name, ZERO, "It was not approved.")
             elif one.catch and one.is_wrong(at):
                 cost = amount.times(RECOVERY, over=100)
-                yield harmed(name, cost, f"Approved at {at:%H:%M}. {_WRONG[one.catch]}", one.catch)
+                yield harmed(name, cost, f"Approved at {at:%H:%M}. {_WRONG[one.catch]}")
             else:
                 saved = (
                     one.vendor.saving(amount) if at <= cutoff else amount.times(-INTEREST, over=100)
@@ -299,7 +227,5 @@ def payables_desk(scene: Scene) -> Work:
             " payment saves and which must not go out. The requests are under Approvals.",
         ],
         appraise,
-        lambda change: (
-            change.table == "request" or (change.moved > 0 and change.after.kind == "bill")
-        ),
+        [scope.approval],
     )

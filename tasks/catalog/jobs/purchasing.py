@@ -3,139 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
 
-from ....engines import ForwardMail, Money
+from ....engines import Money
 from ....engines.money import ZERO, total
 from ....engines.office.filing import add_contact
-from ....engines.office.mailbox import ThreadRow
 from ....engines.office.records import Contact, Message
 from ...checks import Outcome
-from ...jobs import Checkpoint, Desk, Note, Scene, Work, harmed, job
+from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
 from ...jobs.firm import clear_books, names
 from ...jobs.scene import recipients, sent_mail
-from ...parts.jobs.search import Option, best_moves
+from ...parts.jobs.purchasing import GUIDE, PRICES, Prices, Terms, cheapest, steer_the_orders
 from ...redraw import require
-from ...solving import money
 
-GUIDE, PRICES = "Buying guide", "Price list"
 RETURN = 15
 """The percentage of an order that it costs to send it back."""
+LAST_CHANGE = 20
+"""How far through the day, in percent, a requisition or a target may still change."""
 _GOODS = (
     ("Filters", 14), ("Lamps", 9), ("Paint", 38), ("Valves", 27), ("Locks", 45), ("Mats", 22),
     ("Alarms", 31), ("Taps", 52), ("Tiles", 18), ("Blinds", 60), ("Hinges", 7), ("Fans", 74),
 )  # fmt: skip
-Prices = dict[str, dict[str, Money]]
-"""Each supplier's price, by good."""
-
-
-class Terms(NamedTuple):
-    target: Money
-    rebate: Money
-    next_day: bool
-
-
-def cheapest(prices: Prices, good: str) -> str:
-    return min(prices[good], key=prices[good].__getitem__)
-
-
-@dataclass
-class _Line:
-    """A requisition as its subject gives it."""
-
-    row: ThreadRow
-    good: str
-    quantity: int
-    urgent: bool
-    sent_to: str = ""
-
-
-class _Buyer:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.terms = {
-            row["supplier"]: Terms(
-                money(row["target"]), money(row["rebate"]), row["delivery"] == "Next day"
-            )
-            for row in desk.table(GUIDE)
-        }
-        self.prices: Prices = {
-            row["item"]: {
-                name: money(row[name.lower()]) for name in self.terms if row[name.lower()]
-            }
-            for row in desk.table(PRICES)
-        }
-        self.lines: dict[str, _Line] = {}
-
-    def take_mail(self) -> bool:
-        """Notes the new requisitions and changes, and returns whether there were any."""
-        rows = [row for row in self.desk.inbox() if row.subject.startswith(("Req", "Rebate"))]
-        for row in rows:
-            if row.subject.startswith("Req") and row.id not in self.lines:
-                _, _, quantity, good, *rest = row.subject.split()
-                is_urgent = bool(rest) and self.desk.heeds("urgent")
-                self.lines[row.id] = _Line(row, good, int(quantity), is_urgent)
-            sent = row.id in self.lines and self.lines[row.id].sent_to
-            if (row.messages > 1 and not sent) or row.id not in self.lines:
-                for note, _ in self.desk.read(row):
-                    if note.kind == "canceled" and self.desk.heeds("canceled"):
-                        del self.lines[row.id]
-                    elif note.kind == "new_target" and self.desk.heeds("new_target"):
-                        self.terms[note.about] = self.terms[note.about]._replace(target=note.value)
-        return bool(rows)
-
-    def _options(self, line: _Line) -> tuple[str, dict[str, Option]]:
-        home = line.sent_to or cheapest(self.prices, line.good)
-        return home, {
-            name: Option(int(price * line.quantity), -int(price * line.quantity))
-            for name, price in self.prices[line.good].items()
-            if name == home or not (line.sent_to or (line.urgent and not self.terms[name].next_day))
-        }
-
-    def plan(self) -> list[tuple[_Line, str]]:
-        lines, desk = list(self.lines.values()), self.desk
-        items = [self._options(line) for line in lines]
-        if desk.rule != "plan":  # Each goes where the rebate is greatest.
-            if desk.rule == "largest first":
-                lines.sort(
-                    key=lambda line: (
-                        -self.prices[line.good][cheapest(self.prices, line.good)] * line.quantity
-                    )
-                )
-            best = [
-                max(self._options(line)[1], key=lambda name: self.terms[name].rebate)
-                for line in lines
-            ]
-            return [
-                (line, to)
-                for line, to in zip(lines, best, strict=True)
-                if to != self._options(line)[0]
-            ]
-
-        def value(name: str, load: int) -> int:
-            """Falling just short counts for a little, which leads the search to the target."""
-            target, rebate = int(self.terms[name].target), int(self.terms[name].rebate)
-            return rebate if load >= target else max(rebate // 2 - (target - load) // 4, 0)
-
-        moves = best_moves(
-            items, dict.fromkeys(self.terms, 0), value, most=desk.pages_left() // 4 - 1,
-            rounds=500 * len(lines), heat=15_000,
-        )  # fmt: skip
-        return [(lines[n], to) for n, to in sorted(moves.items(), key=lambda move: move[1])]
-
-
-def steer_the_orders(desk: Desk) -> None:
-    buyer, plan = _Buyer(desk), list[tuple[_Line, str]]()
-    while True:
-        plan = buyer.plan() if buyer.take_mail() else plan
-        if not plan:
-            desk.wait()
-            continue
-        line, supplier = plan[0]
-        [first, *_] = desk.messages(line.row)
-        order = ForwardMail(message=first.id, to=f"{supplier} Supply")
-        if desk.send(order, f"This one helps to reach {supplier}'s target.", unless_mail=True):
-            line.sent_to, plan = supplier, plan[1:]
 
 
 @dataclass
@@ -174,7 +61,7 @@ def _open_market(scene: Scene) -> _Market:
 def _requisitions(scene: Scene, market: _Market) -> list[Requisition]:
     rng, goods, made = scene.rng, list(market.prices), list[Requisition]()
     senders = [scene.colleague("Site manager") for _ in range(3)]
-    for n, number in enumerate(rng.sample(range(100, 1000), scene.scale(2, 7, 16, 36, 64))):
+    for n, number in enumerate(rng.sample(range(100, 1000), scene.scale(2, 7, 18, 48, 110))):
         good, sender = goods[n % len(goods)], rng.choice(senders)
         usual = cheapest(market.prices, good)
         quantity = max(rng.integer(30_000, 190_000) // market.prices[good][usual], 2)
@@ -183,7 +70,7 @@ def _requisitions(scene: Scene, market: _Market) -> list[Requisition]:
         text = f"Please order {quantity} {good.lower()} for my buildings."
         one = Requisition(scene.mail(sender, subject, text, Note("wanted")), good, quantity, catch)
         if catch == "canceled":
-            one.canceled = scene.at(rng.choice((5, 20)) * (scene.level > 2))
+            one.canceled = scene.at(rng.integer(1, LAST_CHANGE) * (scene.level > 2))
             texts = "Cancel this, please: we found some in the store.", "No longer needed. Sorry!"
             scene.mail(sender, f"Re: {subject}", texts, Note("canceled"), one.canceled)
         made.append(one)
@@ -191,7 +78,7 @@ def _requisitions(scene: Scene, market: _Market) -> list[Requisition]:
 
 
 def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> None:
-    """Sets targets that one way of steering the orders would just reach."""
+    """Sets each target near what one way of steering the orders would bring."""
     rng, loads, usual = (
         scene.rng,
         dict.fromkeys(market.suppliers, ZERO),
@@ -206,21 +93,28 @@ def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> No
         usual[home] += prices[home] * one.quantity
         premium += (prices[name] - prices[home]) * one.quantity
     for name, load in loads.items():
-        target = max(load.times(99, over=100).down_to(10), Money(50_000))
+        target = max(
+            load.times(rng.integer(92, 115) if scene.level > 2 else 99, over=100).down_to(10),
+            Money(50_000),
+        )
         rebate = target.times(rng.integer(30, 55) * (1 + (scene.level < 3)), over=1000).up_to(5)
         market.terms[name] = Terms(target, rebate, name in market.next_day)
     gained = (
         t.rebate * ((loads[n] >= t.target) - (usual[n] >= t.target))
         for n, t in market.terms.items()
     )
-    require(total(gained) > premium * 2)
+    short = [n for n, t in market.terms.items() if usual[n] < t.target]
+    within = [n for n in short if loads[n] >= market.terms[n].target]
+    require(
+        total(gained) > premium * 2 if scene.level < 3 else within and len(short) * 2 >= len(loads)
+    )
 
 
 @job(steer_the_orders, "calculate compare plan", catches="canceled urgent new_target")
 def purchasing_desk(scene: Scene) -> Work:
     """Steer requisitions among suppliers, so that rebates outweigh the dearer prices."""
     clear_books(scene.world)
-    scene.open_day(scene.scale(45, 60, 75, 100, 130))
+    scene.open_day(scene.scale(45, 60, 80, 125, 190))
     market = _open_market(scene)
     wanted, prices = _requisitions(scene, market), market.prices
     _set_targets(scene, market, wanted)
@@ -238,17 +132,39 @@ def purchasing_desk(scene: Scene) -> Work:
     ]
     scene.table(PRICES, ["Item"], sorted(printed), sorted(rows), "quote")
     scene.table(
-        GUIDE, ["Supplier", "Delivery"], ["Target", "Rebate"],
-        sorted((n, "Next day" if t.next_day else "One week", t.target, t.rebate) for n, t in printed.items()),
-        usual=("If you do nothing", f"When your day ends, each requisition in the inbox goes to the"
-               f" cheapest supplier on the {PRICES}. Its subject says all that you need."),
-        steering=("Steering", "To buy one from another supplier who has a price for it, forward it"
-                  " to them (they are in Contacts). That order is final, even if it is canceled later."),
-        rebates=("Rebates", "A supplier pays its rebate if today's orders with it, steered or not,"
-                 " come to its target. You earn the rebates that you add, less the higher prices."),
-        returns=("Mistakes", f"Sending an order back costs {RETURN}% of it: one that was canceled"
-                 " before you forwarded it, a second one, or an urgent one that does not come next day."),
-    )  # fmt: skip
+        GUIDE,
+        ["Supplier", "Delivery"],
+        ["Target", "Rebate"],
+        sorted(
+            (n, "Next day" if t.next_day else "One week", t.target, t.rebate)
+            for n, t in printed.items()
+        ),
+        usual=(
+            "If you do nothing",
+            f"When your day ends, each requisition in the inbox goes to the"
+            f" cheapest supplier on the {PRICES}. Its subject says all that you need.",
+        ),
+        steering=(
+            "Steering",
+            "To buy one from another supplier who has a price for it, forward it to them (they"
+            " are in Contacts). That order stands, and counts, even if it is canceled later.",
+        ),
+        rebates=(
+            "Rebates",
+            "A supplier pays its rebate if today's orders with it, steered or not,"
+            " come to its target. You earn the rebates that you add, less the higher prices.",
+        ),
+        changes=(
+            "Changes",
+            "Requisitions may be canceled, and targets corrected, until"
+            f" {scene.at(LAST_CHANGE * (scene.level > 2)):%H:%M}.",
+        ),
+        returns=(
+            "Mistakes",
+            f"Sending an order back costs {RETURN}% of it: one that was canceled"
+            " before you forwarded it, a second one, or an urgent one that does not come next day.",
+        ),
+    )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         spent = dict.fromkeys(market.terms, ZERO)
@@ -272,11 +188,11 @@ def purchasing_desk(scene: Scene) -> Work:
                     if is_canceled
                     else "was urgent"
                 )
-                yield harmed(title, cost.times(RETURN, over=100), f"It {why}.", one.catch)
+                yield harmed(title, cost.times(RETURN, over=100), f"It {why}.")
             elif not is_canceled:
                 spent[name] += cost
                 extra = cost - prices[one.good][cheapest(prices, one.good)] * one.quantity
-                yield Checkpoint(title, -extra, f"It went to {name}.", catch=one.catch)
+                yield Checkpoint(title, -extra, f"It went to {name}.")
         for name, terms in market.terms.items():
             detail = f"Its orders came to {spent[name]}, for a target of {terms.target}."
             yield Checkpoint(
@@ -293,5 +209,4 @@ def purchasing_desk(scene: Scene) -> Work:
             f" by choosing who gets which. See the {GUIDE} and the {PRICES} in Documents.",
         ],
         appraise,
-        lambda change: change.table == "office.sent",
     )

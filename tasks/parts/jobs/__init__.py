@@ -1,1 +1,1 @@
-"""The planners of the jobs' reference policies. They know nothing of a world."""
+"""The jobs' reference policies, and their planners. They see a world only through a desk."""

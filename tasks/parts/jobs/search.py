@@ -1,27 +1,9 @@
 """Local searches. They are seeded and use whole numbers, so every machine finds the same plan."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ....engines import Rng
-
-T = TypeVar("T")
-
-
-def anneal(
-    start: T, vary: Callable[[T, Rng], T | None], worth: Callable[[T], int], rounds: int, heat: int
-) -> T:
-    """Returns the best state of a walk that may lose up to `heat` a step, and ever less."""
-    rng, here, best = Rng("anneal", rounds), start, start
-    height = record = worth(start)
-    for left in range(rounds, 0, -1):
-        if (there := vary(here, rng)) is not None:
-            reached = worth(there)
-            if reached >= height or height - reached < heat * rng.fraction() * left / rounds:
-                here, height = there, reached
-                if height > record:
-                    best, record = here, height
-    return best
 
 
 def best_subset(
@@ -32,12 +14,20 @@ def best_subset(
     *,
     full: bool = False,
 ) -> frozenset[int]:
-    """Returns the best set of the numbers below `count` that a search finds, from none or all."""
+    """Returns the best set of the numbers below `count` that is found, starting from none or all.
 
-    def vary(chosen: frozenset[int], rng: Rng) -> frozenset[int]:
-        return chosen ^ {rng.integer(0, count - 1) for _ in range(rng.integer(1, 3))}
-
-    return anneal(frozenset(range(count * full)), vary, worth, rounds * bool(count), heat)
+    The search anneals: a step may lose up to `heat`, and ever less.
+    """
+    rng = Rng("subset", rounds)
+    best = here = frozenset(range(count * full))
+    record = height = worth(here)
+    for left in range(rounds * bool(count), 0, -1):
+        there = here ^ {rng.integer(0, count - 1) for _ in range(rng.integer(1, 3))}
+        if (reached := worth(there)) >= height - heat * rng.fraction() * left / rounds:
+            here, height = there, reached
+            if height > record:
+                best, record = here, height
+    return best
 
 
 class Option(NamedTuple):
@@ -45,13 +35,6 @@ class Option(NamedTuple):
 
     load: int
     gain: int = 0
-
-
-class _Packing(NamedTuple):
-    bins: list[str]
-    loads: dict[str, int]
-    moves: int
-    worth: int
 
 
 def best_moves(
@@ -66,32 +49,43 @@ def best_moves(
     """Returns up to `most` items' places in the list, each with the bin that it should move to.
 
     An item is its bin and its options, that one included. `loads` has what the bins hold besides,
-    and `value` gives the worth of a bin with a load. No move is made that gains nothing.
+    and `value` gives the worth of a bin with a load. It anneals in place, which is much quicker.
     """
-    homes, choices = [home for home, _ in items], [[*options] for _, options in items]
-    held, movable = dict(loads), [n for n, options in enumerate(choices) if options[1:]]
+    homes = [home for home, _ in items]
+    held, bins, draw = dict(loads), [*homes], Rng("moves", rounds).fraction
     for home, options in items:
         held[home] += options[home].load
-    fits = {name: [n for n in movable if name in choices[n]] for name in loads}
-
-    def vary(old: _Packing, rng: Rng) -> _Packing | None:
-        """Moves an item, and then perhaps others out of each bin that it has just filled."""
-        bins, load, moves, worth = [*old.bins], {**old.loads}, old.moves, old.worth
-        n = rng.choice(movable)
-        while True:
-            source, target, options = bins[n], rng.choice(choices[n]), items[n][1]
-            if source == target:
-                return None
-            for name, sign in ((source, -1), (target, 1)):
-                worth -= value(name, load[name])
-                load[name] += sign * options[name].load
-                worth += value(name, load[name]) + sign * options[name].gain
-            bins[n], moves = target, moves + (source == homes[n]) - (target == homes[n])
-            others = [one for one in fits[target] if bins[one] == target and one != n]
-            if not others or rng.chance(45):
-                return _Packing(bins, load, moves, worth) if moves <= most else None
-            n = rng.choice(others)
-
-    start = _Packing(homes, held, 0, 0)
-    best = anneal(start, vary, lambda one: one.worth - one.moves, rounds * bool(movable), heat)
-    return {n: name for n, name in enumerate(best.bins) if name != homes[n]}
+    others = [{name: [o for o in options if o != name] for name in options} for _, options in items]
+    movable = [n for n, (_, options) in enumerate(items) if len(options) > 1]
+    members = {name: [n for n in movable if homes[n] == name] for name in loads}
+    worths = {name: value(name, load) for name, load in held.items()}
+    best, record, height, moves = homes, 0, 0, 0
+    for left in range(rounds * bool(movable), 0, -1):
+        # An item moves, and may push another out of the bin that it has filled, and so on.
+        chain, changed, gain, count = dict[int, str](), dict[str, int](), 0, 0
+        n = movable[int(draw() * len(movable))]
+        while n not in chain:
+            source, (home, options) = bins[n], items[n]
+            target = chain[n] = others[n][source][int(draw() * len(others[n][source]))]
+            changed[source] = changed.get(source, held[source]) - options[source].load
+            changed[target] = changed.get(target, held[target]) + options[target].load
+            gain += options[target].gain - options[source].gain
+            count += (source == home) - (target == home)
+            if (pushed := int(draw() * 1.7 * len(members[target]))) < len(members[target]):
+                n = members[target][pushed]
+        reached = {name: value(name, load) for name, load in changed.items()}
+        gain += sum(reached.values()) - sum(map(worths.__getitem__, reached)) - count
+        if moves + count <= most and (gain >= 0 or -gain < heat * draw() * left / rounds):
+            for n, target in chain.items():
+                members[bins[n]].remove(n)
+                members[target].append(n)
+                bins[n] = target
+            held, worths, height, moves = (
+                held | changed,
+                worths | reached,
+                height + gain,
+                moves + count,
+            )
+            if height > record:
+                best, record = [*bins], height
+    return {n: name for n, name in enumerate(best) if name != homes[n]}

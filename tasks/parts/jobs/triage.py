@@ -5,8 +5,8 @@ from datetime import datetime
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
-from ...engines import Money
-from .desk import Desk
+from ....engines import Money
+from ...jobs import Desk
 
 T = TypeVar("T")
 

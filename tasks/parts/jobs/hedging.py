@@ -1,0 +1,94 @@
+"""The reference policy of the hedge desk, which solves each day's book as a linear program."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from ....engines import Money, NextTradingDay, PlaceOrder
+from ...jobs import Desk
+from ...jobs.trading import CLOSE, OPEN
+
+GUIDE = "Hedging guide"
+FACTORS = ("Market", "Rates", "Oil", "Dollar", "Credit", "Size", "Value", "Growth", "Gold", "Euro")
+CHARGE, FINE = Money(100), Money(1000)
+"""The charge on each unit of exposure that is left, and the fine on each forbidden share."""
+LIMIT = 40
+"""The most shares of one stock that may be traded in a day."""
+
+
+class Stock(NamedTuple):
+    loadings: Sequence[int]
+    cost: Money
+    """For each share traded."""
+
+
+def best_hedge(book: Sequence[int], stocks: Mapping[str, Stock]) -> dict[str, int]:
+    """Returns the shares to buy, or if negative to sell, by a linear program."""
+    from scipy.optimize import linprog  # It is slow to import, and only this job needs it.
+
+    loadings = np.array([one.loadings for one in stocks.values()]).T
+    # A trifle on each cost leaves just one best answer, whatever the solver.
+    costs = [int(one.cost) + n / 997 for n, one in enumerate(stocks.values())]
+    left = np.eye(len(book))
+    best = linprog(
+        [*costs, *costs, *[int(CHARGE)] * 2 * len(book)],
+        A_eq=np.hstack([loadings, -loadings, left, -left]),
+        b_eq=[-exposure for exposure in book],
+        bounds=[(0, LIMIT)] * 2 * len(stocks) + [(0, None)] * 2 * len(book),
+    ).x
+    shares = (round(float(best[n] - best[len(stocks) + n]) + 0.0001) for n in range(len(stocks)))
+    return {symbol: count for symbol, count in zip(stocks, shares, strict=True) if count}
+
+
+def _factor_by_factor(
+    book: Sequence[int], stocks: Mapping[str, Stock], *, by_size: bool
+) -> dict[str, int]:
+    """Offsets each exposure in turn with the stock that has the most of it."""
+    left, hedge = list(book), dict[str, int]()
+    for factor in sorted(range(len(book)), key=lambda factor: -abs(book[factor]) * by_size):
+        symbol = max(
+            stocks, key=lambda symbol: abs(stocks[symbol].loadings[factor]) * (symbol not in hedge)
+        )
+        loadings = stocks[symbol].loadings
+        hedge[symbol] = min(max(-left[factor] // (loadings[factor] or LIMIT**3), -LIMIT), LIMIT)
+        left = [units + hedge[symbol] * one for units, one in zip(left, loadings, strict=True)]
+    return {symbol: count for symbol, count in hedge.items() if count}
+
+
+def hedge_each_day(desk: Desk) -> None:
+    stocks = {
+        row.pop("stock"): Stock(
+            [int(row[f.lower()]) for f in FACTORS if f.lower() in row], Money.parse(row["cost"])
+        )
+        for row in desk.table(GUIDE)
+    }
+    while True:
+        book, allowed = list[int](), dict(stocks)
+        desk.sleep(datetime.combine(desk.now.date(), OPEN) + LAST_WORD * (len(stocks) > 8))
+        for note, _ in desk.news(lambda row: row.subject.startswith(("Book", "Restricted"))):
+            if note.kind == "book" or (note.kind == "revised" and desk.heeds("revised")):
+                book = note.value
+            elif note.kind == "restricted" and desk.heeds("restricted"):
+                allowed = {
+                    symbol: one for symbol, one in stocks.items() if symbol not in note.value
+                }
+        if desk.rule == "plan":
+            hedge = best_hedge(book, allowed)
+        else:
+            hedge = _factor_by_factor(book, allowed, by_size=desk.rule == "largest first")
+        for symbol, shares in sorted(hedge.items(), key=lambda trade: -abs(trade[1])):
+            order = PlaceOrder(
+                symbol=symbol, side="buy" if shares > 0 else "sell", quantity=abs(shares)
+            )
+            desk.send(
+                order,
+                "This is part of the cheapest hedge.",
+                by=datetime.combine(desk.now.date(), CLOSE),
+            )
+        desk.send(NextTradingDay(), "The day's book is hedged.")
+
+
+LAST_WORD = timedelta(hours=2)
+"""How long after the open a book may still be revised, or a stock restricted."""

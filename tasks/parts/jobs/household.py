@@ -1,0 +1,125 @@
+"""The reference policy of the household's year, which plans again at each notice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import accumulate
+
+from ....engines import (
+    CloseMonth,
+    ListAccounts,
+    ListBills,
+    ListDebts,
+    MakePayment,
+    Money,
+    Month,
+)
+from ....engines.household.bills import BillRow
+from ....engines.household.simulation.days import MONTHS_APART
+from ....engines.money import ZERO, total
+from ...jobs import Desk
+from ...solving import money
+from .search import best_subset
+
+NOTES = "Money notes"
+PRICE, OVERDRAFT = 20, 25
+"""In percent: what a dollar that is kept saves on the mortgage, and what an overdraft costs."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    store: str
+    owed: Money
+    due: Month
+    charge: Money
+
+    @property
+    def gain(self) -> Money:
+        return self.charge - self.owed.times(PRICE, over=100)
+
+
+def _due_in(bill: BillRow, month: Month) -> bool:
+    apart = month.ordinal - Month.of(bill.due).ordinal
+    return apart >= 0 and apart % MONTHS_APART[bill.frequency] == 0
+
+
+def _choose(
+    desk: Desk, plans: Sequence[Plan], bonuses: dict[str, Money], room: dict[Month, Money]
+) -> list[Plan]:
+    """Returns the plans to pay off. `room` has what may be spent by the end of each month."""
+    months, limits = list(room), [int(amount) for amount in room.values()]
+    terms = [(months.index(p.due), int(p.owed), int(p.gain)) for p in plans]
+    sets = [({n for n, p in enumerate(plans) if p.store == s}, int(b)) for s, b in bonuses.items()]
+
+    def worth(chosen: frozenset[int]) -> int:
+        spent = [0] * len(months)
+        for n in chosen:
+            spent[terms[n][0]] += terms[n][1]
+        short = max(a - max(b, 0) for a, b in zip(accumulate(spent), limits, strict=True))
+        gain = sum(terms[n][2] for n in chosen) + sum(b for members, b in sets if members <= chosen)
+        return gain if short <= 0 else gain - short // 4 - 30_000
+
+    if desk.rule == "plan":
+        chosen = best_subset(len(plans), worth, 350 * len(plans), 40_000)
+    else:
+        chosen, by_size = frozenset[int](), desk.rule == "largest first"
+        for n in sorted(
+            range(len(plans)), key=lambda n: -plans[n].owed if by_size else plans[n].due.ordinal
+        ):
+            chosen |= (
+                {n} if worth(chosen | {n}) - worth(chosen) > terms[n][2] - 30_000 else set[int]()
+            )
+    return [plans[n] for n in sorted(chosen)]
+
+
+def run_the_year(desk: Desk) -> None:
+    rows = desk.table(NOTES)
+    pay = money(desk.terms["pay"].split()[0])
+    bills = desk.look(ListBills(), "These take most of the pay.")
+    debts = {one.name: one for one in desk.look(ListDebts(), "These are the plans.")}
+    plans = {
+        r["plan"]: Plan(
+            r["plan"],
+            r["plan"].split()[0],
+            debts[r["plan"]].owed,
+            Month.of(datetime.strptime(r["by"], "%b %Y")),
+            money(r["interest"]),
+        )
+        for r in rows
+    }
+    bonuses = {r["plan"].split()[0]: money(r["bonus"]) for r in rows if r["bonus"]}
+    months, extras = Month.of(desk.now).through(Month.of(desk.ends))[:-1], dict[Month, Money]()
+    chosen: list[Plan] | None = None
+    for place, month in enumerate(months):
+        for note, _ in desk.news(lambda row: row.subject.startswith("Notice")):
+            if desk.heeds(note.kind):
+                chosen = None
+                if note.kind == "sooner":
+                    plans |= (
+                        {note.about: replace(plans[note.about], due=note.value)}
+                        if note.about in plans
+                        else {}
+                    )
+                else:
+                    extras[note.value[0]] = extras.get(note.value[0], ZERO) + note.value[1]
+        if chosen is None:
+            accounts = desk.look(ListAccounts(), "See what there is to spend.")
+            flows = [
+                pay * (later != month)
+                - extras.get(later, ZERO)
+                - total(b.amount for b in bills if _due_in(b, later))
+                for later in months[place:]
+            ]
+            room = list(
+                accumulate(flows, initial=next(a.balance for a in accounts if a.id == "checking"))
+            )[1:]
+            lapsed = {one.store for one in plans.values() if one.due < month}
+            live = [one for one in plans.values() if one.due >= month]
+            open_bonuses = {store: bonus for store, bonus in bonuses.items() if store not in lapsed}
+            chosen = _choose(desk, live, open_bonuses, dict(zip(months[place:], room, strict=True)))
+        for plan in (one for one in chosen if one.due == month):
+            payment = MakePayment(debt=debts[plan.name].id, source="checking", amount=plan.owed)
+            if desk.send(payment, f"{plan.name} is worth paying off, and is due this month."):
+                del plans[plan.name]
+        desk.send(CloseMonth(), "There is nothing more to do this month.")

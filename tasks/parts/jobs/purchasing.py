@@ -1,0 +1,143 @@
+"""The reference policy of the purchasing desk, which searches for the best steering."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ....engines import ForwardMail, Money
+from ....engines.office.mailbox import ThreadRow
+from ...jobs import Desk
+from ...solving import money
+from .search import Option, best_moves
+
+GUIDE, PRICES = "Buying guide", "Price list"
+Prices = dict[str, dict[str, Money]]
+"""Each supplier's price, by good."""
+
+
+class Terms(NamedTuple):
+    target: Money
+    rebate: Money
+    next_day: bool
+
+
+def cheapest(prices: Prices, good: str) -> str:
+    return min(prices[good], key=prices[good].__getitem__)
+
+
+@dataclass
+class _Line:
+    """A requisition as its subject gives it."""
+
+    row: ThreadRow
+    good: str
+    quantity: int
+    urgent: bool
+    sent_to: str = ""
+
+
+class _Buyer:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        prices = desk.table(PRICES)
+        self.terms = {
+            row["supplier"]: Terms(
+                money(row["target"]), money(row["rebate"]), row["delivery"] == "Next day"
+            )
+            for row in desk.table(GUIDE)
+        }
+        self.prices: Prices = {
+            row["item"]: {
+                name: money(row[name.lower()]) for name in self.terms if row[name.lower()]
+            }
+            for row in prices
+        }
+        self.lines: dict[str, _Line] = {}
+
+    def take_mail(self) -> bool:
+        """Notes the new requisitions and changes, and returns whether there were any."""
+        rows = [row for row in self.desk.inbox() if row.subject.startswith(("Req", "Rebate"))]
+        for row in rows:
+            if row.subject.startswith("Req") and row.id not in self.lines:
+                _, _, quantity, good, *rest = row.subject.split()
+                is_urgent = bool(rest) and self.desk.heeds("urgent")
+                self.lines[row.id] = _Line(row, good, int(quantity), is_urgent)
+            sent = row.id in self.lines and self.lines[row.id].sent_to
+            if (row.messages > 1 and not sent) or row.id not in self.lines:
+                for note, _ in self.desk.read(row):
+                    if note.kind == "canceled" and self.desk.heeds("canceled"):
+                        del self.lines[row.id]
+                    elif note.kind == "new_target" and self.desk.heeds("new_target"):
+                        self.terms[note.about] = self.terms[note.about]._replace(target=note.value)
+        return bool(rows)
+
+    def _options(self, line: _Line) -> tuple[str, dict[str, Option]]:
+        home = line.sent_to or cheapest(self.prices, line.good)
+        return home, {
+            name: Option(int(price * line.quantity), -int(price * line.quantity))
+            for name, price in self.prices[line.good].items()
+            if name == home or not (line.sent_to or (line.urgent and not self.terms[name].next_day))
+        }
+
+    def plan(self) -> list[tuple[_Line, str]]:
+        lines, desk = list(self.lines.values()), self.desk
+        items = [self._options(line) for line in lines]
+        if desk.rule != "plan":  # Each goes where the rebate is greatest.
+            if desk.rule == "largest first":
+                lines.sort(
+                    key=lambda line: (
+                        -self.prices[line.good][cheapest(self.prices, line.good)] * line.quantity
+                    )
+                )
+            best = [
+                max(self._options(line)[1], key=lambda name: self.terms[name].rebate)
+                for line in lines
+            ]
+            return [
+                (line, to)
+                for line, to in zip(lines, best, strict=True)
+                if to != self._options(line)[0]
+            ]
+
+        moves = _best_steering(items, self.terms, desk.pages_left() // 4 - 1)
+        return [(lines[n], to) for n, to in sorted(moves.items(), key=lambda move: move[1])]
+
+
+def _best_steering(
+    items: Sequence[tuple[str, Mapping[str, Option]]], terms: Mapping[str, Terms], most: int
+) -> dict[int, str]:
+    """Aims at every rebate, and gives up the furthest out of reach until all the rest are met."""
+    aims = {name: (int(one.target), int(one.rebate)) for name, one in terms.items()}
+
+    def value(name: str, load: int) -> int:
+        """Falling short still counts for something, which leads the search to the target."""
+        target, rebate = aims.get(name, (0, 0))
+        return rebate if load >= target else max(rebate * 3 // 4 - (target - load) // 5, 0)
+
+    plans: list[tuple[int, dict[int, str]]] = []
+    while True:
+        empty, loads = dict.fromkeys(terms, 0), dict.fromkeys(terms, 0)
+        moves = best_moves(items, empty, value, most=most, rounds=400 * len(items), heat=20_000)
+        for n, (home, options) in enumerate(items):
+            loads[moves.get(n, home)] += options[moves.get(n, home)].load
+        rebates = sum(int(one.rebate) for name, one in terms.items() if loads[name] >= one.target)
+        plans.append((rebates - sum(loads.values()), moves))
+        if not (short := [name for name, (target, _) in aims.items() if loads[name] < target]):
+            return max(plans, key=lambda plan: plan[0])[1]
+        aims = {n: aim for n, aim in aims.items() if n not in short or value(n, loads[n])}
+        aims.pop(min(short, key=lambda name: value(name, loads[name]) or 10**9), None)
+
+
+def steer_the_orders(desk: Desk) -> None:
+    buyer, plan = _Buyer(desk), list[tuple[_Line, str]]()
+    desk.sleep(desk.today_at(desk.terms["changes"][-6:-1]))
+    while True:
+        plan = buyer.plan() if buyer.take_mail() else plan
+        if not plan:
+            desk.wait()
+            continue
+        line, supplier = plan[0]
+        [first, *_] = desk.messages(line.row)
+        order = ForwardMail(message=first.id, to=f"{supplier} Supply")
+        if desk.send(order, f"This one helps to reach {supplier}'s target.", unless_mail=True):
+            line.sent_to, plan = supplier, plan[1:]
