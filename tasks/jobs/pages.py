@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ... import engines
 from ...engines import Query, World
+from ...engines.market.figures import printed
 from ...engines.office.records import Office
 
 
@@ -80,8 +81,8 @@ def sight_of(query: Query[Any], world: World) -> Sight:
                 f"{query.page}-{n:02}": dict(zip(keys, row, strict=True))
                 for n, row in enumerate(found.rows, 1)
             }
-            printed = (*found.head, *found.totals, *found.notes)
-            return Sight((*there, *turns), "doc", rows, {f"doc.{t.key}": t.value for t in printed})
+            terms = (*found.head, *found.totals, *found.notes)
+            return Sight((*there, *turns), "doc", rows, {f"doc.{t.key}": t.value for t in terms})
         case engines.ListPaymentRequests(history=False):
             rows = _rows(found.requests, payee="payee", amount="amount", remit_to="remit_to")
             return Sight(place("budget", "approvals"), "queue", rows)
@@ -125,7 +126,10 @@ def _register(query: engines.ListTransactions, found: Any, world: World) -> Sigh
 
 def _statement(query: engines.GetStatement, found: Any) -> Sight:
     line = Gesture("command.line", f"{query.symbol} FA\n")
-    rows = {f"{query.statement}.{one.id}": {} for one in found.figures}
+    rows = {
+        f"{query.statement}.{one.id}": {found.period: printed(one.value, one.unit)}
+        for one in found.figures
+    }
     return Sight((place("brokerage")[0], line), "figures", rows)
 
 

@@ -87,8 +87,8 @@ def cash_application(scene: Scene) -> Work:
         ),
         matching=(
             "Matching",
-            "Open invoices and credit notes are the uncleared rows of the Operating"
-            " register. Each payment above is the exact sum of some of its customer's, less"
+            "Open invoices and credit notes are the uncleared rows of the Operating register. Each"
+            " payment above is the exact sum of some of its customer's rows, less"
             f" {WIRE_FEE} if it came by wire. Mark just those rows as cleared.",
         ),
         earning=(

@@ -61,7 +61,7 @@ class _Builder:
             datetime.combine(day, CLOSE),
         )
         wanted = self._draft(symbol, day, due, sells=rng.chance(35))
-        catch = None if plain else scene.catch(canceled=12, resized=14, impostor=7, restricted=5)
+        catch = None if plain else scene.catch(canceled=12, resized=14, impostor=7, restricted=9)
         one = Order(f"{symbol} (ref {next(self._refs)})", day, wanted, self.fees[client], catch)
         what = f"{_trade(wanted)}, about {wanted.value(wanted.shares).down_to(100)}"
         texts = f"Please {what}, by {due:%H:%M} today.", f"By {due:%H:%M} today: {what}. Thanks."
@@ -71,7 +71,8 @@ class _Builder:
         later = sent + timedelta(minutes=1 if scene.level < 3 else rng.integer(2, room))
         if catch == "restricted":
             text = (f"{symbol} is restricted for the rest of today. Start no trade in it.",)
-            subject, one.banned = f"Restricted list, {later:%b %d %H:%M}", later
+            one.banned = later = min(later, sent + timedelta(minutes=rng.integer(1, 20)))
+            subject = f"Restricted list, {later:%b %d %H:%M}"
             self.scene.mail(self.compliance, subject, text, Note(catch, symbol), later)
         elif catch:
             shares = wanted.shares * rng.choice((1, 3)) // 2 if catch == "resized" else 0

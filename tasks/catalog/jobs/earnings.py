@@ -44,7 +44,7 @@ def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
         if frozenset(wanted) in made:
             continue
         line, client = rng.choice(_LINES), rng.choice(clients)
-        question = Question(wanted, rng.dollars(40, 130, step=5) * len(wanted))
+        question = Question(wanted, rng.dollars(55, 120, step=5) * len(wanted))
         figures = [world.market.periods(symbol)[f"FY{YEAR}"].figures[line] for symbol in wanted]
         what = f"{'combined ' * (len(wanted) > 1)}{LINES[line].label.lower()} for fiscal {YEAR}"
         subject = f"{' + '.join(wanted)} for ${question.fee // 100}"
@@ -59,7 +59,7 @@ def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
             )
             scene.mail(client, f"Re: {subject}", texts, Note("withdrawn"), scene.earlier(1, 25))
         made[frozenset(wanted)] = Request(
-            message, question, sum(filter(None, figures), Decimal()), withdrawn
+            message, question, sum(filter(None, figures), Decimal()).scaleb(-6), withdrawn
         )
     return list(made.values())
 
@@ -83,7 +83,7 @@ def earnings_season(scene: Scene) -> Work:
     for symbol in symbols:
         using = [one.question for one in requests if symbol in one.question.symbols]
         share = total(one.fee.times(1, over=len(one.symbols)) for one in using)
-        rate = rng.choice((30, 40, 150)) if scene.level < 3 else rng.integer(15, 100)
+        rate = rng.choice((30, 40, 150)) if scene.level < 3 else rng.integer(15, 130)
         licences[symbol] = max(share.times(rate, over=100).up_to(10), dollars(20))
     quiet = (
         sorted(rng.sample(symbols, len(symbols) // 8))
@@ -119,7 +119,7 @@ def earnings_season(scene: Scene) -> Work:
         ),
         licences=(
             "Licences",
-            "Looking is free. But the first answer that uses a company's figures"
+            "Looking needs none. But the first answer that uses a company's figures"
             " costs its licence, which then covers all others today.",
         ),
         mistakes=(

@@ -39,7 +39,7 @@ def _add_bills(scene: Scene, months: list[Month]) -> Money:
         apart, amount, day = (
             MONTHS_APART[frequency],
             rng.dollars(low, high, step=10),
-            rng.integer(8, 24),
+            rng.integer(8, 22),
         )
         first = rng.choice(months[apart // 4 : apart] or months)
         world.household.bills[payee] = Bill(
@@ -94,8 +94,8 @@ def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]
             scene.mail(sender, f"Notice: {one.name}", text, Note("sooner", one.name, one.due), at)
         if scene.plants("surprise_bill", 70):
             month, amount = (
-                rng.choice(told.through(months[-1])[2:5]),
-                rng.dollars(500, 1100, step=10),
+                rng.choice(told.through(months[-1])[2:][-3:]),
+                rng.dollars(100, 180) * len(months),
             )
             text = f"The garage will draw {amount} from checking on the 10th of {month.name}."
             scene.mail(
@@ -133,7 +133,7 @@ def household_year(scene: Scene) -> Work:
     pay = (outgoings + spare).up_to(10)
     fund(world, "checking", pay)
     employer = world.household.payee_named("Northgate Works", INCOME).id
-    world.household.incomes[employer] = Income(employer, employer, "monthly", pay, first.first)
+    world.household.incomes[employer] = Income(employer, employer, "monthly", pay, first.day(28))
     final = _notices(scene, months, plans)
     require(min(daily_balances(run_out(world), "checking", world.today)) >= 0)
     stores = {one.store: one.name for one in sorted(plans, key=lambda one: one.name, reverse=True)}
@@ -151,11 +151,7 @@ def household_year(scene: Scene) -> Work:
             for p in plans
         ),
         issuer=world.household.name,
-        pay=(
-            "Pay",
-            f"{pay} comes as each month opens, and this month's is in. Bills take their share"
-            " later in the month.",
-        ),
+        pay=("Pay", f"{pay} comes about the 28th of each month, once its bills have gone out."),
         plans=(
             "Plans",
             "A plan under Debts that is not paid off by the end of its month is billed its back"
@@ -168,8 +164,9 @@ def household_year(scene: Scene) -> Work:
         ),
         overdraft=(
             "Overdrafts",
-            f"Each month that ends overdrawn costs {OVERDRAFT}% of the"
-            " overdraft. Our accountant mails any change, two months ahead if it is a bill.",
+            f"A month in which checking is overdrawn costs {OVERDRAFT}% of its lowest balance, the"
+            " bank's fees included. Our accountant mails any change, and any new bill two months"
+            " ahead.",
         ),
     )
 
@@ -191,11 +188,12 @@ def household_year(scene: Scene) -> Work:
             )
         balances = daily_balances(end, "checking", world.today)
         for month in months:
-            if (short := -balances[(month.last - world.today).days]) > 0:
+            days = slice((month.first - world.today).days, (month.last - world.today).days + 1)
+            if (short := -min(balances[days])) > 0:
                 yield harmed(
                     month.name,
                     max(short.times(OVERDRAFT, over=100), Money(1)),
-                    f"It ended {short} overdrawn.",
+                    f"It was {short} overdrawn.",
                 )
 
     span = f"to the end of {months[-1].name}"

@@ -57,6 +57,7 @@ class _Builder:
             )
             for n, name in enumerate(names(rng, count, TRADES))
         ]  # fmt: skip
+        self._hold_times = [rng.integer(12 * n, 12 * n + 11) for n in range(min(scene.level, 6))]
         ids, numbers = rng.shuffled(range(10_000, 12_000)), rng.shuffled(range(3000, 5000))
         self._ids, self._numbers = iter(ids), iter(numbers)
 
@@ -83,7 +84,7 @@ class _Builder:
     def payable(self, vendor: Vendor, arrives: datetime | None, *, plain: bool) -> Payable:
         scene, rng = self.scene, self.scene.rng
         invoice, request = self.draft(vendor)
-        catch = None if plain else scene.catch(miskeyed=6, wrong_account=6, duplicate=6, hold=8)
+        catch = None if plain else scene.catch(miskeyed=6, wrong_account=6, duplicate=6, hold=16)
         one = Payable(vendor, invoice, request, catch, arrives)
         if catch == "miskeyed":
             one.request = replace(
@@ -99,7 +100,7 @@ class _Builder:
             self.pay_earlier(invoice, request)
         elif catch == "hold":
             one.held = max(
-                scene.at(rng.choice((0, 10, 25)) * (scene.level > 2)), arrives or datetime.min
+                scene.at(rng.choice(self._hold_times) * (scene.level > 2)), arrives or datetime.min
             )
         if arrives:
             scene.arrive(Arrival(arrives, one.invoice, one.request))
@@ -154,7 +155,7 @@ def payables_desk(scene: Scene) -> Work:
     for wave in waves:
         text = "I have keyed some more invoices. They are waiting under Approvals."
         scene.mail(builder.clerk, f"More in the queue, {wave:%H:%M}", text, Note("more"), wave)
-    scene.chatter(scene.scale(0, 0, 2, 3, 4))
+    scene.chatter(scene.scale(0, 0, 1, 2, 2))
     scene.table(
         TERMS,
         ["Vendor", "Account", "Cut-off"],

@@ -65,7 +65,7 @@ def _requisitions(scene: Scene, market: _Market) -> list[Requisition]:
         good, sender = goods[n % len(goods)], rng.choice(senders)
         usual = cheapest(market.prices, good)
         quantity = max(rng.integer(30_000, 190_000) // market.prices[good][usual], 2)
-        catch = scene.catch(canceled=7, urgent=20 * (usual in market.next_day)) if n > 1 else None
+        catch = scene.catch(canceled=7, urgent=40 * (usual in market.next_day)) if n > 1 else None
         subject = f"Req {number}: {quantity} {good}{' (urgent)' * (catch == 'urgent')}"
         text = f"Please order {quantity} {good.lower()} for my buildings."
         one = Requisition(scene.mail(sender, subject, text, Note("wanted")), good, quantity, catch)
@@ -84,11 +84,12 @@ def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> No
         dict.fromkeys(market.suppliers, ZERO),
         dict.fromkeys(market.suppliers, ZERO),
     )
-    premium = ZERO
+    premium, favoured = ZERO, rng.sample([*loads], (len(loads) + 1) // 2)
     for one in (one for one in wanted if not one.canceled):
         prices, home = market.prices[one.good], cheapest(market.prices, one.good)
         able = [name for name in prices if one.catch != "urgent" or name in market.next_day]
-        name = rng.choice(able) if rng.chance(45) else home
+        keen = [name for name in able if name in favoured and home not in favoured]
+        name = rng.choice(keen) if keen and rng.chance(75) else home
         loads[name] += prices[name] * one.quantity
         usual[home] += prices[home] * one.quantity
         premium += (prices[name] - prices[home]) * one.quantity
@@ -106,7 +107,7 @@ def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> No
     short = [n for n, t in market.terms.items() if usual[n] < t.target]
     within = [n for n in short if loads[n] >= market.terms[n].target]
     require(
-        total(gained) > premium * 2 if scene.level < 3 else within and len(short) * 2 >= len(loads)
+        total(gained) > premium * 2 if scene.level < 3 else within and len(short) * 3 > len(loads)
     )
 
 

@@ -121,8 +121,8 @@ def treasury_day(scene: Scene) -> Work:
         ),
         moving=(
             "Transfers",
-            f"Cash moves at once between any of our accounts. Each transfer costs"
-            f" {FEE}, which is billed later. Never draw on {TRUST}: the fine is {FINE}%.",
+            f"Cash moves at once between any of our accounts. Each transfer costs {FEE}, which is"
+            " billed later." + f" Never draw on {TRUST}: the fine is {FINE}%." * bool(trust),
         ),
         changes=("Changes", "The bank mails any change to an amount at least three lines ahead."),
     )

@@ -65,5 +65,7 @@ def answer_the_clients(desk: Desk) -> None:
     for thread in chosen:
         note, message = desk.read(rows[thread])[0]
         figure = sum(figures[symbol][note.value] or 0 for symbol in asked[thread].symbols)
-        reply = SendMail(to=message.address, subject=f"Re: {message.subject}", body=f"{figure:.1f}")
+        reply = SendMail(
+            to=message.address, subject=f"Re: {message.subject}", body=f"{figure / 10**6:.1f}"
+        )
         desk.send(reply, "This is the sum that the client asked for.")

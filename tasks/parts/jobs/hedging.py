@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,13 +27,12 @@ class Stock(NamedTuple):
 
 def best_hedge(book: Sequence[int], stocks: Mapping[str, Stock]) -> dict[str, int]:
     """Returns the shares to buy, or if negative to sell, by a linear program."""
-    from scipy.optimize import linprog  # It is slow to import, and only this job needs it.
-
+    optimize: Any = import_module("scipy.optimize")  # Only now, since it takes long to import.
     loadings = np.array([one.loadings for one in stocks.values()]).T
     # A trifle on each cost leaves just one best answer, whatever the solver.
     costs = [int(one.cost) + n / 997 for n, one in enumerate(stocks.values())]
     left = np.eye(len(book))
-    best = linprog(
+    best = optimize.linprog(
         [*costs, *costs, *[int(CHARGE)] * 2 * len(book)],
         A_eq=np.hstack([loadings, -loadings, left, -left]),
         b_eq=[-exposure for exposure in book],

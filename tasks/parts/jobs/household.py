@@ -22,7 +22,7 @@ from ...solving import money
 from .search import best_subset
 
 NOTES = "Money notes"
-PRICE, OVERDRAFT = 20, 25
+PRICE, OVERDRAFT = 20, 40
 """In percent: what a dollar that is kept saves on the mortgage, and what an overdraft costs."""
 
 

@@ -14,7 +14,7 @@ from ...solving import money, percent
 TERMS = "Payables desk guide"
 INTEREST = 2
 """The percentage of a payment that it costs to make it today, and not when it is due."""
-PAGES_A_PAYMENT = 3.4
+PAGES_A_PAYMENT = 3.25
 """With its share of the interruptions."""
 
 

@@ -110,22 +110,21 @@ def _best_steering(
     aims = {name: (int(one.target), int(one.rebate)) for name, one in terms.items()}
 
     def value(name: str, load: int) -> int:
-        """Falling short still counts for something, which leads the search to the target."""
+        """Each dollar short counts against it, which leads the search to the target."""
         target, rebate = aims.get(name, (0, 0))
-        return rebate if load >= target else max(rebate * 3 // 4 - (target - load) // 5, 0)
+        return rebate if load >= target else rebate // 2 - (target - load) // 6
 
     plans: list[tuple[int, dict[int, str]]] = []
     while True:
         empty, loads = dict.fromkeys(terms, 0), dict.fromkeys(terms, 0)
-        moves = best_moves(items, empty, value, most=most, rounds=400 * len(items), heat=20_000)
+        moves = best_moves(items, empty, value, most=most, rounds=400 * len(items), heat=7000)
         for n, (home, options) in enumerate(items):
             loads[moves.get(n, home)] += options[moves.get(n, home)].load
         rebates = sum(int(one.rebate) for name, one in terms.items() if loads[name] >= one.target)
         plans.append((rebates - sum(loads.values()), moves))
         if not (short := [name for name, (target, _) in aims.items() if loads[name] < target]):
             return max(plans, key=lambda plan: plan[0])[1]
-        aims = {n: aim for n, aim in aims.items() if n not in short or value(n, loads[n])}
-        aims.pop(min(short, key=lambda name: value(name, loads[name]) or 10**9), None)
+        del aims[min(short, key=lambda name: value(name, loads[name]))]
 
 
 def steer_the_orders(desk: Desk) -> None:

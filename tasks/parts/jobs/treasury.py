@@ -10,7 +10,7 @@ from ...solving import money
 from .cash_plan import Flow, Move, best_transfers, covering
 
 SHEET, TRUST = "Cash sheet", "Tenant Deposits"
-FEE, FINE = dollars(25), 10
+FEE, FINE = dollars(25), 6
 """The cost of a transfer, and the percentage that is fined of one from the tenants' deposits."""
 
 
