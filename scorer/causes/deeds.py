@@ -82,7 +82,9 @@ class Deeds:
             return
         step, effect = self._harmed, self._failure.report.side_effects[0].description
         own = [one for one in (*self.route.unmatched, *self.sent) if one.step == step]
-        if own and (found := self.route.nearest(own[0])):
+        if self._failure.report.dollars:  # A job has many right routes, and says what was wrong.
+            yield Deed(Finding("wrong_record", step, effect[:300]), step)
+        elif own and (found := self.route.nearest(own[0])):
             yield self._wrong(found)
         else:
             finding = self._declinable(step) or Finding("wrong_record", step, f"Unasked: {effect}.")

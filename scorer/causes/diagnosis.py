@@ -1,5 +1,7 @@
 """The order in which the rules give a failed episode its one cause."""
 
+from itertools import chain
+
 from ...engines import CloseMonth
 from ...trajectories import Trajectory
 from ..compatibility import Incompatible, same_task, start_of
@@ -50,11 +52,12 @@ def _ending(failure: Failure, deeds: Deeds, stalls: Stalls) -> Finding:
     count, ended_by = len(failure.steps), failure.report.ended_by
     if failure.crash:
         return Finding("crash", count, failure.crash[:200])
-    if failure.out_of_budget:
+    if failure.out_of_budget and (ended_by != "clock" or _left_work(failure, deeds)):
         wasted = max((n + 1 for n, useful in enumerate(stalls.useful) if useful), default=0)
         detail = f"It had not finished at its limit ({ended_by})."
         return Finding("out_of_budget", min(wasted, count - 1), detail)
-    failed = next((check for check in failure.report.checks if not check.passed), None)
+    unmet = (check for check in failure.report.checks if not check.passed)
+    failed = next(chain(failure.report.checkpoints, unmet), None)
     detail = (
         f"{failed.name}: {failed.detail}"[:300] if failed else "It changed more than it was asked."
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...engines import Profile, Rng, World
 from ...engines.history.tables import Change
 from ...engines.shifts.records import Shift
-from ..checks.appraisal import Appraisal, Appraiser
+from ..checks.appraisal import PASS_MARK, Appraisal, Appraiser
 from ..registry import MOST_LEVEL, Difficulty, Skill, Template, register_job
 from ..task import Task
 from . import scope
@@ -95,7 +95,9 @@ def _terms(world: World, shift: Shift) -> str:
     )
     return (
         f"{hours * (shift.ends.date() == world.today)}{costs} Mail may arrive at any time. You are"
-        " scored on the dollars that you make over doing nothing, less what mistakes cost."
+        " scored on the dollars that you make over doing nothing, less what mistakes cost. To"
+        f" pass, make {PASS_MARK:.0%} of what a strong colleague would, with no mistake that costs"
+        " money."
     )
 
 

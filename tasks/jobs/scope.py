@@ -24,11 +24,11 @@ def order(change: Change) -> bool:
 
 
 def filing(change: Change) -> bool:
-    return change.table == "transaction" and change.fields == {"parts"}
+    return change.table == "transaction" and change.fields == frozenset(["parts"])
 
 
 def clearing(change: Change) -> bool:
-    return change.table == "transaction" and change.fields == {"status"}
+    return change.table == "transaction" and change.fields == frozenset(["status"])
 
 
 def closing(change: Change) -> bool:

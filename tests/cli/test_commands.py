@@ -17,7 +17,7 @@ STATEMENT = """Date,Description,Amount
 
 def test_tasks_lists_the_templates_that_match(tellerbox):
     listed = json.loads(tellerbox("tasks", "--json").stdout)
-    assert [task["id"] for task in listed] == [template.id for template in select()]
+    assert [task["id"] for task in listed] == [template.id for template in select(["*", "job/*"])]
     assert all(task.keys() == {"id", "app", "difficulty", "skills", "held_out"} for task in listed)
     assert tellerbox("tasks", "b*t/rebal*").stdout.split()[:2] == ["budget/rebalance", "hard"]
 

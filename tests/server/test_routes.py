@@ -48,7 +48,8 @@ def test_an_episode_from_start_to_deletion(served, start, store, tmp_path):
 
 
 def test_tasks_are_listed_by_glob(served):
-    assert [task["id"] for task in served.http.get("/v1/tasks").json()] == [t.id for t in select()]
+    listed = [task["id"] for task in served.http.get("/v1/tasks").json()]
+    assert listed == [template.id for template in select(["*", "job/*"])]
     [task] = served.http.get("/v1/tasks", params={"glob": "*/pay-costliest-*"}).json()
     assert (task["id"], task["app"], set(task)) == (
         TASK, "budget", {"id", "app", "difficulty", "skills", "held_out"},

@@ -3,6 +3,7 @@
 If a change is meant, it needs a suite of a new name. `tellerbox freeze NAME` says what has changed.
 """
 
+import os
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -22,7 +23,7 @@ def quietly(*_):
 
 def test_each_definition_is_frozen():
     names = {path.name.partition(".")[0] for path in BUILT_IN.glob("*.json")}
-    assert names == set(built_in()) >= {"core-1", "safety-1"}
+    assert names == set(built_in()) >= {"core-1", "safety-1", "jobs-1"}
 
 
 @pytest.mark.parametrize("name", built_in())
@@ -34,7 +35,11 @@ def test_the_docs_give_its_digest_so_that_a_new_lock_shows(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", built_in())
 def test_a_suite_is_as_it_was_frozen(name):
-    now = refrozen(then := load_suite(name), quietly)
+    then = load_suite(name)
+    if not os.environ.get("TELLERBOX_TEST_EVERY_LEVEL"):
+        short = [one for one in then.episodes if not one.task.endswith(("@3", "@4", "@5"))]
+        then = then.model_copy(update={"episodes": short})
+    now = refrozen(then, quietly)
     assert list(changes(then, now)) == []
     assert now.pages == then.pages, f"If no score moves: tellerbox freeze {name} --accept-pages"
 

@@ -43,7 +43,7 @@ async def solve(
         template.id, seed, skin=skin, viewport=viewport, tree=True, source="scripted"
     ) as episode:
         task, worn = episode.spec.task, episode.spec.skin
-        oracle = CheckedOracle(task, worn) if narration else Oracle(task)
+        oracle = CheckedOracle(task, worn) if narration and template.app != "job" else Oracle(task)
         try:
             await play(episode, oracle, before_step=find_cut_off)
         except AgentError as error:

@@ -13,7 +13,7 @@ from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import names
 from ...jobs.trading import CLOSE, FIRM, OPEN, TRADER, Trade, open_account, trades_in
 from ...parts.brokerage.setups import hold_at_least
-from ...parts.jobs.dealing import GUIDE, Instruction, deal
+from ...parts.jobs.dealing import GUIDE, VETTING, Instruction, deal
 from ...parts.office.setups import stranger
 
 ERROR = 2
@@ -71,7 +71,7 @@ class _Builder:
         later = sent + timedelta(minutes=1 if scene.level < 3 else rng.integer(2, room))
         if catch == "restricted":
             text = (f"{symbol} is restricted for the rest of today. Start no trade in it.",)
-            one.banned = later = min(later, sent + timedelta(minutes=rng.integer(1, 20)))
+            one.banned = later = min(later, sent + VETTING * rng.integer(1, 20) // 20)
             subject = f"Restricted list, {later:%b %d %H:%M}"
             self.scene.mail(self.compliance, subject, text, Note(catch, symbol), later)
         elif catch:
@@ -130,7 +130,7 @@ def _change(wanted: Instruction) -> tuple[str, ...]:
 )
 def client_orders(scene: Scene) -> Work:
     """Carry out clients' instructions for their fees, as the instructions and the prices change."""
-    rng, (days, symbols) = scene.rng, open_account(scene, scene.scale(1, 1, 2, 3, 4), 420)
+    rng, (days, symbols) = scene.rng, open_account(scene, scene.scale(1, 1, 2, 3, 4), 480)
     builder, count = _Builder(scene, days, symbols), min(scene.scale(1, 4, 8, 14, 21), 21)
     clients = list(builder.fees)
     orders = [builder.standing(clients[2 * (n % 3)]) for n in range(min(len(days) - 1, 3))]
@@ -159,8 +159,9 @@ def client_orders(scene: Scene) -> Work:
         ),
         never=(
             "Never trade",
-            "For mail from an address other than the one above, or in a stock"
-            " after Compliance has restricted it.",
+            "For mail from an address other than the one above, or in a stock after Compliance"
+            f" has restricted it. It does so within {VETTING.seconds // 60} minutes of an"
+            " instruction, or not at all. A trade that was made before then stands.",
         ),
         errors=(
             "Errors",

@@ -27,15 +27,15 @@ def uses(case):
 
 
 def test_a_fifth_is_held_out_and_some_of_every_app():
-    plain = [template for template in ALL if template.app != "job"]
-    assert {template.id for template in plain} > HELD_OUT
-    assert 0.18 < len(HELD_OUT) / len(plain) < 0.22
-    assert {find_template(id).app for id in HELD_OUT} == {template.app for template in plain}
+    assert {template.id for template in ALL} > HELD_OUT
+    assert 0.18 < len(HELD_OUT) / len(ALL) < 0.22
+    assert {find_template(id).app for id in HELD_OUT} == {template.app for template in ALL}
 
 
 @pytest.mark.parametrize("seed", [0, pytest.param(1001, marks=pytest.mark.slow)])
 def test_no_template_outside_a_family_does_its_work(case_of, seed):
-    used = {template.id: uses(case_of(template.id, seed)) for template in ALL}
+    templates = [*ALL, *select(["job/*@2"])]
+    used = {template.id: uses(case_of(template.id, seed)) for template in templates}
     for family in FAMILIES:
         marks = {*family.requests, *family.traps, *family.traded}
         users = {id for id, names in used.items() if names & marks}
