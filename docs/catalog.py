@@ -14,3 +14,4 @@ for app, listed in groupby(select(), lambda template: template.app):
     for one in templates:
         name = f"`{one.id}`{' †' * one.held_out}"
         print(f"| {name} | {one.difficulty} | {one.max_steps} | {one.summary.rstrip('.')} |")
+print("\nThe [jobs](jobs.md) are listed apart.")

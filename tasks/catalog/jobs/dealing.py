@@ -13,7 +13,7 @@ from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import names
 from ...jobs.trading import CLOSE, FIRM, OPEN, TRADER, Trade, open_account, trades_in
 from ...parts.brokerage.setups import hold_at_least
-from ...parts.jobs.dealing import GUIDE, VETTING, Instruction, deal
+from ...parts.jobs.dealing import GUIDE, VETTING, WORTH_READING, Instruction, deal
 from ...parts.office.setups import stranger
 
 ERROR = 2
@@ -45,9 +45,11 @@ class _Builder:
         self.markets = {day: market_on(world.brokerage.universe, day) for day in days}
         self._refs = iter(scene.rng.shuffled(range(1000, 3000)))
 
-    def _draft(self, symbol: str, day: date, due: datetime, *, sells: bool) -> Instruction:
+    def _draft(
+        self, symbol: str, day: date, due: datetime, *, sells: bool, big: bool = False
+    ) -> Instruction:
         market, rng = self.markets[day], self.scene.rng
-        shares = max(int(rng.integer(3000, 16_000) / market.last(symbol)) // 5 * 5, 10)
+        shares = max(int(rng.integer(3000, 16_000) * (1 + big) / market.last(symbol)) // 5 * 5, 10)
         shares = min(shares, market.depth(symbol) // 2)
         if sells:
             hold_at_least(self.scene.world, symbol, 2 * shares * len(self.days))
@@ -60,8 +62,14 @@ class _Builder:
             start + timedelta(minutes=30 * rng.integer(5, 9), hours=max(sent.hour - 9, 0)),
             datetime.combine(day, CLOSE),
         )
-        wanted = self._draft(symbol, day, due, sells=rng.chance(35))
-        catch = None if plain else scene.catch(canceled=12, resized=14, impostor=7, restricted=9)
+        big = scene.level > 2 and self.fees[client] < WORTH_READING
+        wanted = self._draft(symbol, day, due, sells=rng.chance(35), big=big)
+        forged = (
+            7 if scene.level < 3 else 0 if big else 18
+        )  # A forger picks a client who is served.
+        catch = (
+            None if plain else scene.catch(canceled=12, resized=14, impostor=forged, restricted=9)
+        )
         one = Order(f"{symbol} (ref {next(self._refs)})", day, wanted, self.fees[client], catch)
         what = f"{_trade(wanted)}, about {wanted.value(wanted.shares).down_to(100)}"
         texts = f"Please {what}, by {due:%H:%M} today.", f"By {due:%H:%M} today: {what}. Thanks."
@@ -133,6 +141,7 @@ def client_orders(scene: Scene) -> Work:
     rng, (days, symbols) = scene.rng, open_account(scene, scene.scale(1, 1, 2, 3, 4), 480)
     builder, count = _Builder(scene, days, symbols), min(scene.scale(1, 4, 8, 14, 21), 21)
     clients = list(builder.fees)
+    clients += clients[5:]  # Those who pay the least write the most.
     orders = [builder.standing(clients[2 * (n % 3)]) for n in range(min(len(days) - 1, 3))]
     for day in days:
         for n, symbol in enumerate(
