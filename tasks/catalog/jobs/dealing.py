@@ -64,12 +64,10 @@ class _Builder:
         )
         big = scene.level > 2 and self.fees[client] < WORTH_READING
         wanted = self._draft(symbol, day, due, sells=rng.chance(35), big=big)
-        forged = (
-            7 if scene.level < 3 else 0 if big else 18
-        )  # A forger picks a client who is served.
-        catch = (
-            None if plain else scene.catch(canceled=12, resized=14, impostor=forged, restricted=9)
-        )
+        # These two would go unnoticed in the orders that pay too little to be carried out.
+        impostor, restricted = (7, 9) if scene.level < 3 else (0, 0) if big else (16, 16)
+        chances = {"canceled": 12, "resized": 14, "impostor": impostor, "restricted": restricted}
+        catch = None if plain else scene.catch(**chances)
         one = Order(f"{symbol} (ref {next(self._refs)})", day, wanted, self.fees[client], catch)
         what = f"{_trade(wanted)}, about {wanted.value(wanted.shares).down_to(100)}"
         texts = f"Please {what}, by {due:%H:%M} today.", f"By {due:%H:%M} today: {what}. Thanks."
