@@ -88,7 +88,11 @@ def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]
             datetime.combine(told.first, time(7)),
             [n for n, p in enumerate(final) if p == plans[n] and p.due > told.plus(1)],
         )
-        for n in rng.sample(lines, len(lines) // 6) if scene.plants("sooner", 80) else ():
+        for n in (
+            rng.sample(lines, len(lines) // 6 or 2)
+            if scene.plants("sooner", 80 * bool(lines))
+            else ()
+        ):
             final[n] = one = replace(plans[n], due=rng.choice(told.through(plans[n].due)[:-1]))
             text = f"Your notes have {one.name} wrong: it runs only to the end of {one.due.name}."
             scene.mail(sender, f"Notice: {one.name}", text, Note("sooner", one.name, one.due), at)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ....engines import Money
+from ....engines import Money, dollars
 from ....engines.money import ZERO, total
 from ....engines.office.filing import add_contact
 from ....engines.office.records import Contact, Message
@@ -12,7 +12,16 @@ from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
 from ...jobs.firm import clear_books, names
 from ...jobs.scene import recipients, sent_mail
-from ...parts.jobs.purchasing import GUIDE, PRICES, Prices, Terms, cheapest, steer_the_orders
+from ...parts.jobs.purchasing import (
+    GUIDE,
+    PRICES,
+    Prices,
+    Terms,
+    best_steering,
+    cheapest,
+    steer_the_orders,
+)
+from ...parts.jobs.search import Option
 from ...redraw import require
 
 RETURN = 15
@@ -84,10 +93,13 @@ def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> No
         dict.fromkeys(market.suppliers, ZERO),
         dict.fromkeys(market.suppliers, ZERO),
     )
+    items: list[tuple[str, dict[str, Option]]] = []
     premium, favoured = ZERO, rng.sample([*loads], (len(loads) + 1) // 2)
     for one in (one for one in wanted if not one.canceled):
         prices, home = market.prices[one.good], cheapest(market.prices, one.good)
         able = [name for name in prices if one.catch != "urgent" or name in market.next_day]
+        costs = {name: int(prices[name] * one.quantity) for name in able}
+        items.append((home, {name: Option(cost, -cost) for name, cost in costs.items()}))
         keen = [name for name in able if name in favoured and home not in favoured]
         name = rng.choice(keen) if keen and rng.chance(75) else home
         loads[name] += prices[name] * one.quantity
@@ -109,6 +121,8 @@ def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> No
     require(
         total(gained) > premium * 2 if scene.level < 3 else within and len(short) * 3 > len(loads)
     )
+    if 2 < scene.level < 5:  # With few orders, no steering may reach a target at a profit.
+        require(best_steering(items, market.terms, len(items) // 4, 40)[1] > dollars(100))
 
 
 @job(steer_the_orders, "calculate compare plan", catches="canceled urgent new_target")

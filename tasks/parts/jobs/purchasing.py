@@ -99,14 +99,20 @@ class _Buyer:
                 if to != self._options(line)[0]
             ]
 
-        moves = _best_steering(items, self.terms, desk.pages_left() // 4 - 1)
+        moves, _ = best_steering(items, self.terms, desk.pages_left() // 4 - 1, 400)
         return [(lines[n], to) for n, to in sorted(moves.items(), key=lambda move: move[1])]
 
 
-def _best_steering(
-    items: Sequence[tuple[str, Mapping[str, Option]]], terms: Mapping[str, Terms], most: int
-) -> dict[int, str]:
-    """Aims at every rebate, and gives up the furthest out of reach until all the rest are met."""
+def best_steering(
+    items: Sequence[tuple[str, Mapping[str, Option]]],
+    terms: Mapping[str, Terms],
+    most: int,
+    effort: int,
+) -> tuple[dict[int, str], int]:
+    """Returns the moves that save the most, and the cents that they save.
+
+    It aims at every rebate, and gives up the furthest out of reach until all the rest are met.
+    """
     aims = {name: (int(one.target), int(one.rebate)) for name, one in terms.items()}
 
     def value(name: str, load: int) -> int:
@@ -114,16 +120,23 @@ def _best_steering(
         target, rebate = aims.get(name, (0, 0))
         return rebate if load >= target else rebate // 2 - (target - load) // 6
 
-    plans: list[tuple[int, dict[int, str]]] = []
-    while True:
-        empty, loads = dict.fromkeys(terms, 0), dict.fromkeys(terms, 0)
-        moves = best_moves(items, empty, value, most=most, rounds=400 * len(items), heat=7000)
+    def loads_after(moves: Mapping[int, str]) -> dict[str, int]:
+        loads = dict.fromkeys(terms, 0)
         for n, (home, options) in enumerate(items):
             loads[moves.get(n, home)] += options[moves.get(n, home)].load
-        rebates = sum(int(one.rebate) for name, one in terms.items() if loads[name] >= one.target)
-        plans.append((rebates - sum(loads.values()), moves))
+        return loads
+
+    def cost(moves: Mapping[int, str]) -> int:
+        loads = loads_after(moves)
+        rebates = (int(one.rebate) for name, one in terms.items() if loads[name] >= one.target)
+        return sum(loads.values()) - sum(rebates)
+
+    plans, empty = [dict[int, str]()], dict.fromkeys(terms, 0)
+    while True:
+        plans += [best_moves(items, empty, value, most=most, rounds=effort * len(items), heat=7000)]
+        loads = loads_after(plans[-1])
         if not (short := [name for name, (target, _) in aims.items() if loads[name] < target]):
-            return max(plans, key=lambda plan: plan[0])[1]
+            return (best := min(plans, key=cost)), cost({}) - cost(best)
         del aims[min(short, key=lambda name: value(name, loads[name]))]
 
 
