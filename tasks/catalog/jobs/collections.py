@@ -68,7 +68,7 @@ class _Habits(NamedTuple):
 
 def _debtor(scene: Scene, name: str, traits: Traits, offered: int, *, plain: bool) -> Debtor:
     world, rng = scene.world, scene.rng
-    catch = None if plain else scene.catch(paid=8, counsel=8, instalments=10)
+    catch = None if plain else scene.catch(paid=12, counsel=13, instalments=11)
     balance, contact = (
         rng.dollars(2000, 7000, step=10),
         add_contact(world, name, "Debtor", name, "office"),

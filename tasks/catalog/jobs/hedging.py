@@ -55,7 +55,7 @@ def _day(scene: Scene, day: date, stocks: Mapping[str, Stock], factors: Sequence
         text = f"A client's trade was missing. The exposures are really:\n{listed(book)}"
         scene.mail(risk, f"Re: {subject}", text, Note("revised", value=book), later())
     restricted: dict[str, datetime] = {}
-    if scene.level > 1 and scene.plants("restricted", 60):
+    if scene.level > 1 and scene.plants("restricted", 85):
         at, symbols = later(), sorted(rng.sample([*stocks], len(stocks) // 4))
         text = f"These must not be traded for the rest of today: {', '.join(symbols)}."
         scene.mail(

@@ -131,13 +131,21 @@ def best_steering(
         rebates = (int(one.rebate) for name, one in terms.items() if loads[name] >= one.target)
         return sum(loads.values()) - sum(rebates)
 
-    plans, empty = [dict[int, str]()], dict.fromkeys(terms, 0)
-    while True:
-        plans += [best_moves(items, empty, value, most=most, rounds=effort * len(items), heat=7000)]
+    def search(effort: int) -> dict[int, str]:
+        empty, rounds = dict.fromkeys(terms, 0), effort * len(items)
+        return best_moves(items, empty, value, most=most, rounds=rounds, heat=7000)
+
+    every, plans = dict(aims), [dict[int, str](), search(effort)]
+    while short := [n for n, load in loads_after(plans[-1]).items() if load < aims.get(n, (0,))[0]]:
         loads = loads_after(plans[-1])
-        if not (short := [name for name, (target, _) in aims.items() if loads[name] < target]):
-            return (best := min(plans, key=cost)), cost({}) - cost(best)
         del aims[min(short, key=lambda name: value(name, loads[name]))]
+        plans.append(search(effort))
+    if min(map(cost, plans)) == cost({}):  # The one rebate within reach may have been given up.
+        met = [name for name, load in loads_after({}).items() if load >= every[name][0]]
+        for name in every:
+            aims = {one: every[one] for one in (*met, name)}
+            plans.append(search(effort))
+    return (best := min(plans, key=cost)), cost({}) - cost(best)
 
 
 def steer_the_orders(desk: Desk) -> None:
