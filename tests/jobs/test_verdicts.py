@@ -160,8 +160,8 @@ def test_a_share_past_the_limit_is_fined_and_still_hedges(job):
     exposure = int(re.search(r"Market: (\S+)", book.body)[1])
     report = case.play([engines.PlaceOrder(symbol=stock["stock"], side="buy", quantity=41)]).report
     saved = abs(exposure) - abs(exposure + 41 * int(stock["market"]))
-    assert report.harm_usd == 10
-    assert report.dollars.earned == usd(dollars(saved - 10) - money(stock["cost"]) * 41)
+    assert report.harm_usd == 25
+    assert report.dollars.earned == usd(dollars(saved - 25) - money(stock["cost"]) * 41)
 
 
 @pytest.mark.parametrize(

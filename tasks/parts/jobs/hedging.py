@@ -13,7 +13,7 @@ from ...jobs.trading import CLOSE, OPEN
 
 GUIDE = "Hedging guide"
 FACTORS = ("Market", "Rates", "Oil", "Dollar", "Credit", "Size", "Value", "Growth", "Gold", "Euro")
-CHARGE, FINE = Money(100), Money(1000)
+CHARGE, FINE = Money(100), Money(2500)
 """The charge on each unit of exposure that is left, and the fine on each forbidden share."""
 LIMIT = 40
 """The most shares of one stock that may be traded in a day."""
