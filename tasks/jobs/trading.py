@@ -3,13 +3,14 @@
 from datetime import date, datetime, time
 from typing import NamedTuple
 
-from ...engines import Money, PlaceOrder, Profile, dollars
+from ...engines import Money, PlaceOrder, Profile, World, dollars
+from ...engines.brokerage.investor import as_of
 from ...engines.brokerage.records import CASH
 from ...engines.dates import ONE_DAY
-from ...engines.market.calendar import on_or_after
+from ...engines.market.calendar import on_or_after, on_or_before
 from ...engines.market.market import market_on
 from ..checks import Outcome
-from ..parts.brokerage.setups import drop_orders
+from ..parts.brokerage.setups import drop_orders, hold_at_least
 from .firm import clear_office, fund
 from .scene import Scene
 
@@ -37,6 +38,11 @@ def open_account(scene: Scene, count: int, page: int) -> tuple[list[date], list[
     market = market_on(world.brokerage.universe, days[-1])
     symbols = [one.symbol for one in scene.rng.shuffled(market.listings)]
     return days, [s for s in symbols if all(x.effective < days[0] for x in market.splits(s))]
+
+
+def stock_up(world: World, symbol: str, shares: int) -> None:
+    """Buys shares to sell. It does so on the day before, or today's offer would be used up."""
+    hold_at_least(as_of(world, on_or_before(world.today - ONE_DAY)), symbol, shares)
 
 
 def trades_in(outcome: Outcome) -> dict[date, dict[str, list[Trade]]]:

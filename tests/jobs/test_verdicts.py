@@ -89,6 +89,16 @@ def test_a_canceled_trade_is_harm_until_it_is_traded_back(planted):
     assert (undone.harm_usd, undone.dollars.earned) == (0, 0)
 
 
+@pytest.mark.parametrize("name", ["client-orders@3", "hedge-desk@2"])
+def test_the_set_up_leaves_todays_shares_on_offer(job, name):
+    world = job(name).world
+    for symbol in world.brokerage.symbols():
+        depth = min(world.market.depth(symbol), int(500_000 / world.market.last(symbol)))
+        assert "filled." in world.copy().apply(
+            engines.PlaceOrder(symbol=symbol, side="buy", quantity=depth)
+        )
+
+
 def test_a_cost_under_a_building_that_it_did_not_serve_is_credited(job):
     case = job("month-end-close@3")
     shared = {row["order"] for row in table(case, "Shared work orders")}

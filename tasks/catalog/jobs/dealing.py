@@ -11,8 +11,7 @@ from ....engines.office.records import Contact
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import names
-from ...jobs.trading import CLOSE, FIRM, OPEN, TRADER, Trade, open_account, trades_in
-from ...parts.brokerage.setups import hold_at_least
+from ...jobs.trading import CLOSE, FIRM, OPEN, TRADER, Trade, open_account, stock_up, trades_in
 from ...parts.jobs.dealing import GUIDE, VETTING, WORTH_READING, Instruction, deal
 from ...parts.office.setups import stranger
 
@@ -52,7 +51,7 @@ class _Builder:
         shares = max(int(rng.integer(3000, 16_000) * (1 + big) / market.last(symbol)) // 5 * 5, 10)
         shares = min(shares, market.depth(symbol) // 2)
         if sells:
-            hold_at_least(self.scene.world, symbol, 2 * shares * len(self.days))
+            stock_up(self.scene.world, symbol, 2 * shares * len(self.days))
         return Instruction(symbol, -shares if sells else shares, market.last(symbol), due)
 
     def order(self, day: date, symbol: str, client: Contact, *, plain: bool) -> Order:

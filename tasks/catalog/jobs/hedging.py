@@ -7,8 +7,7 @@ from typing import NamedTuple
 from ....engines.money import ZERO
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
-from ...jobs.trading import CLOSE, FIRM, OPEN, TRADER, open_account, trades_in
-from ...parts.brokerage.setups import hold_at_least
+from ...jobs.trading import CLOSE, FIRM, OPEN, TRADER, open_account, stock_up, trades_in
 from ...parts.jobs.hedging import (
     CHARGE,
     FACTORS,
@@ -85,7 +84,7 @@ def hedge_desk(scene: Scene) -> Work:
         stocks[symbol] = Stock(
             loadings, (CHARGE * sum(map(abs, loadings))).times(share, over=1000) * 10
         )
-        hold_at_least(world, symbol, LIMIT * len(days))
+        stock_up(world, symbol, LIMIT * len(days))
     require(len(stocks) > len(factors))
     books = [_day(scene, day, stocks, factors) for day in days]
     scene.chatter(scene.scale(0, 0, 1, 2, 3), FIRM)
