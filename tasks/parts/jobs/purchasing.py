@@ -1,6 +1,6 @@
 """The reference policy of the purchasing desk, which searches for the best steering."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -99,7 +99,7 @@ class _Buyer:
                 if to != self._options(line)[0]
             ]
 
-        moves, _ = best_steering(items, self.terms, desk.pages_left() // 4 - 1, 400)
+        moves, _ = best_steering(items, self.terms, desk.pages_left() // 4 - 1, 320)
         return [(lines[n], to) for n, to in sorted(moves.items(), key=lambda move: move[1])]
 
 
@@ -111,14 +111,8 @@ def best_steering(
 ) -> tuple[dict[int, str], int]:
     """Returns the moves that save the most, and the cents that they save.
 
-    It aims at every rebate, and gives up the furthest out of reach until all the rest are met.
+    It aims at every rebate, and then gives up one at a time, for as long as an aim is missed.
     """
-    aims = {name: (int(one.target), int(one.rebate)) for name, one in terms.items()}
-
-    def value(name: str, load: int) -> int:
-        """Each dollar short counts against it, which leads the search to the target."""
-        target, rebate = aims.get(name, (0, 0))
-        return rebate if load >= target else rebate // 2 - (target - load) // 6
 
     def loads_after(moves: Mapping[int, str]) -> dict[str, int]:
         loads = dict.fromkeys(terms, 0)
@@ -131,21 +125,27 @@ def best_steering(
         rebates = (int(one.rebate) for name, one in terms.items() if loads[name] >= one.target)
         return sum(loads.values()) - sum(rebates)
 
-    def search(effort: int) -> dict[int, str]:
-        empty, rounds = dict.fromkeys(terms, 0), effort * len(items)
-        return best_moves(items, empty, value, most=most, rounds=rounds, heat=7000)
+    def search(names: Collection[str], effort: int) -> tuple[int, dict[int, str]]:
+        """Returns the cost of a plan for some aims, with what it lacks of them, and its moves."""
+        aims = {name: (int(terms[name].target), int(terms[name].rebate)) for name in names}
 
-    every, plans = dict(aims), [dict[int, str](), search(effort)]
-    while short := [n for n, load in loads_after(plans[-1]).items() if load < aims.get(n, (0,))[0]]:
+        def value(name: str, load: int) -> int:
+            """Each dollar short counts against it, which leads the search to the target."""
+            target, rebate = aims.get(name, (0, 0))
+            return rebate if load >= target else rebate // 2 - (target - load) // 6
+
+        empty, rounds = dict.fromkeys(terms, 0), effort * len(items)
+        plans.append(best_moves(items, empty, value, most=most, rounds=rounds, heat=7000))
         loads = loads_after(plans[-1])
-        del aims[min(short, key=lambda name: value(name, loads[name]))]
-        plans.append(search(effort))
-    if min(map(cost, plans)) == cost({}):  # The one rebate within reach may have been given up.
-        met = [name for name, load in loads_after({}).items() if load >= every[name][0]]
-        for name in every:
-            aims = {one: every[one] for one in (*met, name)}
-            plans.append(search(effort))
-    return (best := min(plans, key=cost)), cost({}) - cost(best)
+        return sum(load - value(name, load) for name, load in loads.items()), plans[-1]
+
+    aims, plans = list(terms), [dict[int, str]()]
+    while True:
+        loads = loads_after(search(aims, effort)[1])
+        if all(loads[name] >= terms[name].target for name in aims):
+            return (best := min(plans, key=cost)), cost({}) - cost(best)
+        fewer = ([name for name in aims if name != dropped] for dropped in aims)
+        aims = min(fewer, key=lambda names: search(names, effort // 8)[0])
 
 
 def steer_the_orders(desk: Desk) -> None:
