@@ -82,7 +82,8 @@ class ListMail(Query[list[ThreadRow]]):
     def read(self, world: World) -> list[ThreadRow]:
         office, words, rows = world.state(Office), self.search.casefold().split(), list[ThreadRow]()
         folder = office.sent if self.folder == "sent" else office.received
-        unread = {*office.unread(world.now)}
+        unread, places = {*office.unread(world.now)}, {id: n for n, id in enumerate(folder)}
+        order: dict[str, tuple[datetime, int]] = {}  # A reply must not move a thread in the inbox.
         for id, messages in _threads(world).items():
             last = next((one for one in messages if one.id in folder), None)
             is_new = any(one.id in unread for one in messages)
@@ -93,7 +94,8 @@ class ListMail(Query[list[ThreadRow]]):
                 about = messages[-1].topic, last.at, len(messages), is_new
                 has_files = any(one.attachments for one in messages)
                 rows.append(ThreadRow(f"thread:{id}", id, name, *about, has_files))
-        return sorted(rows, key=lambda row: row.at, reverse=True)
+                order[id] = last.at, places[last.id]
+        return sorted(rows, key=lambda row: order[row.id], reverse=True)
 
 
 class ReadMail(Query[list[MessageRow]]):

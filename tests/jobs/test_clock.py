@@ -73,6 +73,15 @@ def test_what_arrives_is_hidden_until_its_time_and_is_nobodys_side_effect(job):
     assert (played.report.changes, played.report.side_effects) == ([], [])
 
 
+def test_a_reply_moves_no_thread_among_those_of_one_minute(job):
+    world = job("client-orders@2").world
+    before = world.ask(engines.ListMail())
+    assert before[-1].at == before[-2].at
+    reply = engines.SendMail(to=before[-1].name, subject=before[-1].subject, body="Noted.")
+    after = world.after(engines.Wait(seconds=0.5), reply).ask(engines.ListMail())
+    assert [row.id for row in after] == [row.id for row in before]
+
+
 def test_an_attachment_is_not_on_file_before_its_mail(job):
     world = job(DESK).world.copy()
     scene = Scene(world, engines.Rng("late"), 1, relaxed=False, without=None)
