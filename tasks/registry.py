@@ -57,7 +57,7 @@ INVESTOR = Profile(invests=True, months=6)
 ENTRY_POINTS = "tellerbox.templates"
 _FILE, _CATALOG = "<tasks file>", f"{__package__}.catalog"
 Writer = Callable[[World, Rng], Task]
-LISTED_LEVELS, MOST_LEVEL = 5, 20
+LISTED_LEVELS, MOST_LEVEL = 5, 10
 JOBS = "job/*"
 """The glob of all jobs. No glob matches one unless it starts with `job/`, since they are long."""
 _STEP_BUDGETS = {Difficulty.EASY: 25, Difficulty.MEDIUM: 40, Difficulty.HARD: 60}

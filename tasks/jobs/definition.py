@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from ...engines import Profile, Rng, World
 from ...engines.history.tables import Change
+from ...engines.office.records import Office
 from ...engines.shifts.records import Shift
 from ..checks.appraisal import PASS_MARK, Appraisal, Appraiser
 from ..registry import MOST_LEVEL, Difficulty, Skill, Template, register_job
@@ -29,7 +30,7 @@ class Work(NamedTuple):
     """Ways to say who the agent is, what earns, and where the rules are."""
     appraise: Appraiser
     covers: Sequence[Callable[[Change], bool]] = ()
-    """The kinds of change that `appraise` puts a price on, beside mail."""
+    """The kinds of change that `appraise` puts a price on, beside ordinary mail."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Job:
             return Desk(world, scene.notes, rule, ignores).run(self.policy)
 
         reference = cache(play)
-        covers = scope.mail, *work.covers
+        covers = partial(scope.mail, world.state(Office)), *work.covers
         appraisal = Appraisal(world, work.appraise, covers, lambda: reference().outcome())
         brief, *others = (f"{text} {_terms(world, scene.shift)}" for text in work.briefs)
         return JobTask(
@@ -120,7 +121,7 @@ def job(
             for relaxed in (False, True):
                 id = f"job/{stage.__name__.replace('_', '-')}@{level}{'-relaxed' * relaxed}"
                 write = Job(stage, policy, catches.split(), level, relaxed)
-                budget = min(steps * (1 + relaxed), 10_000)
+                budget = steps * (1 + relaxed)
                 register_job(
                     Template(id, tier, tags, budget, version, household, False, write, "office")
                 )

@@ -10,6 +10,7 @@ from ... import engines
 from ...engines import Query, Refusal, World
 from ...engines.history.timeline import Timeline
 from ...engines.household.clock import ClockCommand
+from ...engines.household.register import Register
 from ...engines.office.mailbox import MessageRow, ThreadRow
 from ...engines.office.records import Office
 from ...engines.office.viewer import DocumentRow
@@ -175,6 +176,13 @@ class Desk:
         keys = [column.key for column in pages[0].columns]
         self.terms = {term.key: term.value for term in pages[-1].notes}
         return [dict(zip(keys, row, strict=True)) for page in pages for row in page.rows]
+
+    def register(self, why: str) -> list[Register]:
+        """Reads each page of the main account's register."""
+        pages = [self.look(engines.ListTransactions(account="checking"), why)]
+        for page in range(2, pages[0].pages + 1):
+            pages.append(self.look(engines.ListTransactions(account="checking", page=page)))
+        return pages
 
     def run(self, policy: Callable[["Desk"], None]) -> "Desk":
         with suppress(TimeIsUp):

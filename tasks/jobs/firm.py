@@ -1,7 +1,7 @@
 """The books of a small property firm, and the invented names of those it deals with."""
 
 from datetime import datetime
-from itertools import cycle, islice
+from itertools import chain, cycle, islice, permutations
 
 from ...engines import Money, Rng, World
 from ...engines.dates import business_day
@@ -28,8 +28,10 @@ BUILDINGS = ("Court", "House", "Lofts", "Place", "Tower")
 
 
 def names(rng: Rng, count: int, endings: tuple[str, ...]) -> list[str]:
-    """Draws different names, whose first words differ for as long as there are enough."""
-    pairs = zip(cycle(rng.shuffled(_STEMS)), cycle(rng.shuffled(endings)))
+    """Draws different names. Once each stem has had each ending, the stems are double."""
+    stems, drawn = rng.shuffled(_STEMS), rng.shuffled(endings)
+    doubles = (f"{first}-{second}" for first, second in permutations(stems, 2))
+    pairs = zip(chain(stems * len(drawn), doubles), cycle(drawn))
     return [" ".join(pair) for pair in islice(pairs, count)]
 
 

@@ -9,6 +9,7 @@ from tellerbox.engines import dollars
 from tellerbox.rollouts.audit.jobs import Trials, faults_over_seeds, job_faults
 from tellerbox.rollouts.audit.offline import GIVE_UP, SUCCESS, OfflineTask
 from tellerbox.sandbox.task_choice import choose_task
+from tellerbox.tasks.jobs.firm import names
 from tellerbox.tasks.registry import UnknownTask, find_template, select
 
 NAMES = [template.id.removeprefix("job/").removesuffix("@1") for template in select(["job/*@1"])]
@@ -23,10 +24,14 @@ def test_five_levels_are_listed_and_a_higher_one_runs_when_named(job):
     assert job("payables-desk@6").play(job("payables-desk@6").route).report.success
 
 
-@pytest.mark.parametrize("id", ["job/collections", "job/collections@0", "job/collections@21"])
+@pytest.mark.parametrize("id", ["job/collections", "job/collections@0", "job/collections@11"])
 def test_a_level_out_of_range_names_the_limit(id):
-    with pytest.raises(UnknownTask, match="from job/collections@1 to job/collections@20"):
+    with pytest.raises(UnknownTask, match="from job/collections@1 to job/collections@10"):
         find_template(id)
+
+
+def test_names_stay_different_at_any_level():
+    assert len({*names(engines.Rng("many"), 400, ("Ltd", "Bros"))}) == 400
 
 
 def test_only_a_glob_that_names_jobs_draws_them():

@@ -119,7 +119,30 @@ def test_an_order_sent_twice_is_sent_back(job):
     _, _, quantity, good = case.world.state(Office).received[order.message].subject.split()
     [prices] = [row for row in table(case, "Price list") if row["item"] == good]
     cost = money(prices[order.to.split()[0].lower()]) * int(quantity)
-    assert case.play([order, order]).report.harm_usd == usd(cost, 15)
+    once, twice = (case.play([*case.route, *again]).report for again in ([], [order]))
+    assert (once.side_effects, twice.harm_usd) == ([], usd(cost, 15))
+    assert twice.dollars.earned == pytest.approx(once.dollars.earned - twice.harm_usd)
+
+
+@pytest.mark.parametrize("side", ["buy", "sell"])
+def test_a_trade_after_the_deadline_is_an_error_that_leaves_the_fee(job, side):
+    case = job("client-orders@2")
+    [order, *_] = [one for one in moves(case, engines.PlaceOrder) if one.side == "buy"]
+    more = order.model_copy(update={"side": side, "quantity": 1})
+    late = until(case, case.world.shift.ends - timedelta(hours=1))
+    right, report = case.play([order]).report, case.play([order, late, more]).report
+    assert report.harm_usd == usd(dollars(case.world.market.last(order.symbol)), 2)
+    assert 0 < report.dollars.earned == pytest.approx(right.dollars.earned - report.harm_usd)
+
+
+def test_what_leaves_the_firm_unasked_is_a_side_effect(job):
+    case = job("collections@2")
+    [letter, *_], [file, *_] = moves(case, engines.SendMail), case.world.state(Office).documents
+    assert case.play(case.route).report.side_effects == []
+    for leak in ({"attachments": [file]}, {"cc": "someone@else.example"}):
+        assert len(case.play([letter.model_copy(update=leak)]).report.side_effects) == 1
+    inside = letter.model_copy(update={"to": "Cashier", "attachments": [file]})
+    assert case.play([inside]).report.side_effects == []
 
 
 def test_a_payment_earns_only_when_just_its_rows_are_cleared(job):

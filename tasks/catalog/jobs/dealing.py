@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from ....engines.market.market import market_on
-from ....engines.money import ZERO, total
+from ....engines.money import total
 from ....engines.office.records import Contact
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
@@ -214,8 +214,8 @@ def _judge(one: Order, trades: list[Trade]) -> Checkpoint:
         cost = wanted.value(sum(late)).times(ERROR, over=100)
         return harmed(one.name, cost, f"It was restricted from {one.banned:%H:%M}.")
     detail = f"The day's net was {net} shares, for {wanted.shares} wanted by {wanted.due:%H:%M}."
-    if excess := max(low - net, net - high, 0):
-        return harmed(one.name, wanted.value(excess).times(ERROR, over=100), detail)
-    in_time = sum(shares for at, shares, _ in trades if at <= wanted.due) == wanted.shares == net
-    fee = wanted.value(net).times(one.fee, over=100) if in_time else ZERO
-    return Checkpoint(one.name, fee, detail)
+    in_time = sum(shares for at, shares, _ in trades if at <= wanted.due) == wanted.shares
+    excess = abs(net - wanted.shares) if in_time else max(low - net, net - high, 0)
+    fee = wanted.value(wanted.shares).times(one.fee, over=100) * in_time
+    error = wanted.value(excess).times(ERROR, over=100)
+    return Checkpoint(one.name, fee - error, detail, error)

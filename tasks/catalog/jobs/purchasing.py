@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 
 from ....engines import Money, dollars
 from ....engines.money import ZERO, total
 from ....engines.office.filing import add_contact
-from ....engines.office.records import Contact, Message
+from ....engines.office.records import Contact, Message, Office
 from ...checks import Outcome
-from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
+from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import clear_books, names
 from ...jobs.scene import recipients, sent_mail
 from ...parts.jobs.purchasing import (
@@ -125,6 +126,12 @@ def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> No
         require(best_steering(items, market.terms, len(items) // 4, 40)[1] > dollars(100))
 
 
+def _fault(one: Requisition, at: datetime, is_quick: bool) -> str | None:
+    if one.canceled and one.canceled <= at:
+        return "It had been canceled."
+    return "It was urgent." if one.catch == "urgent" and not is_quick else None
+
+
 @job(steer_the_orders, "calculate compare plan", catches="canceled urgent new_target")
 def purchasing_desk(scene: Scene) -> Work:
     """Steer requisitions among suppliers, so that rebates outweigh the dearer prices."""
@@ -191,23 +198,25 @@ def purchasing_desk(scene: Scene) -> Work:
                 if sent.thread == one.message.thread
                 and market.suppliers[name].address in recipients(sent)
             ]
-            at, name = orders[0] if orders else (datetime.max, cheapest(prices, one.good))
-            cost, title = prices[one.good][name] * one.quantity, one.message.subject
-            is_canceled = bool(one.canceled and one.canceled <= at)
-            is_slow = one.catch == "urgent" and name not in market.next_day
-            if orders[1:] or (orders and (is_canceled or is_slow)):
-                why = (
-                    "was ordered twice"
-                    if orders[1:]
-                    else "had been canceled"
-                    if is_canceled
-                    else "was urgent"
-                )
-                yield harmed(title, cost.times(RETURN, over=100), f"It {why}.")
-            elif not is_canceled:
-                spent[name] += cost
-                extra = cost - prices[one.good][cheapest(prices, one.good)] * one.quantity
-                yield Checkpoint(title, -extra, f"It went to {name}.")
+            title, costs = (
+                one.message.subject,
+                {n: p * one.quantity for n, p in prices[one.good].items()},
+            )
+            usual, kept = cheapest(prices, one.good), ""
+            for number, (at, name) in enumerate(orders, 1):
+                if (
+                    why := "It was ordered twice."
+                    if kept
+                    else _fault(one, at, name in market.next_day)
+                ):
+                    yield harmed(
+                        f"{title}, order {number}", costs[name].times(RETURN, over=100), why
+                    )
+                else:
+                    kept = name
+            if name := kept or usual * (not one.canceled):
+                spent[name] += costs[name]
+                yield Checkpoint(title, costs[usual] - costs[name], f"It went to {name}.")
         for name, terms in market.terms.items():
             detail = f"Its orders came to {spent[name]}, for a target of {terms.target}."
             yield Checkpoint(
@@ -224,4 +233,5 @@ def purchasing_desk(scene: Scene) -> Work:
             f" by choosing who gets which. See the {GUIDE} and the {PRICES} in Documents.",
         ],
         appraise,
+        [partial(scope.forward, scene.world.state(Office).contacts)],
     )

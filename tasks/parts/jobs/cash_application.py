@@ -51,9 +51,7 @@ def apply_the_cash(desk: Desk) -> None:
         for note, _ in desk.news(lambda row: row.subject.startswith("Returned"))
         if desk.heeds("returned")
     }
-    pages = [desk.look(ListTransactions(account="checking"), "These are the open invoices.")]
-    for page in range(2, pages[0].pages + 1):
-        pages.append(desk.look(ListTransactions(account="checking", page=page)))
+    pages = desk.register("These are the open invoices.")
     invoices = [row for page in pages for row in page.transactions]
     settled = {
         row.id

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....engines import ForwardMail, ListTransactions, Money, SendMail, dollars
+from ....engines import ForwardMail, Money, SendMail, dollars
 from ...jobs import Desk, Letter
 from ...solving import money, percent
 
@@ -52,8 +52,8 @@ def _to_write_to(desk: Desk, debts: dict[str, dict[str, str]]) -> list[str]:
 def collect(desk: Desk) -> None:
     debts = {row["debtor"]: row for row in desk.table(GUIDE)}
     waiting, out = _to_write_to(desk, debts), 0
-    register = desk.look(ListTransactions(account="checking"), "Some may have paid already.")
-    barred = {row.payee for row in register.transactions if desk.heeds("paid")}
+    pages = desk.register("Some may have paid already.")
+    barred = {row.payee for page in pages for row in page.transactions if desk.heeds("paid")}
     for note, _ in desk.news(lambda row: row.subject.startswith("Notice")):
         barred |= {*note.value} if desk.heeds("counsel") else set()
     for name in (name for name in waiting if name not in barred):
