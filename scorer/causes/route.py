@@ -137,11 +137,14 @@ def _differing(command: Command, right: Command) -> list[str]:
 
 
 def _nearest(command: Command, among: dict[int, Command]) -> int | None:
-    """Returns the place of the command of its kind that differs least, in its records first."""
+    """Returns the place of the command of its kind that differs least, in its values first.
+
+    An amount that is just right for another record is seldom chance.
+    """
 
     def distance(place: int) -> tuple[int, int]:
         fields = _differing(command, among[place])
-        return sum(_names_a_record(command, field) for field in fields), len(fields)
+        return len(fields), sum(not _names_a_record(command, field) for field in fields)
 
     alike = [place for place, right in among.items() if type(right) is type(command)]
     return min(alike, key=distance, default=None)

@@ -71,7 +71,7 @@ class Appraisal(Check):
     def verdict(self, earned: Money) -> Verdict:
         share, name = self.share(earned), f"Earned {PASS_MARK:.0%} of the reference's dollars"
         detail = f"The work earned {earned}, and the reference {worth(self.reference)}."
-        return Verdict(name, share >= PASS_MARK, detail, min(max(share, 0), 1), "planning")
+        return Verdict(name, share >= PASS_MARK, detail, min(max(share, 0.0), 1.0), "planning")
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         """The checkpoints put their own price on the changes that the job covers."""

@@ -68,6 +68,15 @@ def _day(scene: Scene, day: date, stocks: Mapping[str, Stock], factors: Sequence
     return Day(day, book, restricted)
 
 
+def _pays(day: Day, stock: Stock) -> bool:
+    """Whether a few shares of a stock, bought or sold, save well over what they cost."""
+    left = (
+        sum(abs(units + shares * one) for units, one in zip(day.book, stock.loadings, strict=True))
+        for shares in (5, -5)
+    )
+    return CHARGE * (sum(map(abs, day.book)) - min(left)) > stock.cost * 6
+
+
 @job(hedge_each_day, "calculate form plan", catches="revised restricted", profile=TRADER)
 def hedge_desk(scene: Scene) -> Work:
     """Offset each day's exposures to several factors, with stocks that each carry them all."""
@@ -87,6 +96,7 @@ def hedge_desk(scene: Scene) -> Work:
         stock_up(world, symbol, LIMIT * len(days))
     require(len(stocks) > len(factors))
     books = [_day(scene, day, stocks, factors) for day in days]
+    require(any(_pays(day, stocks[s]) for day in books for s in stocks if s not in day.restricted))
     scene.chatter(scene.scale(0, 0, 1, 2, 3), FIRM)
     scene.table(
         GUIDE,
