@@ -63,9 +63,8 @@ def export_training_data(
         exported.files = [out / path.name for path in sorted(draft.glob(pattern))]
         for path in earlier:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-        if not (out / CARD).exists():  # `messages` may go in a folder that has a README of its own.
-            text = card(format, pattern, exported, dialect, screenshots)
-            (draft / CARD).write_text(text, encoding="utf-8")
+        text = card(format, pattern, exported, dialect, screenshots)
+        (draft / CARD).write_text(text, encoding="utf-8")
         for path in draft.iterdir():
             path.replace(out / path.name)
     return exported
@@ -76,14 +75,25 @@ def _earlier_export(out: Path, format: Format) -> list[Path]:
     drafts, ours = list(out.glob(f"{_DRAFT}*")), is_card(out / CARD, format)
     if format == "messages":
         earlier = [*out.glob(MESSAGES), *out.glob(DEMONSTRATIONS), *[out / CARD] * ours]
-        others = is_card(out / CARD) and not ours
-        others |= (out / DEMONSTRATIONS).exists() and not (out / MESSAGES).exists()
+        # Without our card, `datasets` would guess at the folder's files.
+        others = ((out / CARD).exists() and not ours) or not _holds_only_messages(out)
     else:
         earlier = [*out.glob(SHARDS), out / CARD] if ours else []
         others = not ours and any(path not in drafts for path in out.glob("*"))
     if others:
         raise ValueError(f"{out} holds other files than a {format} export's. Choose another --out.")
     return earlier + drafts
+
+
+def _holds_only_messages(out: Path) -> bool:
+    """Whether the two things in `out` that a `messages` export would replace are an export's."""
+    if not (out / MESSAGES).is_file():
+        return not (out / DEMONSTRATIONS).exists()
+    with (out / MESSAGES).open("rb") as file:
+        is_ours = b'"messages": [' in (line := file.readline()) and b'"success": ' in line
+    copies = {path.parent for path in (out / DEMONSTRATIONS).rglob("trajectory.json")}
+    files = (path for path in (out / DEMONSTRATIONS).rglob("*") if path.is_file())
+    return is_ours and all(copies.intersection(path.parents) for path in files)
 
 
 _Trajectories = Iterator[tuple[str, Trajectory]]

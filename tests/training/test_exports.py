@@ -224,6 +224,16 @@ def test_rows_are_written_as_they_come_and_an_earlier_exports_shards_go(
     }  # fmt: skip
 
 
+@pytest.mark.parametrize("own", ["README.md", "messages.jsonl", "demonstrations/mine/notes.txt"])
+def test_messages_replace_only_an_earlier_export(payment, export, tmp_path, own):
+    assert export(payment.folder, "messages")[1] == export(payment.folder, "messages")[1]
+    (mine := tmp_path / "messages" / own).parent.mkdir(exist_ok=True)
+    mine.write_text("Mine.")
+    with pytest.raises(ValueError, match="holds other files"):
+        export(payment.folder, "messages")
+    assert mine.read_text() == "Mine."
+
+
 def test_bad_input_is_refused_and_loses_nothing(payment, edited, export, tmp_path):
     _, rows = export(payment.folder, "grounding")
     damaged = edited("damaged", lambda t: None)
@@ -244,5 +254,4 @@ def test_bad_input_is_refused_and_loses_nothing(payment, edited, export, tmp_pat
     assert (
         pyarrow.parquet.read_table(tmp_path / "grounding/train-00000.parquet").to_pylist() == rows
     )
-    cli("export", payment.folder, "--out", tmp_path / "sft")
     assert (tmp_path / "sft/README.md").read_text() == "Mine."
