@@ -26,6 +26,7 @@ Rule = Literal["plan", "first come first served", "largest first", "everything"]
 PACE = 1.05
 """How long everything takes at a desk, as a multiple of what it takes an agent on screen."""
 PLENTY = 10_000
+"""The pages that there is time for when the clock is relaxed."""
 
 
 class TimeIsUp(Exception):
@@ -76,16 +77,13 @@ class Desk:
     def now(self) -> datetime:
         return self._world.now
 
-    def after(self, pages: float, commands: int = 0) -> datetime:
-        """Returns the time at which so much work would be done."""
-        return self.now + self._page * (pages + commands * PAGES_TO_A_COMMAND)
+    def after(self, pages: float) -> datetime:
+        """Returns the time at which so many pages would have been opened."""
+        return self.now + self._page * pages
 
     def pages_left(self) -> int:
         """Returns how many more pages there is time for, or plenty if they take none."""
         return (self.ends - self.now) // self._page if self._page else PLENTY
-
-    def is_in(self, app: str) -> bool:
-        return self._here[0] == place(app)[0]
 
     def today_at(self, text: str) -> datetime:
         return datetime.combine(self.now.date(), time.fromisoformat(text))
@@ -164,13 +162,10 @@ class Desk:
         """Reads the new mail whose row in the inbox looks as if it matters."""
         return [letter for row in self.inbox() if wanted(row) for letter in self.read(row)]
 
-    def files(self) -> list[DocumentRow]:
-        self._files = self._files or self.look(engines.ListDocuments(), "See what is on file.")
-        return self._files
-
     def table(self, name: str) -> list[dict[str, str]]:
         """Reads a document through, and returns its rows by the last word of each heading."""
-        document = next(one for one in self.files() if one.name == f"{name}.pdf")
+        self._files = self._files or self.look(engines.ListDocuments(), "See what is on file.")
+        document = next(one for one in self._files if one.name == f"{name}.pdf")
         numbers = range(1, document.pages + 1)
         pages = [self.look(engines.ReadDocument(document=document.id, page=n)) for n in numbers]
         keys = [column.key for column in pages[0].columns]

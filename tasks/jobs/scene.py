@@ -155,9 +155,6 @@ class Scene:
         columns, notes = headings(words, figures), terms(**clauses)
         return file(self.world, replace(draft, columns=columns, rows=cells, notes=notes))
 
-    def rules(self, name: str, issuer: str = FIRM, **clauses: tuple[str, str]) -> Document:
-        return self.table(name, (), (), (), "policy", issuer, **clauses)
-
 
 def sent_mail(world: World) -> list[Message]:
     return list(world.state(Office).sent.values())

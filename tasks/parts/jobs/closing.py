@@ -26,7 +26,7 @@ class _Closer:
             for row in desk.table(LOG)
         }
         self.pages: dict[int, list[TransactionRow]] = {}
-        self.filed, self.late, self.open_page = dict[str, str](), dict[str, int](), 0
+        self.late, self.open_page = dict[str, int](), 0
         page = pages = 1
         while page <= pages:
             pages, page = self.turn_to(page), page + 1
@@ -43,10 +43,10 @@ class _Closer:
         self.pages[page], self.open_page = found.transactions, page
         return found.pages
 
-    def take_mail(self) -> bool:
-        letters = self.desk.news(lambda row: row.subject.startswith(("WO", "Budget", "Late")))
-        self.open_page *= not self.desk.is_in("office")
-        for note, _ in letters:
+    def take_mail(self) -> None:
+        if self.desk.has_mail:
+            self.open_page = 0
+        for note, _ in self.desk.news(lambda row: row.subject.startswith(("WO", "Budget", "Late"))):
             if not self.desk.heeds(note.kind):
                 continue
             if note.kind == "correction":
@@ -55,7 +55,6 @@ class _Closer:
                 self.budgets[note.about] = note.value
             else:
                 self.late[note.about] = self.late.get(note.about, 0) + note.value
-        return bool(letters)
 
     def _item(self, row: TransactionRow) -> tuple[str, dict[str, Option]]:
         home, amount = self.filed[row.id], -int(row.amount)

@@ -27,7 +27,7 @@ def next_chore(desk: Desk, chores: Iterable[Chore[T]], *, busy: float = 1) -> Ch
     The plan takes the most worth for its time that can all be in time, and starts with the most
     urgent. It allows `busy` times as long for each, for the sake of interruptions.
     """
-    live = [chore for chore in chores if desk.after(0) <= chore.due]
+    live = [chore for chore in chores if desk.now <= chore.due]
     if desk.rule == "largest first":
         return max(live, key=lambda chore: chore.size, default=None)
     if desk.rule != "plan":
