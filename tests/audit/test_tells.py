@@ -22,6 +22,7 @@ from tellerbox.rollouts.audit.plans import blind_plans
 from tellerbox.rollouts.audit.tells import tells
 from tellerbox.tasks import Achieved, Paid, Task
 from tellerbox.tasks.catalog.budget import rebalance
+from tellerbox.tasks.registry import Template
 
 SEEDS = range(40)
 
@@ -90,17 +91,19 @@ def test_chance_and_the_briefs_own_test_are_no_tells():
     assert found(any_bill) == found(manual_bill, chosen_by={"autopay"}) == ""
 
 
-@pytest.mark.parametrize("habits_vary", [False, True])
-def test_one_fixed_split_balances_only_households_that_spend_alike(monkeypatch, habits_vary):
-    if not habits_vary:
-        monkeypatch.setattr(rebalance, "_vary_the_habits", lambda *_: None)
-    template = replace(rebalance.rebalance, version=int(habits_vary))
-    passed = 0
-    for seed in range(4):
+class OneHousehold(Template):
+    def build(self, seed, stored=None):
+        return super().build(0)
+
+
+@pytest.mark.parametrize("alike", [False, True])
+def test_plans_from_other_seeds_balance_only_households_that_are_alike(alike):
+    template = OneHousehold(**vars(rebalance.rebalance)) if alike else rebalance.rebalance
+    for seed in range(1 if alike else 3):
         offline = OfflineTask(*template.build(seed))
-        split = dict(blind_plans(template, seed, offline.world))["one fixed split"]
-        passed += offline.play(split).report.success
-    assert passed <= 1 if habits_vary else passed >= 3
+        plans = dict(blind_plans(template, seed, offline.world))
+        assert plans.keys() == {"another seed's route", "one fixed split"}
+        assert any(offline.play(plan).report.success for plan in plans.values()) == alike
 
 
 def test_a_row_that_the_brief_says_to_skip_is_no_candidate():

@@ -166,7 +166,9 @@ def test_a_wait_brings_the_balances_and_the_inbox_up_to_date_even_within_a_batch
     with box.episode("job/client-orders@3", 0, tree=True) as episode:
         newest = job("client-orders@3").world.after(engines.Wait(seconds=14_400))
         [thread, *_] = newest.ask(engines.ListMail())
+        episode.step({"action": "wait", "time": 10_800})
         first_row = next(row for row in Screen(episode).find("threads").children if row.key)
+        assert thread.id not in first_row.key
         click = {"action": "left_click", "coordinate": first_row.center}
-        episode.step([{"action": "wait", "time": 14_400}, click])
+        episode.step([{"action": "wait", "time": 3600}, click])
         assert thread.id in episode.observation.url

@@ -53,7 +53,7 @@ def solution(box, task, detour):
 def clean(actions):
     """On pixels, of which several grid points may share one, and with Tab and Enter as keys."""
     for action in actions:
-        fields = action.model_dump(exclude_none=True)
+        fields = action.model_dump(exclude_none=True, exclude={"value", "confidence"})
         if action.action == "type":
             for run in filter(None, re.split(r"([\t\n])", action.text)):
                 key = {"\t": "tab", "\n": "enter"}.get(run)

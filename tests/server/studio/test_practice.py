@@ -40,6 +40,7 @@ def test_practice_teaches_shows_its_grade_and_is_never_saved(hands, studio, box)
     hands.expect_steps()
     for action in actions:
         hands.act_out(action)
+        hands.pause(700)  # Confirm appears under Review, and a quick click would be a double one.
     expect(page.locator("#review h2")).to_have_text("Your practice passed")
     expect(left).to_have_count(0)
     expect(page.locator("#grade-seen")).to_be_hidden()
