@@ -117,8 +117,7 @@ class Grader:
 
     @cached_property
     def _idle(self) -> list[float]:
-        start = self.timeline.start
-        nothing = Outcome(self.task.brief, start, start, [], [], (), None, declined=False)
+        nothing = Outcome.idle(self.task.brief, self.timeline.start)
         return [_share(check.judge(nothing)) for check in self.task.expect]
 
     def reached(self, steps: Sequence[Acted]) -> dict[str, int]:

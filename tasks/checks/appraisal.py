@@ -47,7 +47,7 @@ class Appraisal(Check):
 
     @cached_property
     def _idle(self) -> dict[str, Money]:
-        nothing = Outcome("", self._start, self._start, [], [], (), None, declined=False)
+        nothing = Outcome.idle("", self._start)
         return {point.name: point.worth for point in self._appraise(nothing)}
 
     def checkpoints(self, outcome: Outcome) -> dict[str, Checkpoint]:

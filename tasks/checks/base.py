@@ -57,6 +57,11 @@ class Outcome:
     log: Sequence[Logged] = ()
     """Each command that was not for the clock, with its time."""
 
+    @classmethod
+    def idle(cls, brief: str, start: World) -> "Outcome":
+        """Returns the outcome of an episode in which nothing was done."""
+        return cls(brief, start, start, [], [], (), None, declined=False)
+
     def at(self, moment: Moment) -> "Outcome":
         return replace(self, end=moment.world, changes=moment.changes)
 
