@@ -94,14 +94,16 @@ class Desk:
         return kind not in self._ignores and self.rule != "everything"
 
     def look(self, query: Query[T], why: str = "") -> T:
-        links = links_between(self._here, sight_of(query, self._world).place, afresh=True)
+        there = sight_of(query, self._world.ask(query), self._world).place
+        links = links_between(self._here, there, afresh=True)
         self._spend(len(links))
-        sight = sight_of(query, self._world)
+        found = self._world.ask(query)  # Time has passed on the way to the page.
+        sight = sight_of(query, found, self._world)
         if type(query) in (engines.ListMail, engines.ReadMail):
             self._depend_on(max((one.at for one in self._arrived()), default=self._not_before))
         self._here = sight.place
         self.turns.append(Turn(query, why, self._settled(), links, sight))
-        return self._world.ask(query)
+        return found
 
     def send(
         self, command: Command, why: str, *, by: datetime | None = None, unless_mail: bool = False

@@ -63,8 +63,8 @@ def _rows(records: Any, **columns: str) -> dict[str, dict[str, object]]:
     }
 
 
-def sight_of(query: Query[Any], world: World) -> Sight:
-    found = world.ask(query)
+def sight_of(query: Query[Any], found: Any, world: World) -> Sight:
+    """Returns how the screen shows `found`, which is the query's result."""
     match query:
         case engines.ListMail():
             return Sight(place("office"), "threads", _rows(found, name="name"))
