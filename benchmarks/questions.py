@@ -16,7 +16,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 from tellerbox.engines import Rng, generate
-from tellerbox.engines.household.simulation.generate import start_date
+from tellerbox.engines.generator import start_date
 from tellerbox.engines.market.generator.universe import WORLDS_IN_A_UNIVERSE
 from tellerbox.tasks import Near
 from tellerbox.tasks.answers.expected import Expected

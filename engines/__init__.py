@@ -50,7 +50,6 @@ from .household.overview import DismissAlert, GetOverview, ListAccounts
 from .household.payees import EditPayee, ListPayees, MergePayees
 from .household.register import ListTransactions
 from .household.reports import GetMonthlyTotals, GetSpending
-from .household.simulation.generate import Profile, generate
 from .household.transfers import TransferFunds, pay_out
 from .market.research import ComparePeers, GetRatios, GetStatement, ListCompanies, ScreenStocks
 from .market.tape import GetCorporateActions, GetOptionChain, GetPrices, GetQuote, ListTreasuries
@@ -86,6 +85,9 @@ from .tables import Tables
 from .world import World
 
 # isort: off
+# Requests keep the order in which they are defined, so the generator comes after those it imports.
+from .generator import Profile, generate
+
 # The built-in apps come in this order, and once all their requests are defined.
 from .apps import budget as _budget, brokerage as _brokerage, filings as _filings  # noqa: F401 # pyright: ignore[reportUnusedImport]
 from .apps import office as _office  # noqa: F401 # pyright: ignore[reportUnusedImport]

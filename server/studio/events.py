@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from ...actions import vocabulary as acts
 from .live.input import Input, InputEffect, RawEvent
-from .operators.visitors import LONGEST_NAME
 
+LONGEST_NAME = 80
 LONGEST_NARRATION = 2_000
 
 

@@ -14,8 +14,9 @@ from ...engines.rng import TRAINING_SEEDS
 from ...sandbox.episode.services import Services
 from ...tasks.registry import find_template
 from .drafts import Draft
+from .events import LONGEST_NAME
 from .operator_socket import OperatorSocket
-from .operators.visitors import LONGEST_NAME, Visitor, suggested_name
+from .operators.visitors import Visitor, suggested_name
 from .pages import fragment, missing, respond
 from .session import RecordingSession
 from .task_queue import TaskQueue

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 from sqlalchemy import event
+from tellerbox.engines import generate
 from tellerbox.engines.history.snapshot import Snapshot
-from tellerbox.engines.household.simulation.generate import generate
 from tellerbox.rollouts.recorded import replays
 from tellerbox.sandbox.errors import PermanentError
 from tellerbox.store.store import Store

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 from filelock import FileLock
+from tellerbox.engines import generate
 from tellerbox.engines.history.snapshot import Snapshot
-from tellerbox.engines.household.simulation.generate import generate
 
 TASK = "budget/pay-costliest-debt"
 RUN = "run", TASK, "--mode", "tools", "--out", "out"

@@ -1,8 +1,8 @@
 import gc
 from weakref import ref
 
+from tellerbox.engines import generate
 from tellerbox.engines.filings.library import Library
-from tellerbox.engines.household.simulation.generate import generate
 from tellerbox.engines.market.generator.universe import universe
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 import pytest
+from tellerbox.engines import generate
 from tellerbox.engines.history.snapshot import Snapshot
-from tellerbox.engines.household.simulation.generate import generate
 from tellerbox.rollouts.workers import transfer
 from tellerbox.rollouts.workers.cluster import connected
 from tellerbox.trajectories import Trajectory

@@ -4,8 +4,8 @@ import signal
 
 import psutil
 import pytest
+from tellerbox.engines import generate
 from tellerbox.engines.history.snapshot import Snapshot
-from tellerbox.engines.household.simulation.generate import generate
 
 RUN = "run", "--tasks-file", "own_tasks.py", "--agent", "mine:Held"
 DEADLY = """

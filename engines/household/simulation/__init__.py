@@ -1,1 +1,1 @@
-"""The simulation of a household's life: its founding, its past and each day."""
+"""The simulation of a household's life: its past and each day."""

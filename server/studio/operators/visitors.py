@@ -8,8 +8,7 @@ from fastapi import Response
 from fastapi.requests import HTTPConnection
 
 from ....sandbox.access import is_loopback
-
-LONGEST_NAME = 80
+from ..events import LONGEST_NAME
 
 _NAME, _BROWSER = "tellerbox_operator", "tellerbox_browser"
 _YEAR = 365 * 86_400

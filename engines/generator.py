@@ -6,19 +6,12 @@ from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
 
-from ...apps.registry import add_app
-from ...dates import ONE_DAY, Month
-from ...ledger import Ledger
-from ...market.calendar import on_or_after
-from ...market.generator.universe import WORLDS_IN_A_UNIVERSE
-from ...money import ZERO, Money, dollars, total
-from ...payables.office import staff_office
-from ...rng import Rng
-from ...world import World
-from ..clock import MORNING
-from ..goals import open_account, open_goal
-from ..interest import card_minimum, instalment, monthly_interest
-from ..records import (
+from .apps.registry import add_app
+from .dates import ONE_DAY, Month
+from .household.clock import MORNING
+from .household.goals import open_account, open_goal
+from .household.interest import card_minimum, instalment, monthly_interest
+from .household.records import (
     BANK_FEES,
     INCOME,
     Bill,
@@ -32,10 +25,17 @@ from ..records import (
     built_in_categories,
     new_id,
 )
-from . import catalog
-from .days import MONTHS_APART
-from .draws import PAYDAYS_A_YEAR
-from .past import live_through_past
+from .household.simulation import catalog
+from .household.simulation.days import MONTHS_APART
+from .household.simulation.draws import PAYDAYS_A_YEAR
+from .household.simulation.past import live_through_past
+from .ledger import Ledger
+from .market.calendar import on_or_after
+from .market.generator.universe import WORLDS_IN_A_UNIVERSE
+from .money import ZERO, Money, dollars, total
+from .payables.office import staff_office
+from .rng import Rng
+from .world import World
 
 
 @dataclass(frozen=True)
