@@ -6,9 +6,9 @@ import math
 from collections.abc import Awaitable, Callable, Generator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
-from ..sandbox import AsyncEpisode
+from ..sandbox import AsyncEpisode, Observation
 from ..scorer.step_input import as_text
 from ..tasks.blame import located
 from . import own_code
@@ -24,6 +24,33 @@ class AgentError(Exception):
     """An exception that counts against the agent, in the words that are recorded."""
 
 
+class Playable(Protocol):
+    """What the agent loop needs of an episode."""
+
+    @property
+    def running(self) -> bool: ...
+
+    @property
+    def observation(self) -> Observation: ...
+
+    async def step(self, *args: Any, **kwargs: Any) -> object: ...
+
+
+async def take_turns(
+    episode: Playable, reply_to: Callable[[Observation], Awaitable[Reply | None]]
+) -> None:
+    """Steps an episode with the reply to each observation, until it ends or there is none."""
+    while episode.running and (reply := await reply_to(episode.observation)):
+        await episode.step(
+            None if reply.dialect else reply.output,
+            output=reply.output if reply.dialect else None,
+            dialect=reply.dialect or None,
+            narration=reply.narration,
+            usage=reply.usage,
+            history_only=reply.history_only,
+        )
+
+
 async def play(
     episode: AsyncEpisode,
     agent: Agent,
@@ -33,22 +60,14 @@ async def play(
     before_step: Callable[[], Awaitable[None]] | None = None,
 ) -> None:
     """Steps an episode with an agent's replies until it ends, or raises `AgentError`."""
-    while episode.running:
+
+    async def reply_to(observation: Observation) -> Reply:
         if before_step:
             await before_step()
         with as_agent_error():
-            act = partial(agent.act, episode.observation)
-            reply = await reply_of(act, blocks=blocks, limit=act_timeout)
-        step = partial(
-            episode.step,
-            narration=reply.narration,
-            usage=reply.usage,
-            history_only=reply.history_only,
-        )
-        if reply.dialect:
-            await step(output=reply.output, dialect=reply.dialect)
-        else:
-            await step(reply.output)
+            return await reply_of(partial(agent.act, observation), blocks=blocks, limit=act_timeout)
+
+    await take_turns(episode, reply_to)
 
 
 async def reply_of(act: Callable[[], Any], *, blocks: bool, limit: float = math.inf) -> Reply:

@@ -11,10 +11,11 @@ from typing import Any
 import anyio
 from anyio import to_thread
 
-from ...agents import Conversation
+from ...agents import Conversation, Reply
 from ...agents.models import dialect_for
 from ...agents.models.history import Json
-from ...sandbox import Episode, Observation, Sandbox, StepResult
+from ...agents.play import take_turns
+from ...sandbox import Episode, Observation, Sandbox, SandboxError, StepResult
 from ...sandbox.options import EpisodeOptions, checked
 from ...tasks.registry import find_template
 from ...trajectories import Report
@@ -31,7 +32,9 @@ class Attempt:
 
     def __init__(self, episode: Episode, save_to: Callable[[], Path] | None = None) -> None:
         self._episode, self._save_to, self._turn = episode, save_to, anyio.Lock()
-        self.ended, self.reward = False, 0.0
+        self.running, self.reward = True, 0.0
+        self.fault: SandboxError | None = None
+        """The sandbox's fault in a `call`, after which the attempt is not to be scored."""
         self._report: Report | None = None
         self._counting = threading.Lock()
         """Held through a step, whose thread goes on if its caller is cancelled."""
@@ -40,22 +43,14 @@ class Attempt:
     def observation(self) -> Observation:
         return self._episode.observation
 
-    async def converse(
-        self, conversation: Conversation, ask: Callable[[], Awaitable[Json | None]]
-    ) -> None:
-        """Plays to the end. `ask` gives the model's next choice, or None if it can say no more."""
-        while not self.ended:
-            conversation.observe(self.observation)
-            if (choice := await ask()) is None:
-                return
-            reply = conversation.reply(choice)
-            await self._step(output=reply.output, dialect=reply.dialect, narration=reply.narration)
-
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Observation | None:
-        """Takes a tool call as a step, which a bad one loses. Returns None after the end."""
+        """Takes a tool call as a step, which a bad one loses. None follows the end or a fault."""
         call = {"function": {"name": name, "arguments": json.dumps(arguments, default=str)}}
         dialect = "qwen:tools" if self.observation.tools else "qwen"
-        result = await self._step(output={"tool_calls": [call]}, dialect=dialect)
+        try:
+            result = await self.step(output={"tool_calls": [call]}, dialect=dialect)
+        except SandboxError as fault:  # A library would hand it to the model, and score the rest.
+            self.fault, result = fault, None
         return result and result.observation
 
     def finish(self) -> Report:
@@ -72,19 +67,19 @@ class Attempt:
             return self._report
 
     def close(self) -> None:
-        self.ended = True
+        self.running = False
         self._episode.close()
 
-    async def _step(self, **step: Any) -> StepResult | None:
+    async def step(self, *args: Any, **kwargs: Any) -> StepResult | None:
         def take() -> StepResult:
             with self._counting:
-                result = self._episode.step(**step)
+                result = self._episode.step(*args, **kwargs)
                 self.reward += result.reward
-                self.ended |= result.terminated or result.truncated
+                self.running &= not (result.terminated or result.truncated)
                 return result
 
         async with self._turn:
-            return None if self.ended else await to_thread.run_sync(take)
+            return await to_thread.run_sync(take) if self.running and not self.fault else None
 
 
 class Attempts:
@@ -123,17 +118,22 @@ class Attempts:
     ) -> None:
         """Has a model play, and passes on its report and reward.
 
+        `ask` gives its next choice, or None if it can say no more.
         An episode that is cancelled, or cut short by one of `limits`, is graded as it stands.
         After any other error it is not, since that is no fault of the model's.
         """
         attempt = await to_thread.run_sync(self.open, task, seed)
+
+        async def reply_to(observation: Observation) -> Reply | None:
+            conversation.observe(observation)
+            return None if (choice := await ask()) is None else conversation.reply(choice)
 
         async def grade() -> None:
             with anyio.CancelScope(shield=True):
                 graded(await to_thread.run_sync(attempt.finish), attempt.reward)
 
         try:
-            await attempt.converse(conversation, ask)
+            await take_turns(attempt, reply_to)
         except (anyio.get_cancelled_exc_class(), *limits):
             await grade()
             raise

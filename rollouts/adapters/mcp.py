@@ -13,7 +13,6 @@ from ...actions.prompt import computer_use_tool
 from ...agents.models.feedback import Part, as_message, media_type, shown
 from ...agents.models.history import Json
 from ...agents.models.prompts import functions_for, prompt_beside_tools
-from ...sandbox import SandboxError
 from ...trajectories.trajectory import VERSION
 from .attempt import ENDED, Attempt
 
@@ -25,7 +24,6 @@ class EpisodeTools:
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt, first = attempt, attempt.observation
-        self.fault: SandboxError | None = None
         self._unseen = not first.tools
         task = f"# Task\n\n{first.instruction}" + f"\n\n{_FIRST_LOOK}" * self._unseen
         self.instructions = f"{prompt_beside_tools(on_screen=self._unseen)}\n\n{task}"
@@ -46,13 +44,11 @@ class EpisodeTools:
         # Any other agent is given the first screen, so here too it costs no step and no time.
         if unseen and (name, arguments) == ("computer_use", {"action": "screenshot"}):
             return _result([attempt.observation.instruction, *shown(attempt.observation)])
-        try:
-            seen = None if self.fault else await attempt.call(name, arguments or {})
-        except SandboxError as fault:
-            self.fault, seen = fault, None
-        if seen is None:
-            return _result([f"The sandbox failed. {ENDED}" if self.fault else ENDED], failed=True)
-        return _result([*as_message(seen), *[ENDED] * attempt.ended], failed=bool(seen.error))
+        if (seen := await attempt.call(name, arguments or {})) is None:
+            said = f"The sandbox failed. {ENDED}" if attempt.fault else ENDED
+            return _result([said], failed=True)
+        last = [] if attempt.running else [ENDED]
+        return _result([*as_message(seen), *last], failed=bool(seen.error))
 
 
 def _result(parts: list[Part], *, failed: bool = False) -> Json:

@@ -39,7 +39,6 @@ class _Environment:
             raise ValueError("Use ScreenEnvironment for gui mode, and ToolsEnvironment for tools.")
         self._attempts = Attempts(**options)
         self._attempt: Attempt | None = None
-        self._fault: SandboxError | None = None
 
     @classmethod
     def rows(
@@ -69,7 +68,7 @@ class _Environment:
             )
         if self._attempt:
             self._attempt.close()
-        self._attempt, self._fault = self._attempts.open(task, seed), None
+        self._attempt = self._attempts.open(task, seed)
         first = self._attempt.observation
         texts = [first.instruction]
         if first.tools:
@@ -81,29 +80,26 @@ class _Environment:
 
     def get_reward(self) -> float | None:
         """Returns the sum of the rewards; after a fault of the sandbox None, which TRL skips."""
+        attempt = self._started
         try:
-            if not self._fault:
-                self._running.finish()
-                return self._running.reward
+            if not attempt.fault:
+                attempt.finish()
+                return attempt.reward
         except SandboxError as fault:
-            self._fault = fault
-        logging.getLogger(__name__).warning("A rollout is not scored. %s", self._fault)
+            attempt.fault = fault
+        logging.getLogger(__name__).warning("A rollout is not scored. %s", attempt.fault)
         return None
 
     async def _call(self, name: str, arguments: Mapping[str, Any]) -> str | list[Json]:
-        try:
-            seen = None if self._fault else await self._running.call(name, arguments)
-        except SandboxError as fault:  # TRL would hand it to the model, and score what follows.
-            self._fault, seen = fault, None
-        if seen is None:
+        if (seen := await self._started.call(name, arguments)) is None:
             return ENDED
         parts = as_message(seen)
-        if self._running.ended:  # The last screen would only cost tokens.
+        if not self._started.running:  # The last screen would only cost tokens.
             parts = [*(part for part in parts if isinstance(part, str)), ENDED]
         return _content(parts)
 
     @property
-    def _running(self) -> Attempt:
+    def _started(self) -> Attempt:
         if not self._attempt:
             raise ValueError("Call reset first.")
         return self._attempt

@@ -46,8 +46,8 @@ def mcp(
             # The server's read of stdin cannot be cancelled, and a signal must not wait for it.
             await asyncio.shield(serve(tools))
         finally:
-            if tools.fault:
-                raise tools.fault
+            if attempt.fault:
+                raise attempt.fault
             report = attempt.finish()
             verdict = "succeeded" if report.success else "failed"
             terminal.note(f"The episode {verdict}, with score {report.score:g}. It is in {out}.")
