@@ -17,6 +17,7 @@ from rich.table import Column, Table
 from ..actions.grid import Viewport, checked_viewport
 from ..tasks.registry import load_templates
 
+VIEWPORT = "{}x{}".format(*Viewport())
 TOKEN_HINT = "In a browser, add ?token= and TELLERBOX_TOKEN to the first address you open."
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]

@@ -25,7 +25,7 @@ def audit(
         bool, typer.Option(help="Whether each solution's narration is checked against the screen.")
     ] = False,
     skin: str = BY_SEED,
-    viewport: str = "1280x800",
+    viewport: str = terminal.VIEWPORT,
     workers: Annotated[
         int | None, typer.Option(min=1, max=256, help="Processes; by default, one to a core.")
     ] = None,

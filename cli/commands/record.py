@@ -18,6 +18,7 @@ from ...server import serving, studio
 from ...tasks.registry import drawable
 from ..terminal import (
     TOKEN_HINT,
+    VIEWPORT,
     AsJson,
     Globs,
     Host,
@@ -38,7 +39,7 @@ def record(
     seeds: Seeds = "1000-1099",
     operator: Annotated[str, typer.Option(help="Your name; others give their own.")] = "",
     out: Annotated[Path, typer.Option(help="Where recordings go.")] = Path("demos"),
-    viewport: str = "1280x800",
+    viewport: str = VIEWPORT,
     runs: Annotated[Path, typer.Option(help="Runs to view beside recordings.")] = Path("runs"),
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 7860,
     host: Host = "127.0.0.1",

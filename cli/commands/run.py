@@ -72,7 +72,7 @@ def run(
     ] = None,
     mode: Mode = "gui",
     skin: str = SKINS[0],
-    viewport: str = "1280x800",
+    viewport: str = terminal.VIEWPORT,
     workers: Annotated[
         int | None, typer.Option(min=1, max=10_000, help="Episodes open at once; two a core.")
     ] = None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel
 from tenacity import (
@@ -12,8 +13,10 @@ from tenacity import (
     stop_after_attempt,
 )
 
+from ...actions import Action
 from ...sandbox import AsyncSandbox, SandboxError
 from ...sandbox.browser.launch import NoBrowser
+from ...sandbox.episode.rerun import rerun
 from ...trajectories.progress import Progress
 from ...trajectories.results import SuiteName
 from ..run.rollout import check_given
@@ -33,6 +36,14 @@ class Verification(BaseModel):
     faults: list[str]
     totals: Totals | None
     """None unless it is verified."""
+
+
+class _Claimed(NamedTuple):
+    """A step as a results file gives it, with no targets and no digest to compare."""
+
+    actions: list[Action]
+    targets: tuple[()] = ()
+    world: None = None
 
 
 async def verify(path: Path, own: str | None, workers: int, progress: Progress) -> Verification:
@@ -116,12 +127,11 @@ async def _replay(
     options = suite.definition.model_dump(include={"mode", "viewport"}) | locked.job.options
     async with sandbox.episode(locked.task, locked.seed, **options) as episode:
         check_given(locked.job, episode.spec)
-        for number, actions in enumerate(played.steps):
-            if not episode.running:
-                return f"the episode has ended before step {number}."
-            await episode.step(actions)
-            if episode.last_step.actions != actions:
-                return f"not all of step {number} is carried out."
+        async for again in rerun(map(_Claimed, played.steps), episode.repeat):
+            if again.difference:
+                return f"the episode has ended before step {again.number}."
+            if episode.last_step.actions != played.steps[again.number]:
+                return f"not all of step {again.number} is carried out."
         grade = Grade.of(await episode.finish())
         world = episode.last_step.world if played.steps else None
     for name, claimed in played.grade:

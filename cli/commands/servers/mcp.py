@@ -24,7 +24,7 @@ def mcp(
     seed: int = 0,
     mode: Mode = "gui",
     skin: str = SKINS[0],
-    viewport: str = "1280x800",
+    viewport: str = terminal.VIEWPORT,
     max_steps: Annotated[int | None, typer.Option(help="By default, the task's own.")] = None,
     tasks_file: terminal.TasksFile = None,
 ) -> None:

@@ -1,7 +1,7 @@
 """A taskset, and the harness that plays its episodes in the process that runs it."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 import verifiers.v1 as vf
 from openai import APIStatusError, AsyncOpenAI, omit
@@ -14,18 +14,23 @@ from ....agents import Conversation
 from ....agents.models.failures import is_the_models
 from ....agents.models.history import SCREENSHOTS, Json
 from ....agents.models.model import dumped
-from ....apps.skins import SKINS
+from ....sandbox.options import EpisodeOptions
 from ....trajectories import Report
+from ....trajectories.trajectory import Mode, Reward
 from ..attempt import Attempts
 from ..choice import chosen
 
+_DEFAULT = EpisodeOptions()
+
 
 class Options(BaseModel):
-    mode: Literal["gui", "tools"] = "gui"
-    skin: str = SKINS[0]
-    viewport: tuple[int, int] = (1280, 800)
-    reward: Literal["score", "progress"] = "score"
-    max_steps: int | None = None
+    """The episode's options that a config may set. `EpisodeOptions` checks their values."""
+
+    mode: Mode = _DEFAULT.mode
+    skin: str = _DEFAULT.skin
+    viewport: tuple[int, int] = (_DEFAULT.viewport[0], _DEFAULT.viewport[1])
+    reward: Reward = _DEFAULT.reward
+    max_steps: int | None = _DEFAULT.max_steps
     url: str | None = None
     """A `tellerbox serve` to run the episodes on."""
     out: str | None = None
