@@ -16,6 +16,8 @@ from queue import Empty, SimpleQueue
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
+from ..sandbox.episode.threads import finishes
+
 BLOCKED_SECONDS = 2
 """How long a coroutine may keep the agents' loop before it counts as blocked."""
 _POLL_SECONDS = 0.1
@@ -131,7 +133,7 @@ async def call(function: Callable[[], Any], limit: float) -> Any:
     """
     while True:
         began = time.monotonic()
-        if not await _finishes(job := _threads.submit(function), limit):
+        if not await finishes(job := _threads.submit(function), limit):
             raise ActTimeout(limit)
         if not inspect.isawaitable(given := job.result()):
             return given
@@ -155,7 +157,7 @@ async def _on_loop(
     loop, job = _AgentLoop.current(), Future[Any]()
     running, last = loop.start(work, job), time.monotonic()
     try:
-        while not await _finishes(job, _POLL_SECONDS):
+        while not await finishes(job, _POLL_SECONDS):
             blocked, now = loop.blocked(job), time.monotonic()
             spent, last = spent + (0 if blocked else now - last), now
             if spent >= limit:
@@ -172,17 +174,3 @@ async def _on_loop(
     finally:
         job.cancel()
         running.cancel()
-
-
-async def _finishes(job: Future[Any], seconds: float) -> bool:
-    loop, done = asyncio.get_running_loop(), asyncio.Event()
-
-    def wake(_: object) -> None:
-        with suppress(RuntimeError):  # A hung call may end after the run has.
-            loop.call_soon_threadsafe(done.set)
-
-    job.add_done_callback(wake)
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await done.wait()
-    return job.done()

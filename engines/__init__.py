@@ -85,7 +85,7 @@ from .tables import Tables
 from .world import World
 
 # isort: off
-# Requests keep the order in which they are defined, so the generator comes after those it imports.
+# The audit reads queries in the order they are defined, which importing this earlier would change.
 from .generator import Profile, generate
 
 # The built-in apps come in this order, and once all their requests are defined.

@@ -28,9 +28,10 @@ def writing_to(path: Path) -> Generator[None]:
 
 
 @contextmanager
-def sole_writer(out: Path, lock: Path) -> Generator[None]:
+def sole_writer(out: Path, lock: Path | None = None) -> Generator[None]:
+    """Holds a lock, by default a hidden file beside `out`, or raises if another process does."""
     try:
-        held = FileLock(lock).acquire(blocking=False)
+        held = FileLock(lock or out.with_name(f".{out.name}.lock")).acquire(blocking=False)
     except Timeout:
         raise ValueError(f"Another run is writing to {out}.") from None
     with held:

@@ -5,6 +5,7 @@ import importlib
 from typing import Any
 
 from ...actions.dialects import check_dialect
+from ...sandbox.extras import needs_extra
 from ...trajectories.trajectory import Mode
 from .agent import ModelAgent
 from .model import Model
@@ -55,11 +56,6 @@ def load_model(
     if family not in _APIS[vendor]:
         raise ValueError(f"{vendor}:MODEL speaks {', '.join(_APIS[vendor])}, not {family}.")
     dialect = dialect_for(dialect, mode)
-    try:
+    with needs_extra(agent, vendor, "google-genai" if vendor == "gemini" else vendor):
         module = importlib.import_module(f".{_APIS[vendor][family]}", __name__)
-    except ImportError:
-        sdk = "google-genai" if vendor == "gemini" else vendor
-        raise ValueError(
-            f"{agent} needs the `{vendor}` extra: pip install {sdk}, or uv run --extra {vendor}"
-        ) from None
     return module.Client(name, dialect, base_url, extra_body)

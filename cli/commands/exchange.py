@@ -7,6 +7,7 @@ import typer
 
 from ...rollouts.export.gifs import export_gifs
 from ...rollouts.export.training import export_training_data
+from ...sandbox.extras import needs_extra
 from ...trajectories.files import writing_to
 from ...trajectories.next_action.agentnet import import_agentnet
 from ..terminal import AsJson, Trajectories, counted, print_json, progress_bar
@@ -45,12 +46,8 @@ def financegym(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    try:
+    with needs_extra("import financegym", "data", "pyarrow"):
         from ...trajectories.next_action.financegym import import_financegym
-    except ImportError:
-        raise ValueError(
-            "import financegym needs the `data` extra: pip install pyarrow, or uv run --extra data"
-        ) from None
     with progress_bar("Rows") as progress:
         made = import_financegym(path, out, images, progress)
     if as_json:

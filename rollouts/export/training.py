@@ -10,6 +10,7 @@ from typing import Literal
 
 from ...actions.writing import check_text_dialect
 from ...agents.models.history import Json
+from ...sandbox.extras import needs_extra
 from ...trajectories import Trajectory
 from ...trajectories.next_action.examples import DEMONSTRATIONS
 from ...trajectories.next_action.split import copy_trajectory
@@ -110,12 +111,8 @@ def _write_messages(making: rows.Rows, trajectories: _Trajectories, folder: Path
 
 
 def _parquet_writer(format: Format) -> Callable[[rows.Rows, _Trajectories, Path], None]:
-    try:
+    with needs_extra(f"--format {format}", "data", "pyarrow"):
         from .parquet import write_shards
-    except ImportError:
-        raise ValueError(
-            f"--format {format} needs the `data` extra: pip install pyarrow, or uv run --extra data"
-        ) from None
 
     def write(making: rows.Rows, trajectories: _Trajectories, folder: Path) -> None:
         rows_of = making.sft if format == "sft" else making.grounding

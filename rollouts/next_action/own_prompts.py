@@ -8,8 +8,8 @@ from PIL import Image
 
 from ...agents.models.feedback import data_url
 from ...trajectories.conversation import Message
-from ...trajectories.next_action.examples import image_parts, parts_of
-from .prompts import Prompt, Prompted, file_in
+from ...trajectories.next_action.examples import image_parts
+from .prompts import Prompt, Prompted, file_in, text_of
 
 _LEFT_OUT = {"type": "text", "text": "(An earlier screenshot, left out.)"}
 
@@ -18,13 +18,11 @@ class OwnPrompt(Prompt, frozen=True):
     tools: list[Message]
 
     def observation(self, split: Path) -> Prompted:
-        images = image_parts(messages := deepcopy(self.messages))
-        for part in images:
-            part["image_url"]["url"] = str(file_in(split, part["image_url"]["url"]))
-        asked = (_text(message) for message in messages if message["role"] == "user")
+        messages, screen = self._with_paths(split)
+        asked = (text_of(message) for message in messages if message["role"] == "user")
         return Prompted(
             instruction=next(filter(None, asked), ""),
-            screenshot=_as_png(Path(images[-1]["image_url"]["url"])),
+            screenshot=_as_png(screen),
             messages=messages,
             functions=self.tools,
         )
@@ -40,10 +38,6 @@ class OwnPrompt(Prompt, frozen=True):
                 part.clear()
                 part.update(_LEFT_OUT)
         return messages
-
-
-def _text(message: Message) -> str:
-    return "".join(part.get("text", "") for part in parts_of(message))
 
 
 def _as_png(path: Path) -> bytes:

@@ -113,7 +113,7 @@ def _unparsable(out: Path, screens: dict[str, tuple[int, int]]) -> Iterator[str]
 def _resumed(out: Path, agent: str, ids: set[str]) -> Generator[dict[str, str]]:
     """The ids that the file has, each with its error if it is one."""
     out.parent.mkdir(parents=True, exist_ok=True)
-    with sole_writer(out, out.with_name(f".{out.name}.lock")):
+    with sole_writer(out):
         out.touch()
         done, whole = dict[str, str](), 0
         with out.open("r+b") as file:

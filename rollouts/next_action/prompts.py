@@ -1,6 +1,7 @@
 """An example's messages as an agent is given them. Nothing of its label is in reach."""
 
 import json
+from copy import deepcopy
 from pathlib import Path
 
 from pydantic import BaseModel, Field
@@ -10,6 +11,7 @@ from ...actions.writing import written
 from ...agents import Conversation
 from ...sandbox import Observation
 from ...trajectories.conversation import DONE, Message
+from ...trajectories.next_action.examples import image_parts, parts_of
 
 
 class Prompted(Observation, frozen=True):
@@ -28,17 +30,13 @@ class Prompt(BaseModel, frozen=True):
     messages: list[Message]
 
     def observation(self, split: Path) -> Prompted:
-        messages = json.loads(json.dumps(self.messages))
-        turns = [message["content"] for message in messages if message["role"] == "user"]
-        images = [part["image_url"] for turn in turns for part in turn if "image_url" in part]
-        for image in images:
-            image["url"] = str(file_in(split, image["url"]))
-        first, last = ("".join(part.get("text", "") for part in turns[at]) for at in (0, -1))
+        messages, screen = self._with_paths(split)
+        turns = [text_of(message) for message in messages if message["role"] == "user"]
         return Prompted(
-            instruction=first,
-            screenshot=Path(images[-1]["url"]).read_bytes(),
+            instruction=turns[0],
+            screenshot=screen.read_bytes(),
             url=self.url,
-            message=(last or None) if turns[1:] else None,
+            message=(turns[-1] or None) if turns[1:] else None,
             messages=messages,
         )
 
@@ -49,7 +47,7 @@ class Prompt(BaseModel, frozen=True):
         for message in self.messages:
             match message["role"]:
                 case "user":
-                    said = "".join(part.get("text", "") for part in message["content"])
+                    said = text_of(message)
                     image = file_in(split, message["content"][-1]["image_url"]["url"])
                     seen = Observation(
                         instruction=said if task is None else task,
@@ -68,6 +66,18 @@ class Prompt(BaseModel, frozen=True):
                 case _:
                     pass
         return conversation.messages
+
+    def _with_paths(self, split: Path) -> tuple[list[Message], Path]:
+        """Returns a copy of its messages with absolute paths to the images, and the last one."""
+        messages = deepcopy(self.messages)
+        images = [part["image_url"] for part in image_parts(messages)]
+        for image in images:
+            image["url"] = str(file_in(split, image["url"]))
+        return messages, Path(images[-1]["url"])
+
+
+def text_of(message: Message) -> str:
+    return "".join(part.get("text", "") for part in parts_of(message))
 
 
 def file_in(split: Path, reference: str) -> Path:

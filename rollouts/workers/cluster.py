@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Generic
 from urllib.parse import urlsplit
 
+from ...sandbox.extras import needs_extra
 from .dispatch import J, R, Worker, WorkerLost
 from .host import CLOSING_SECONDS, Host, Method
 
@@ -74,12 +75,8 @@ class RayWorker(Generic[J, R]):
 
 
 def _ray() -> Any:
-    try:
+    with needs_extra("--ray", "ray", "ray"):
         return importlib.import_module("ray")
-    except ImportError:
-        raise ValueError(
-            "--ray needs the `ray` extra: pip install ray, or uv run --extra ray"
-        ) from None
 
 
 def _check_address(address: str) -> None:

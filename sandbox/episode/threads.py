@@ -27,10 +27,10 @@ class Threads:
         with suppress(TimeoutError):
             job.exception(_QUICK_SECONDS)
         try:
-            await _finished(job)
+            await finishes(job)
         except asyncio.CancelledError:
             job.cancel()
-            await _finished(job)
+            await finishes(job)
             raise
         return job.result()
 
@@ -38,9 +38,18 @@ class Threads:
         self._pool.shutdown(wait=False)
 
 
-async def _finished(job: Future[Any]) -> None:
+async def finishes(job: Future[Any], seconds: float | None = None) -> bool:
+    """Waits for a thread's job, for at most `seconds`, and returns whether it is done."""
     # `asyncio.wrap_future` would never resolve for work that raises StopIteration.
     if not job.done():
         loop, done = asyncio.get_running_loop(), asyncio.Event()
-        job.add_done_callback(lambda _: loop.call_soon_threadsafe(done.set))
-        await done.wait()
+
+        def wake(_: object) -> None:
+            with suppress(RuntimeError):  # A hung call may end after the run has.
+                loop.call_soon_threadsafe(done.set)
+
+        job.add_done_callback(wake)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await done.wait()
+    return job.done()

@@ -11,6 +11,7 @@ import typer
 from ....apps.skins import SKINS
 from ....rollouts.adapters.attempt import Attempt
 from ....sandbox import Sandbox
+from ....sandbox.extras import needs_extra
 from ....trajectories import Trajectory
 from ....trajectories.files import sole_writer
 from ....trajectories.trajectory import INDEX, Mode
@@ -28,12 +29,8 @@ def mcp(
     max_steps: Annotated[int | None, typer.Option(help="By default, the task's own.")] = None,
     tasks_file: terminal.TasksFile = None,
 ) -> None:
-    try:
+    with needs_extra("This", "mcp", "mcp"):
         from ....rollouts.adapters.mcp import EpisodeTools, serve
-    except ImportError:
-        raise ValueError(
-            "This needs the `mcp` extra: pip install mcp, or uv run --extra mcp"
-        ) from None
     with redirect_stdout(sys.stderr):  # Stdout is the client's.
         terminal.load_own(tasks_file)
     options = {"mode": mode, "skin": skin, "viewport": terminal.read_viewport(viewport)}
@@ -52,7 +49,7 @@ def mcp(
             verdict = "succeeded" if report.success else "failed"
             terminal.note(f"The episode {verdict}, with score {report.score:g}. It is in {out}.")
 
-    with sole_writer(out, out.with_name(f".{out.name}.lock")):
+    with sole_writer(out):
         # Clients start a server again at will. That must not erase a result, or give another try.
         if (out / INDEX).exists() and Trajectory.load(out).steps:
             raise ValueError(f"{out} holds an episode that was played. Choose another --out.")
