@@ -3,6 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Coroutine, Generator, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -173,6 +174,8 @@ class BaseSandbox(Closable, Generic[E]):
     ) -> Opening[E]:
         """Starts a task on a seed. The options are the fields of `NewEpisode`."""
         asked = checked(NewEpisode, {"task": task, "seed": seed, **options})
+        if record_to and not isinstance(record_to, str | PathLike):  # pyright: ignore[reportUnnecessaryIsInstance]
+            raise ValueError(f"record_to: It is the path of a folder, not {record_to!r}.")
         return Opening(self._open(asked, Path(record_to) if record_to else None))
 
     async def close(self) -> None:

@@ -1,9 +1,11 @@
 """Finds the trajectories under some paths, and gives each a name of its own."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..engines.rng import TRAINING_SEEDS
 from .results import folder_of
@@ -67,6 +69,14 @@ def choose(
         reasons = ", ".join(f"{count} {why}" for why, count in left_out.items())
         raise ValueError(f"{complaint}: {reasons}.")
     return chosen, left_out
+
+
+def identity(trajectory: Trajectory) -> bytes:
+    """Returns a digest that an episode shares with its copies, whatever became of their frames."""
+    given = "task", "seed", "stored_world", "origin", "instruction", "viewport", "skin", "operator"
+    done = {"steps": {"__all__": {"actions", "narration", "narrated_later"}}, "report": {"success"}}
+    fields: dict[str, Any] = dict.fromkeys(given, True) | done
+    return hashlib.sha256(trajectory.model_dump_json(include=fields).encode()).digest()
 
 
 def safe_name(text: str) -> str:

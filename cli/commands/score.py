@@ -48,7 +48,7 @@ def _print(scores: Scores) -> None:
             f"{lacking} have no milestones: those need a demonstration on the same seed,"
             " which passes today."
         )
-    if changed := [episode.path for episode in scores.episodes if not episode.as_recorded]:
+    if changed := [episode.path for episode in scores.episodes if episode.as_recorded is False]:
         typer.echo(f"{len(changed)} came out otherwise than recorded, such as {changed[0]}.")
     example = {left.why: left.path for left in reversed(summary.left_out)}
     for why, count in Counter(left.why for left in summary.left_out).items():

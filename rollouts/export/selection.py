@@ -8,7 +8,14 @@ from pydantic import BaseModel
 
 from ...tasks.held_out import HELD_OUT
 from ...trajectories import Trajectory
-from ...trajectories.collection import choose, flaw, is_held_out, succeeded, trajectory_folders
+from ...trajectories.collection import (
+    choose,
+    flaw,
+    identity,
+    is_held_out,
+    succeeded,
+    trajectory_folders,
+)
 
 
 class Exported(BaseModel):
@@ -36,5 +43,16 @@ def select_trajectories(
     paths: Sequence[Path], unfit: Callable[[Trajectory], str | None]
 ) -> tuple[Exported, dict[str, Path]]:
     """Returns the counts so far, and the folder of each fit trajectory by its name."""
-    chosen, left_out = choose(trajectory_folders(paths), unfit, "There is nothing to export")
+    taken = set[bytes]()
+
+    def unfit_or_copy(trajectory: Trajectory) -> str | None:
+        if why := unfit(trajectory):
+            return why
+        if (key := identity(trajectory)) in taken:
+            return "the same as another"
+        taken.add(key)
+        return None
+
+    folders = trajectory_folders(paths)
+    chosen, left_out = choose(folders, unfit_or_copy, "There is nothing to export")
     return Exported(trajectories=len(chosen), left_out=left_out), chosen

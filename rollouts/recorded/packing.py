@@ -1,7 +1,7 @@
 """Packs recordings to be contributed: each run again to check it, and with no frames."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Literal, Self
@@ -16,7 +16,7 @@ from ...sandbox.episode.rerun import rerun
 from ...sandbox.episode.spec import EpisodeSpec
 from ...scorer.compatibility import RETARGET, Incompatible, rebuild, same_task, start_of
 from ...trajectories import Trajectory
-from ...trajectories.collection import named, readable, trajectory_folders
+from ...trajectories.collection import identity, named, readable, trajectory_folders
 from ...trajectories.files import write_whole
 from ...trajectories.progress import Progress
 from ...trajectories.trajectory import INDEX, START, VERSION, Source, is_among
@@ -119,10 +119,9 @@ def _check_nothing_lost(out: Path, earlier: Sequence[Packed], now: Iterable[Traj
 def _choose(
     folders: Sequence[Path], operator: str | None, damaged: dict[Path, str]
 ) -> tuple[list[Path], list[LeftOut]]:
-    chosen, left_out = dict[Hashable, Path](), list[LeftOut]()
+    chosen, left_out = dict[bytes, Path](), list[LeftOut]()
     for found in readable(folders, damaged):
-        steps = tuple(step.model_dump_json(include={"actions", *_WORDS}) for step in found.steps)
-        key = found.task, found.seed, found.viewport, found.skin, found.operator, steps
+        key = identity(found)
         why = _unfit(found, operator) or (key in chosen and "It is a copy of another.")
         if why:
             left_out.append(LeftOut(path=str(found.folder), why=why))

@@ -28,8 +28,9 @@ class Scored(BaseModel):
     skin: str | None
     source: Source
     report: Report
-    as_recorded: bool
-    """Whether the journal leads to the recorded world, and the grade is the recorded one."""
+    as_recorded: bool | None
+    """Whether the journal leads to the recorded world, and the grade is the recorded one.
+    None if the world is the same, but no grade was recorded."""
     demonstration: str | None = None
     demonstration_source: Source | None = None
     milestones: float | None = None
@@ -147,7 +148,7 @@ def _scored(run: str, trajectory: Trajectory, demonstrations: Demonstrations) ->
     (report, same_world), before = own.regraded if own else regrade(trajectory), trajectory.report
     if not report.graded:
         raise Incompatible("It is free-form, and so has no checks.")
-    same_grade = not before or (before.success, before.score) == (report.success, report.score)
+    same_grade = before and (before.success, before.score) == (report.success, report.score)
     scored = Scored(
         run=run,
         path=str(trajectory.folder),

@@ -29,6 +29,13 @@ def test_the_journal_decides_and_not_the_saved_report(cli, payment, edited):
     assert (episode["report"]["success"], episode["as_recorded"]) == (False, False)
 
 
+def test_an_episode_that_was_never_graded_is_neither_as_recorded_nor_changed(cli, payment, edited):
+    folder = edited(payment, "one", lambda trajectory: trajectory.update(report=None))
+    [episode] = cli("score", folder, "--json").json["episodes"]
+    assert (episode["report"]["success"], episode["as_recorded"]) == (True, None)
+    assert "otherwise than recorded" not in cli("score", folder).out
+
+
 def test_a_path_is_compared_with_the_closest_demonstration(cli, split, payment, edited):
     def detour(trajectory):
         bills = json.loads(json.dumps(trajectory["steps"][0]))

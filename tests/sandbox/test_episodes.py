@@ -177,6 +177,7 @@ def test_a_free_form_episode_leaves_its_stored_world_untouched(box, store, scree
         ({"task": TASK, "max_steps": 0}, "max_steps"),
         ({"task": TASK, "frame_format": "gif"}, "png.? or .?jpeg"),
         ({"task": TASK, "frame_size": (0, 10)}, "32 to 3840"),
+        ({"task": TASK, "record_to": 5}, "record_to: .* not 5"),
         ({"world": "nothing", "instruction": "Look."}, "no world"),
         ({"instruction": "Look."}, "either a task"),
     ],

@@ -201,6 +201,15 @@ def test_test_data_and_failures_are_left_out(format, edited, export, tmp_path):
     assert (done["trajectories"], sorted(done["left_out"].values()), len(rows)) == (1, [1, 2], 1)
 
 
+def test_a_copy_of_an_episode_is_exported_once(edited, export, tmp_path):
+    edited("a-failed", lambda t: t["report"].update(success=False))
+    edited("original", lambda t: None)
+    edited("copy", lambda t: None)
+    edited("reworded", lambda t: t["steps"][0].update(narration="In other words."))
+    done, rows = export(tmp_path / "demos", "messages")
+    assert (len(rows), done["left_out"]["the same as another"]) == (2, 1)
+
+
 def test_a_step_that_a_dialect_cannot_say_is_not_taught(edited, export):
     drag = {"action": "left_click_drag", "start_coordinate": [1, 2], "coordinate": [8, 9]}
     folder = edited("a", lambda t: t["steps"][1].update(actions=[drag | {"path": [[5, 5]]}]))
