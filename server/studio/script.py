@@ -13,6 +13,7 @@ from ...trajectories.trajectory import MOST_STEPS, Source, Target
 from .events import Acted, Attached, Event, GradeSeen, Joined, Narrated, Undone
 from .folding import Folded, InputFolder
 from .live.input import Input, InputEffect
+from .narration import Note, PendingNarration
 
 
 class Refused(ValueError):
@@ -57,18 +58,12 @@ class Script:
         """Whoever is at the recorder now."""
         self.operator_saw_grade = False
         self.has_undone = False
-        self.pending = ""
-        """The narration for the step to come."""
-        self.returns: list[str] = []
-        """Each lost step's narration that was made to wait, or "" once a new step has taken it."""
-        self.notes: dict[int, Narration] = {}
+        self.pending = PendingNarration()
+        self.notes: dict[int, Note] = {}
         self._spec, self._folder = spec, InputFolder(Viewport(*spec.options.viewport))
         self._joined: set[int] = set()
         self._automated: set[bool] = set()
-        self._writing = False
-        self._narrators: dict[int | None, list[str]] = {}
-        """The writers of each step's narration, and under None of that which is pending."""
-        self._pending_later = self._grade_told = False
+        self._grade_told = False
         self._credits: list[tuple[int, str]] = []
         """Each step's id, with the name of someone who took or narrated it."""
         self._after_grade: set[int] = set()
@@ -80,7 +75,7 @@ class Script:
         standing = {step.id for step in self._folder.steps}
         names = [name for step, name in self._credits if step in standing]
         if self.ended:  # The words that wait go to the last step.
-            names += self._narrators.get(None, [])
+            names += self.pending.by
         return list(dict.fromkeys(names))
 
     @property
@@ -114,9 +109,9 @@ class Script:
                 group.reply, group.ends = user.hear(last), bool(user.ended_by)
             if not group.ends and (interruption := self._interruptions.get(part.id)):
                 group.reply = "\n".join(filter(None, [group.reply, interruption]))
-        if groups and groups[-1].ends and self.pending.strip():  # No step is left to take them.
+        if groups and groups[-1].ends and self.pending.words:  # No step is left to take them.
             said = [last.text] if (last := groups[-1].narration) else []
-            groups[-1].narration = Narration(" ".join([*said, self.pending.strip()]), later=True)
+            groups[-1].narration = Narration(" ".join([*said, self.pending.words]), later=True)
         return groups
 
     def steps_with(self, event: Input | Acted) -> int:
@@ -187,51 +182,26 @@ class Script:
         self._grade_told |= self.operator_saw_grade  # Undone, their step has still been read.
         if self._grade_told:
             self._after_grade.add(step.id)
-        if self.pending.strip() and not (self._writing and isinstance(action, acts.Scroll)):
-            self.notes[step.id] = Narration(self.pending.strip(), self._pending_later)
-            self._narrators[step.id] = self._narrators.pop(None, [])
-            self._credits += [(step.id, name) for name in self._narrators[step.id]]
-            self.pending, self._pending_later, self.returns = "", False, [""] * len(self.returns)
+        if self.pending.words and not (self.pending.writing and isinstance(action, acts.Scroll)):
+            self.notes[step.id] = note = self.pending.take()
+            self._credits += [(step.id, name) for name in note.by]
 
     def _put_back(self, step: int, *, later: bool = False) -> None:
-        """Makes a lost step's words wait for the next, ahead of any that already do."""
-        if narration := self.notes.pop(step, None):
-            self.pending = f"{narration.text} {self.pending}".strip()
-            self.returns.append(narration.text)
-            self._pending_later |= later or narration.later
-            self._narrators.setdefault(None, []).extend(self._narrators.pop(step, []))
-
-    def _narrate_next(self, event: Narrated) -> None:
-        unseen = [] if event.returns_seen is None else self.returns[event.returns_seen :]
-        earlier, self._writing = self.pending.strip(), event.writing
-        self.pending = " ".join(filter(None, [*reversed(unseen), event.text]))
-        if not (text := self.pending.strip()):
-            self._narrators.pop(None, None)
-            self._pending_later = False
-        elif text != earlier:
-            self._add_narrator(None)
+        if lost := self.notes.pop(step, None):
+            self.pending.put_back(lost, later=later)
 
     def _narrate_past(self, step: int, text: str) -> None:
+        before = self.notes.get(step, Note("", later=True))
         if not text:
-            self._narrators.pop(step, None)
             self.notes.pop(step, None)
-            return
-        if step in self.notes and self.notes[step].text == text:
-            return
-        self._add_narrator(step)
-        self.notes[step] = Narration(text, later=True)
-        if self._stands(step):
-            self._credits.append((step, self.operator))
-            return
-        # It was undone meanwhile, so these wait in place of the words that they extend.
-        if self.returns and text.startswith(self.returns[-1]):
-            self.pending = self.pending.removeprefix(self.returns[-1]).strip()
-            self.returns[-1] = ""
-        self._put_back(step)
-
-    def _add_narrator(self, step: int | None) -> None:
-        self._grade_told |= self.operator_saw_grade
-        self._narrators.setdefault(step, []).append(self.operator)
+        elif text != before.text:
+            self._grade_told |= self.operator_saw_grade
+            self.notes[step] = Note(text, later=True, by=(*before.by, self.operator))
+            if self._stands(step):
+                self._credits.append((step, self.operator))
+            else:  # It was undone meanwhile, so these wait in place of the words that they extend.
+                self.pending.drop_extended(text)
+                self._put_back(step)
 
     def _stands(self, step: int) -> bool:
         return any(standing.id == step for standing in self._folder.steps)
@@ -244,7 +214,8 @@ class Script:
             case Narrated(step=int(step)):
                 self._narrate_past(step, event.text.strip())
             case Narrated():
-                self._narrate_next(event)
+                if self.pending.write(event, self.operator):
+                    self._grade_told |= self.operator_saw_grade
             case Joined():
                 (self._joined.add if event.joined else self._joined.discard)(event.step)
                 if self._spec.start.world.tick:  # It now happens at another time.

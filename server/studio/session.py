@@ -244,7 +244,7 @@ class RecordingSession:
         ]
         task = {"brief": self._spec.task.brief, "budget": self._spec.max_steps}
         state = {"ended": script.ended, "source": script.source}
-        state |= {"pending": script.pending, "returns": len(script.returns)}
+        state |= {"pending": script.pending.text, "returns": len(script.pending.returns)}
         at_work = [] if script.ended else [script.operator]
         who = {
             "by": AND.join(dict.fromkeys([*script.operators, *at_work])),

@@ -17,7 +17,7 @@ def lessons(script: Script) -> list[Lesson]:
     steps = [action.action for group in script.groups() for action in group.actions]
     done = {
         "Press F2, say what you will do first and why, and press Enter.": bool(
-            script.notes or script.pending.strip()
+            script.notes or script.pending.words
         ),
         "Click Debts in the app, and see your step appear below.": "left_click" in steps,
         "Take a step back with Undo. A slip costs nothing.": script.has_undone,

@@ -93,7 +93,7 @@ def test_an_undone_steps_narration_waits_for_the_next(spec):
     (group,) = after(spec, Narrated(text="To the field."), TAB, Undone(), TAB).groups()
     assert group.narration == ("To the field.", False)
     both = after(spec, Narrated(text="One."), TAB, Narrated(text="Two."), Undone())
-    assert both.pending == "One. Two."
+    assert both.pending.text == "One. Two."
 
 
 def test_undo_keeps_narration_that_was_written_later_and_keeps_it_marked(spec):
