@@ -9,17 +9,7 @@ from tellerbox.reports.run_report import write_page, write_report
 from tellerbox.trajectories import horizon as horizons
 from tellerbox.trajectories.horizon import Horizon
 from tellerbox.trajectories.report import Dollars
-from tellerbox.trajectories.results import Result, RunSettings, Summary
-
-SETTINGS = RunSettings(
-    agent="mine:Agent",
-    mode="tools",
-    skin="standard",
-    viewport=(1280, 800),
-    max_steps=None,
-    tellerbox_version="0.1.0",
-    engine_version=1,
-)
+from tellerbox.trajectories.results import Result, Summary
 
 
 def horizon(curve, jobs=1, seeds=1):
@@ -138,8 +128,8 @@ def played(scores):
     ]
 
 
-def test_the_report_draws_the_levels_and_shows_where_the_reference_was_beaten(tmp_path):
-    write_report(tmp_path, SETTINGS, [*played([1.2, 0.75, 0.25]), result("job/desk@3-relaxed", 1)])
+def test_the_report_draws_the_levels_and_shows_where_the_reference_was_beaten(tmp_path, settings):
+    write_report(tmp_path, settings, [*played([1.2, 0.75, 0.25]), result("job/desk@3-relaxed", 1)])
     page = BeautifulSoup((tmp_path / "report.html").read_text(), "html.parser")
     assert page.select_one("b.horizon").text == "2.5"
     assert [float(dot["cy"]) for dot in page.select("svg.levels circle")] == [0, 50, 150]
@@ -149,15 +139,15 @@ def test_the_report_draws_the_levels_and_shows_where_the_reference_was_beaten(tm
     assert all(page.find(id=link["href"][1:]) for link in page.select(".jobs a"))
 
 
-def test_a_run_without_jobs_has_no_such_sections(tmp_path):
-    write_report(tmp_path, SETTINGS, [result("budget/assign-more", 1)])
+def test_a_run_without_jobs_has_no_such_sections(tmp_path, settings):
+    write_report(tmp_path, settings, [result("budget/assign-more", 1)])
     page = BeautifulSoup((tmp_path / "report.html").read_text(), "html.parser")
     assert not page.select("svg.levels, .jobs")
 
 
-def test_runs_side_by_side_share_a_chart(tmp_path):
+def test_runs_side_by_side_share_a_chart(tmp_path, settings):
     curves = {"strong": [1, 0.9, 0.8], "weak": [0.75, 0.25, 0]}
-    runs = [Run(name, tmp_path / name, SETTINGS, played(c)) for name, c in curves.items()]
+    runs = [Run(name, tmp_path / name, settings, played(c)) for name, c in curves.items()]
     write_page(runs, tmp_path / "both.html")
     page = BeautifulSoup((tmp_path / "both.html").read_text(), "html.parser")
     [chart] = page.select("svg.levels")
@@ -165,8 +155,8 @@ def test_runs_side_by_side_share_a_chart(tmp_path):
     assert [told.text for told in page.select("b.horizon")] == ["above 3", "1.5"]
 
 
-def test_the_command_prints_the_horizon_and_gives_it_in_json(tellerbox, tmp_path):
-    (tmp_path / "run.json").write_text(SETTINGS.model_dump_json())
+def test_the_command_prints_the_horizon_and_gives_it_in_json(tellerbox, tmp_path, settings):
+    (tmp_path / "run.json").write_text(settings.model_dump_json())
     lines = [f"{one.model_dump_json()}\n" for one in played([1, 0.9])]
     (tmp_path / "results.jsonl").write_text("".join(lines))
     assert "Horizon: above 2 (95% interval above 2, for" in tellerbox("report", tmp_path).stdout

@@ -6,18 +6,9 @@ from tellerbox.reports.capabilities import cell
 from tellerbox.reports.comparison import Run
 from tellerbox.reports.run_report import write_page, write_report
 from tellerbox.trajectories.rates import wilson
-from tellerbox.trajectories.results import Result, RunSettings, Summary, pass_rates
+from tellerbox.trajectories.results import Result, Summary, pass_rates
 
 TASK, HOSTILE = "budget/pay-costliest-debt", "</code><blink>{{7*7}}</blink>"
-SETTINGS = RunSettings(
-    agent="mine:Agent",
-    mode="tools",
-    skin="standard",
-    viewport=(1280, 800),
-    max_steps=None,
-    tellerbox_version="0.1.0",
-    engine_version=1,
-)
 
 
 def result(seed, **fields):
@@ -25,9 +16,13 @@ def result(seed, **fields):
     return Result(**{"task": TASK, "task_version": 1, "attempt": 1} | scored | fields, seed=seed)
 
 
-def report(folder, *results):
-    write_report(folder, SETTINGS, results)
-    return BeautifulSoup((folder / "report.html").read_text(), "html.parser")
+@pytest.fixture
+def report(settings):
+    def write(folder, *results):
+        write_report(folder, settings, results)
+        return BeautifulSoup((folder / "report.html").read_text(), "html.parser")
+
+    return write
 
 
 @pytest.mark.parametrize(
@@ -38,7 +33,7 @@ def test_the_interval_is_wilsons(successes, trials, interval):
     assert wilson(successes, trials) == pytest.approx(interval, abs=1e-4)
 
 
-def test_errors_are_counted_beside_the_rate_and_not_in_it(tmp_path):
+def test_errors_are_counted_beside_the_rate_and_not_in_it(tmp_path, report):
     fault = result(2, status="error", error_kind="sandbox", error="The page hung.")
     page = report(tmp_path, result(0, success=True, score=1), result(1), fault)
     tiles = {tile.dt.text: tile.dd.contents[0] for tile in page.select(".tiles div")}
@@ -46,12 +41,12 @@ def test_errors_are_counted_beside_the_rate_and_not_in_it(tmp_path):
     assert "sandbox error The page hung." in page.text
 
 
-def test_a_run_with_only_errors_has_no_rate(tmp_path):
+def test_a_run_with_only_errors_has_no_rate(tmp_path, report):
     page = report(tmp_path, result(0, status="error", error_kind="sandbox", error="Gone."))
     assert page.select_one(".tiles dd").text == "–0 of 0"
 
 
-def test_what_a_model_wrote_stays_text(box, tmp_path):
+def test_what_a_model_wrote_stays_text(box, tmp_path, report):
     with box.episode(TASK, mode="tools", record_to=tmp_path / TASK / "0") as episode:
         episode.step({"action": "tool", "name": HOSTILE})
         episode.step({"action": "answer", "text": HOSTILE}, narration=HOSTILE)
@@ -61,11 +56,11 @@ def test_what_a_model_wrote_stays_text(box, tmp_path):
     assert (tmp_path / page.select_one("a.view")["href"]).is_file()
 
 
-def test_an_episodes_page_leads_back_to_its_place_in_each_report(box, tmp_path):
+def test_an_episodes_page_leads_back_to_its_place_in_each_report(box, tmp_path, settings):
     with box.episode(TASK, mode="tools", record_to=tmp_path / "b" / TASK / "0") as episode:
         episode.finish()
-    runs = [Run(name, tmp_path / name, SETTINGS, [result(0)]) for name in "ab"]
-    write_report(tmp_path / "b", SETTINGS, [result(0)])
+    runs = [Run(name, tmp_path / name, settings, [result(0)]) for name in "ab"]
+    write_report(tmp_path / "b", settings, [result(0)])
     write_page(runs, tmp_path / "both.html")
     here = tmp_path / "b" / "viewer" / TASK / "0"
     links = BeautifulSoup((here / "index.html").read_text(), "html.parser").select(".bar a")
@@ -98,7 +93,7 @@ def test_more_attempts_at_the_same_seeds_do_not_narrow_an_interval():
     assert cell(often)[:3] == pytest.approx(cell(once)[:3])
 
 
-def test_each_weak_cell_leads_to_its_failing_episodes(tmp_path):
+def test_each_weak_cell_leads_to_its_failing_episodes(tmp_path, report):
     easy = {"difficulty": "easy", "skills": ["form"], "success": True}
     results = [result(seed, **easy, dimensions={"tool_use": 1}) for seed in range(60)]
     # These passed, and come after the episodes that a task lists anyway.
@@ -123,7 +118,7 @@ def test_each_weak_cell_leads_to_its_failing_episodes(tmp_path):
     assert failing(cells["search"][1]) == [f"{TASK}, seed 60", f"{TASK}, seed 61"]
 
 
-def test_confidence_is_plotted_against_success(tmp_path):
+def test_confidence_is_plotted_against_success(tmp_path, report):
     stated = [(0.9, True, 0.01), (1.0, False, 1.0), (0.2, False, 0.04)]
     results = [result(n, confidence=c, success=s, brier=b) for n, (c, s, b) in enumerate(stated)]
     page = report(tmp_path, *results, result(3))
@@ -134,12 +129,12 @@ def test_confidence_is_plotted_against_success(tmp_path):
     ]
 
 
-def test_runs_are_compared_on_the_episodes_scored_in_all(tmp_path):
+def test_runs_are_compared_on_the_episodes_scored_in_all(tmp_path, settings):
     fault = {"status": "error", "success": None}
     newer = {"task": "filings/memo", "success": True}
     first = [result(0, success=True), result(1, success=True), result(2), result(0, **newer)]
     second = [result(0), result(1, **fault), result(2), result(0, **newer, task_version=2)]
-    runs = [Run(n, tmp_path / n, SETTINGS, r) for n, r in (("tools", first), ("gui", second))]
+    runs = [Run(n, tmp_path / n, settings, r) for n, r in (("tools", first), ("gui", second))]
     write_page(runs, tmp_path / "both.html")
     page = BeautifulSoup((tmp_path / "both.html").read_text(), "html.parser")
     assert [b.text for b in page.select(".summary .cell b")] == ["50%", "0%"]
@@ -148,8 +143,8 @@ def test_runs_are_compared_on_the_episodes_scored_in_all(tmp_path):
     assert all(page.find(id=a["href"][1:]) for a in page.select("a[href^='#']"))
 
     with pytest.raises(ValueError, match="No episode was scored in all"):
-        write_page([runs[0], Run("late", tmp_path, SETTINGS, [result(9)])], tmp_path / "no.html")
-    elsewhere = SETTINGS.model_copy(update={"world_digest": "abc"})
+        write_page([runs[0], Run("late", tmp_path, settings, [result(9)])], tmp_path / "no.html")
+    elsewhere = settings.model_copy(update={"world_digest": "abc"})
     with pytest.raises(ValueError, match="different worlds"):
         write_page([runs[0], Run("own", tmp_path, elsewhere, first)], tmp_path / "no.html")
 
@@ -160,7 +155,7 @@ def test_a_result_cannot_name_a_folder_outside_its_run(task):
         result(0, task=task)
 
 
-def test_success_is_given_by_skin_with_the_gap_between_best_and_worst(tmp_path):
+def test_success_is_given_by_skin_with_the_gap_between_best_and_worst(tmp_path, report):
     passes = {"dark": 9, "legacy": 4, "standard": 8}
     results = [
         result(10 * place + n, skin=skin, success=n < passed)
