@@ -30,7 +30,7 @@ def used(folder: Path) -> int:
 
 def on_a_server(steps: int) -> None:
     """Scrolls a register a little at each step, so that no frame is like another."""
-    with server() as (url, folder), Sandbox(url=url) as box:
+    with server() as (url, folder, _), Sandbox(url=url) as box:
         with box.episode(TASK, SEED, tree=True) as scout:
             link = scout.observation.tree.find("accounts.checking").center
             opening = {"action": "left_click", "coordinate": link}

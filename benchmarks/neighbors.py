@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("--months", type=int, default=64)
     parser.add_argument("--forks", type=int, default=32)
     asked = parser.parse_args()
-    with server() as (url, _), Sandbox(url=url) as one, Sandbox(url=url) as other:
+    with server() as (url, *_), Sandbox(url=url) as one, Sandbox(url=url) as other:
         busy, neighbor = (
             box.episode(TASK, SEED, mode="tools", max_steps=MOST_STEPS) for box in (one, other)
         )

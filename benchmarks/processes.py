@@ -8,17 +8,13 @@ worker's share is a fifth off an even one, or if a step takes over 1.2 times the
 
 import argparse
 import asyncio
-import os
-import subprocess
 import sys
-import tempfile
 from collections import Counter
-from collections.abc import Generator, Iterable
-from contextlib import AsyncExitStack, contextmanager, suppress
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable
+from contextlib import AsyncExitStack, suppress
 
 import psutil
+from serving import Server, server
 from tellerbox.sandbox import AsyncEpisode, AsyncSandbox
 from tellerbox.trajectories.trajectory import MOST_STEPS
 
@@ -36,15 +32,10 @@ LAPS = {
 MOST_CPU, MOST_UNEVEN = 1.2, 0.2
 
 
-class Server(NamedTuple):
-    url: str
-    process: psutil.Process
-    workers: list[psutil.Process]
-
-    def cpu(self) -> Counter[str]:
-        """The CPU seconds so far of the whole process tree, and of each worker's."""
-        trees = {"all": self.process} | {str(worker.pid): worker for worker in self.workers}
-        return Counter({name: seconds([p, *p.children(True)]) for name, p in trees.items()})
+def cpu(served: Server) -> Counter[str]:
+    """The CPU seconds so far of a server's whole process tree, and of each child's."""
+    trees = {"all": served.process} | {str(one.pid): one for one in served.process.children()}
+    return Counter({name: seconds([p, *p.children(True)]) for name, p in trees.items()})
 
 
 def seconds(processes: Iterable[psutil.Process]) -> float:
@@ -53,23 +44,6 @@ def seconds(processes: Iterable[psutil.Process]) -> float:
         with suppress(psutil.NoSuchProcess):
             total += sum(process.cpu_times()[:4])  # Its own, and that of children that have exited.
     return total
-
-
-@contextmanager
-def server(processes: int) -> Generator[Server]:
-    """Runs `tellerbox serve` on a database of its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [Path(sys.executable).with_name("tellerbox"), "serve", "--only=api", "--port=0"]
-        command.append(f"--processes={processes}")
-        own = {"TELLERBOX_DATABASE_URL": f"sqlite:///{folder}/benchmark.db", "TMPDIR": folder}
-        with psutil.Popen(
-            command, env=os.environ | own, stdout=subprocess.PIPE, text=True
-        ) as process:
-            try:
-                url = process.stdout.readline().split()[4].rstrip(",")
-                yield Server(url, process, process.children())
-            finally:
-                process.terminate()
 
 
 async def open_groups(box: AsyncSandbox, mode: str, groups: int, size: int) -> list[AsyncEpisode]:
@@ -97,13 +71,13 @@ async def compare(one: Server, many: Server, mode: str, asked: argparse.Namespac
             episodes[url] = await open_groups(box, mode, asked.groups, asked.size)
         for turn in range(asked.turns + 1):
             for served in (one, many) if turn % 2 else (many, one):
-                before = served.cpu()
+                before = cpu(served)
                 await asyncio.gather(*(lap(episode, mode) for episode in episodes[served.url]))
                 if turn:  # The first warms up.
-                    spent[served.url] += served.cpu() - before
+                    spent[served.url] += cpu(served) - before
     steps = asked.turns * asked.groups * asked.size * len(LAPS[mode])
     alone, together = (spent[served.url].pop("all") / steps for served in (one, many))
-    workers = [spent[many.url][str(worker.pid)] / steps for worker in many.workers]
+    workers = [spent[many.url][str(worker.pid)] / steps for worker in many.process.children()]
     shares = [worker / sum(workers) for worker in workers]
     print(
         f"{mode}, {steps:,} steps: {alone * 1000:.2f} ms of CPU a step with 1 process and"
