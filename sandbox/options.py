@@ -16,6 +16,7 @@ from pydantic import (
 from ..actions.grid import Viewport, checked_viewport
 from ..apps.skins import SKINS, checked_skin
 from ..trajectories.trajectory import MOST_STEPS, Mode, Reward, Source
+from ..trajectories.validation import first_fault
 from .frames import FrameFormat, checked_frame_size
 
 M = TypeVar("M", bound=BaseModel)
@@ -73,8 +74,8 @@ def checked(model: type[M], fields: Mapping[str, Any]) -> M:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        fault = error.errors()[0]
-        reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
-        if fault["type"] == "extra_forbidden":
-            reason = f"There is no such option, only {', '.join(model.model_fields)}"
-        raise ValueError(f"{'.'.join(map(str, fault['loc']))}: {reason}.") from None
+        reason = first_fault(error)
+        if error.errors()[0]["type"] == "extra_forbidden":
+            place = reason.rpartition(": ")[0]
+            reason = f"{place}: There is no such option, only {', '.join(model.model_fields)}"
+        raise ValueError(f"{reason}.") from None

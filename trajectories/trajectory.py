@@ -17,6 +17,7 @@ from ..engines.history.snapshot import Snapshot
 from ..engines.requests import Call
 from .files import write_whole
 from .report import Report
+from .validation import first_fault
 
 VERSION = version("tellerbox")
 MOST_STEPS = 10_000
@@ -164,8 +165,7 @@ class Trajectory(BaseModel):
                 raise TrajectoryError(f"it is over the limit of {MOST_STEPS:,} steps")
             trajectory = cls.model_validate(fields)
         except ValidationError as error:
-            fault = error.errors()[0]
-            reason = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+            reason = first_fault(error)
         except OSError as error:
             reason = str(error.strerror)
         except (KeyError, TypeError):

@@ -41,7 +41,7 @@ def parsed(kind: type[D], fields: Any, path: Path, what: str) -> D:
     try:
         return checked(kind, fields)
     except ValueError as error:
-        raise ValueError(f"{path} is not {what}. {str(error).removeprefix(': ')}") from None
+        raise ValueError(f"{path} is not {what}. {error}") from None
 
 
 def write(path: Path, document: Document, listed: str) -> None:

@@ -19,6 +19,7 @@ from ..collection import safe_name
 from ..progress import Progress
 from ..recording import claim
 from ..trajectory import FRAMES, INDEX, MOST_STEPS, VERSION, Alternative, Origin, Step, Trajectory
+from ..validation import first_fault
 from .agentnet_labels import Labelled, ways
 from .examples import read_line, read_lines
 
@@ -117,9 +118,7 @@ def _tasks(file: Path) -> Iterator[_Task]:
     try:
         yield read_line(file.read_bytes(), _Task)
     except ValidationError as error:
-        fault = error.errors()[0]
-        reason = ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
-        raise ValueError(f"{file} is not an AgentNet task: {reason}.") from None
+        raise ValueError(f"{file} is not an AgentNet task: {first_fault(error)}.") from None
 
 
 def _write(task: _Task, images: Path, out: Path, imported: Imported) -> None:

@@ -14,6 +14,7 @@ from ...actions.dialects import check_dialect
 from ...actions.vocabulary import Point, read_step
 from ..conversation import Message
 from ..trajectory import Alternative, Source, Target
+from ..validation import first_fault
 
 EXAMPLES, ABOUT, DEMONSTRATIONS = "test.jsonl", "split.json", "demonstrations"
 LONGEST_LINE = 100 * 10**6
@@ -110,11 +111,8 @@ def read_lines(path: Path, kind: type[Line]) -> Iterator[tuple[int, Line]]:
                 if not line.isspace():
                     yield at, read_line(line, kind)
             except ValidationError as error:
-                fault = error.errors()[0]
-                field = "".join(f"{name}: " for name in fault["loc"][:1])
-                reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
-                hint = "" if field else " Each line must be one whole JSON object."
-                raise ValueError(f"{path}, line {number}: {field}{reason}.{hint}") from None
+                hint = " Each line must be one whole JSON object." * (not error.errors()[0]["loc"])
+                raise ValueError(f"{path}, line {number}: {first_fault(error, 1)}.{hint}") from None
             at += len(line)
 
 

@@ -18,6 +18,7 @@ from ..compression import as_png, png_names, renamed
 from ..conversation import Transcript
 from ..progress import Progress
 from ..trajectory import START, VERSION, Alternative, Target, Trajectory, TrajectoryError
+from ..validation import first_fault
 from .examples import ABOUT, DEMONSTRATIONS, EXAMPLES, Example, Rule
 from .predictable import unpredictable
 
@@ -58,9 +59,7 @@ class Split(BaseModel):
         try:
             return Split.model_validate_json(about.read_text("utf-8-sig"))
         except ValidationError as error:
-            fault = error.errors()[0]
-            reason = ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
-            raise ValueError(f"Cannot read {about}: {reason}.") from None
+            raise ValueError(f"Cannot read {about}: {first_fault(error, 1)}.") from None
 
     def count(self, example: Example) -> None:
         self.examples += 1

@@ -15,6 +15,7 @@ from ....actions.vocabulary import Point
 from ...conversation import Message
 from ...files import writing_to
 from ...progress import Progress
+from ...validation import first_fault
 from ..examples import ABOUT, EXAMPLES, ImportedExample, image_parts
 from ..split import Split
 from .images import IMAGES, ImageFolder, Picture
@@ -154,6 +155,5 @@ def _reason(error: Exception) -> str:
     if not isinstance(error, ValidationError):
         return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
     fault = error.errors()[0]
-    place, found = ".".join(map(str, fault["loc"][:3])), fault["input"]
-    seen = f", and is {found!r:.80}" if fault["type"] == "literal_error" else ""
-    return f"{place}: {fault['msg'].removeprefix('Value error, ')}{seen}"
+    seen = f", and is {fault['input']!r:.80}" if fault["type"] == "literal_error" else ""
+    return first_fault(error, 3) + seen
