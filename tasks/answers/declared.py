@@ -27,12 +27,19 @@ _MARKER = re.compile(
     re.I | re.M,
 )
 _LABEL = re.compile(r"(?:[^\d:=?!\n]|\b(?:fy|q)?(?:20\d\d|(?<=[yq])\d\d?)\b){1,70}[:=]\s*", re.I)
+FOREIGN = (
+    r"[\u00a2-\u00a5\u20a0-\u20c0]|\b(?:[acr]|au|ca|hk|mx|nz|sg?)\$"
+    r"|(?<![a-z])(?:eur|gbp|jpy|cad|aud|nzd|chf|cny|rmb|inr|mxn|hkd|euros?|pounds?|sterling|yen"
+    r"|yuan|rupees?|pesos?|francs?|(?:canadian|australian) dollars?)(?![a-z])"
+)
+"""The pattern of a currency that is not the US dollar, in lower case."""
 _TURNS = re.compile(
     r"\b(?:no|not|never|n?or|than|against|wrong|incorrect|less|fewer|more|least|most|over|under|above"
     r"|below|down\w*|lower|loss|losses|fall|fell|drop\w*|declin\w+|decreas\w+|negative|minus|plus"
     r"|perhaps|maybe|tops|thereabouts|but|except|exclud\w+|runner|hundreds|dozens|tens)\b|n't\b"
     r"|\b(?:shr[aiu]nk|short(?:fall)?\b|contraction|reduc|trail(?:s|ed)|lag(?:s|ged)|underperf"
-    r"|former|fail|dismiss|rumou?r|before:|after:)"
+    r"|former|fail|dismiss|rumou?r|before:|after:|gain|increas|(?:ris(?:e|es|en)|rose|up|higher)\b)"
+    rf"|(?<!gross )(?<!operating )\bprofits?\b(?! margin)|\bcents\b|{FOREIGN}"
 )
 """Words that would make a label or a unit say something else than the value beside it."""
 
@@ -41,12 +48,12 @@ _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "basis poi
 _LABELS_SCALE = re.compile(rf"(?<![\w'&-])({'|'.join(_SCALES)})s?(?: of dollars| usd)?\)?[:=]")
 _FIGURE = re.compile(
     r"(?:(?:about|approx\.?|approximately|around|roughly|exactly|~|\u2248) ?)?"
-    r"(?P<sign>(?:[+(] ?|-|minus |negative )*)(?P<money>(?:us ?)?[$€£] ?|usd ?)?(?P<inner>[-+(])?"
+    r"(?P<sign>(?:[+(] ?|-|minus |negative )*)(?P<money>(?:us ?)?\$ ?|usd ?)?(?P<inner>[-+(])?"
     r"(?P<digits>\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)\)?"
     rf"(?:,? ?\(?(?:in )?(?:\$|usd )?(?P<scale>{'|'.join(_SCALES)})s?\b)?\)?"
     r" ?(?:(?P<dollars>\(usd|(?:of )?(?:us )?dollars?|usd)|(?P<percent>%|per ?cent(?:age)?|pp)? ?"
     r"(?P<points>points?|pts?)?"
-    r"|(?P<things>x|\u00d7|(?:to 1|:1)|day|share|people|staff|(?!cents)[a-z]+[^\Wsu]s))?"
+    r"|(?P<things>x|\u00d7|(?:to 1|:1)|day|share|people|staff|[a-z]+[^\Wsu]s))?"
     r"\)?(?:(?: ?/ ?| an? | per )(?:year|yr|share|employee)| annually)?"
 )
 _MONTHS = [
