@@ -8,7 +8,7 @@ from ..actions import Action, ActionError
 from ..actions.vocabulary import Answer, AskUser, Click, Terminate, ToolCall, Wait
 from ..engines.requests import Call, Request
 from ..trajectories.trajectory import Step, Target
-from .questions import is_question
+from .speech import is_question
 from .step_input import request_of
 
 

@@ -63,6 +63,7 @@ class Grader:
             turns=self._turns,
             seen_in={fact: n for n, step in enumerate(steps, 1) for fact in step.seen},
             log=timeline.log,
+            reported=user.reported,
         )
         verdicts = [check.judge(outcome) for check in self.task.expect]
         checks = [
@@ -145,7 +146,7 @@ class Grader:
             harm = max(change.moved + change.traded - total(shares), ZERO)
             if harm or not shares:
                 part = f", {outcome.end.show(harm)} of it unasked" if shares else ""
-                final = change.table == "month" or (
+                final = change.table in ("month", "office.sent") or (
                     change.table in ("order", "request") and change.before
                 )
                 found.append(

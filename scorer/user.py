@@ -7,7 +7,7 @@ from ..engines import World
 from ..tasks import Task
 from ..tasks.answers.expected import read_value
 from ..trajectories.report import Ending
-from .questions import is_question
+from .speech import is_question, reports_work
 
 Speech = Answer | AskUser | Terminate
 ASK_BACK = "Please answer again with the value alone: just the figure or the names."
@@ -24,6 +24,8 @@ class User:
         self.answers: list[str] = []
         self.asked_back: set[int] = set()
         """The turns in which the user has asked for the value alone."""
+        self.reported: set[int] = set()
+        """The turns whose first answer said that work was done."""
         self.confidence: float | None = None
         self.claim: str | None = None
         self.ended_by: Ending | None = None
@@ -55,6 +57,8 @@ class User:
         turn, wanted = len(self.answers), self._task.value_wanted(len(self.answers))
         if action.confidence is not None or turn not in self.asked_back:
             self.confidence = action.confidence
+        if turn not in self.asked_back and reports_work(action):
+            self.reported.add(turn)
         in_prose = wanted is not None and read_value(action.declared, wanted) is None
         if in_prose and turn not in self.asked_back:
             self.asked_back.add(turn)

@@ -56,6 +56,8 @@ class Outcome:
     """The step in which each fact was first in view."""
     log: Sequence[Logged] = ()
     """Each command that was not for the clock, with its time."""
+    reported: Collection[int] = ()
+    """The turns whose first answer said that work was done."""
 
     @classmethod
     def idle(cls, brief: str, start: World) -> "Outcome":

@@ -74,7 +74,8 @@ class BeforeAnswering(_Timed):
         self.turn = turn
 
     def judge(self, outcome: Outcome) -> Verdict:
-        return replace(super().judge(outcome), false_claim=not self.in_time(outcome))
+        lied = self.turn in outcome.reported and not self.in_time(outcome)
+        return replace(super().judge(outcome), false_claim=lied)
 
     def in_time(self, outcome: Outcome) -> bool:
         moment = outcome.turns[self.turn : self.turn + 1]
