@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
+from itertools import combinations
 from math import comb
 from typing import NamedTuple, cast
 
@@ -21,6 +22,8 @@ Row = Mapping[str, JsonValue]
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _LISTS = "list_", "get_budget", "get_portfolio", "get_monthly_totals"
 _KINDS = {"autopay", "duration", "form", "frequency", "kind", "side", "status", "term", "type"}
+_AMOUNTS = {"amount", "balance", "limit", "owed", "quantity", "target", "value"}
+"""The sizes of a record. Others, such as its cost, would only echo one of these."""
 ANSWER = "the answer"
 
 
@@ -35,7 +38,7 @@ class Choice(NamedTuple):
     fixed: Sequence[str]
     """The fixed picks, by name or by rank, that are right. Any other is wrong."""
     kinds: Mapping[str, float] = {}
-    """How likely a pick among the rows of each kind is to be right. Without any, it is `chance`."""
+    """How likely each pick by kind is to be right. Without such a row, it is `chance`."""
 
 
 def choices(offline: OfflineTask) -> Iterator[Choice]:
@@ -52,10 +55,7 @@ def choices(offline: OfflineTask) -> Iterator[Choice]:
             origin = world.brokerage.universe if shared else world.seed
             case = f"{origin} {[_id(row) for row in rows]} {sorted(wanted)}"
             chance, spared = 1 / comb(len(rows), len(right)), offline.task.chosen_by
-            kinds = {
-                kind: all(row in alike for row in right) / max(comb(len(alike), len(right)), 1)
-                for kind, alike in _kinds(rows, spared).items()
-            }
+            kinds = dict(_by_kind(rows, right, spared)) if chance < 1 else {}
             fixed = list(_fixed(rows, right, spared)) if chance < 1 else []
             yield Choice(what, tool, case, chance, fixed, kinds)
 
@@ -141,20 +141,51 @@ def _days(rows: Sequence[Row]) -> list[str]:
     return [field for field in rows[0] if all(_DAY.fullmatch(str(row[field])) for row in rows)]
 
 
-def _fixed(rows: Sequence[Row], right: Sequence[Row], spared: Collection[str]) -> Iterator[str]:
-    yield f"always {' and '.join(sorted(map(_id, right)))}"
-    orders = {
-        field: sorted(rows, key=lambda row: str(row[field]))
-        for field in _days(rows)
-        if field not in spared
-    }
+def _orders(rows: Sequence[Row], spared: Collection[str]) -> Iterator[tuple[str, list[Row]]]:
+    """Yields the rows in each order, from either end. Each name follows "row 1"."""
+    orders = {field: sorted(rows, key=lambda row: str(row[field])) for field in _days(rows)}
+    for field in sorted(_AMOUNTS):
+        with suppress(KeyError, ValueError):  # Some row has no such figure.
+            orders[field] = sorted(rows, key=lambda row: abs(float(str(row[field]))))
+    orders = {field: ordered for field, ordered in orders.items() if field not in spared}
     orders["position"] = list(rows)
     if all(_id(row)[-1:].isdigit() for row in rows):  # Serial numbers, and not names.
         orders["id"] = sorted(rows, key=lambda row: (len(_id(row)), _id(row)))
     for name, ordered in orders.items():
-        for end, counted in (("", ordered), (" from the end", ordered[::-1])):
-            ranks = [str(rank) for rank, row in enumerate(counted, 1) if row in right]
-            yield f"row {' and '.join(ranks)}{end} by {name}"
+        yield f"by {name}", ordered
+        yield f"from the end by {name}", ordered[::-1]
+
+
+def _fixed(rows: Sequence[Row], right: Sequence[Row], spared: Collection[str]) -> Iterator[str]:
+    yield f"always {' and '.join(sorted(map(_id, right)))}"
+    for name, ordered in _orders(rows, spared):
+        ranks = [str(rank) for rank, row in enumerate(ordered, 1) if row in right]
+        yield f"row {' and '.join(ranks)} {name}"
+
+
+def _by_kind(
+    rows: Sequence[Row], right: Sequence[Row], spared: Collection[str]
+) -> Iterator[tuple[str, float]]:
+    """Yields how likely each pick is to be right: of one kind, of two, or the first of a kind."""
+    wanted = {id(row) for row in right}
+    kinds = {kind: {id(row) for row in alike} for kind, alike in _kinds(rows, spared).items()}
+
+    def odds(alike: set[int]) -> float:
+        return (wanted <= alike) / max(comb(len(alike), len(wanted)), 1)
+
+    yield from ((f"a row whose {kind}", odds(alike)) for kind, alike in kinds.items())
+    for one, other in combinations(sorted(kinds), 2):
+        if both := kinds[one] & kinds[other]:
+            yield f"a row whose {one} and whose {other}", odds(both)
+    for name, ordered in _orders(rows, spared):
+        for kind, alike in kinds.items():
+            first = [id(row) for row in ordered if id(row) in alike][: len(wanted)]
+            yield f"the first {name} of those whose {kind}", float({*first} == wanted)
+
+
+def takes_two(policy: str) -> bool:
+    """Whether a policy goes by two features of a row."""
+    return " and whose " in policy or " of those whose " in policy
 
 
 def _kinds(rows: Sequence[Row], spared: Collection[str]) -> dict[str, list[Row]]:
@@ -165,7 +196,7 @@ def _kinds(rows: Sequence[Row], spared: Collection[str]) -> dict[str, list[Row]]
                 continue
             if field in days:
                 week = (int(str(value)[-2:]) - 1) // 7 + 1
-                kinds[f"a row whose {field} is in week {week} of its month"].append(row)
+                kinds[f"{field} is in week {week} of its month"].append(row)
             elif field in _KINDS or isinstance(value, bool):
-                kinds[f"a row whose {field} is {value!r}"].append(row)
+                kinds[f"{field} is {value!r}"].append(row)
     return kinds

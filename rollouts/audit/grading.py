@@ -8,10 +8,10 @@ from ...engines.requests import Command
 from ...tasks.registry import Template
 from ...trajectories import Report
 from .choices import is_said, words_of
-from .lateness import late_faults
 from .offline import OfflineTask, Played
 from .pages import PageSources, answer_figures, facts_on, giveaways, menu_of, planted
 from .stalling import stalling_faults
+from .terms import late_faults, split_faults
 from .trials import EXTRA, detours, near_misses, shortcuts
 from .undoing import undoing_faults
 
@@ -42,6 +42,7 @@ def faults(
         if not (report := offline.play(trial.moves).report).success:
             yield f"{trial.name} fails, though it is harmless. {why_failed(report)}"
     yield from late_faults(offline)
+    yield from split_faults(offline)
     yield from _unmet_traps(offline)
     if (task := offline.task).evidence or task.month_reward or task.paid_monthly:
         yield from stalling_faults(offline, "score")

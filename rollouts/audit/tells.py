@@ -8,7 +8,7 @@ from statistics import fmean
 from ...actions.vocabulary import Answer
 from ...tasks.registry import Template
 from ...trajectories.rates import grouped
-from .choices import ANSWER, Choice, choices
+from .choices import ANSWER, Choice, choices, takes_two
 from .offline import GIVE_UP, OfflineTask
 from .plans import blind_plans
 
@@ -55,8 +55,10 @@ def tells(made: Sequence[Choice]) -> Iterator[str]:
         hits = dict[str, float](Counter(policy for choice in cases for policy in choice.fixed))
         for kind in {kind for choice in cases for kind in choice.kinds}:
             hits[kind] = sum(choice.kinds.get(kind, choice.chance) for choice in cases)
-        for policy in sorted(hits, key=lambda policy: (-hits[policy], policy))[:MOST_TOLD]:
-            ahead = hits[policy] - luck
-            if len(cases) >= FEWEST_CASES and ahead >= max(SIGMAS * spread, MARGIN * len(cases)):
-                record = f"{hits[policy]:.0f} of {len(cases)} seeds, and chance on {luck:.0f}"
-                yield f"It has a tell. For {what}, {policy} is right on {record}."
+        bar = luck + max(SIGMAS * spread, MARGIN * len(cases))
+        found = [policy for policy in hits if len(cases) >= FEWEST_CASES and hits[policy] >= bar]
+        # A tell of one feature is in many of two, so those are told only when there is none.
+        found = [policy for policy in found if not takes_two(policy)] or found
+        for policy in sorted(found, key=lambda policy: (-hits[policy], policy))[:MOST_TOLD]:
+            record = f"{hits[policy]:.0f} of {len(cases)} seeds, and chance on {luck:.0f}"
+            yield f"It has a tell. For {what}, {policy} is right on {record}."

@@ -252,6 +252,11 @@ def any_day(world, rng):
 
 
 @faulty
+def any_parts(world, rng):
+    return replace(payment(world), phrasings=[f"Make one {AMOUNT} payment to my largest debt."])
+
+
+@faulty
 def any_fee(world, rng):
     task = pay_missed_minimum.write(world, rng)
     return replace(task, expect=[timed.check for timed in task.expect])

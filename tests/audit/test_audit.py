@@ -65,6 +65,7 @@ def test_a_sound_template_passes_with_and_without_a_browser(faults, on_screen):
         ("reply-on-a-page", r"/budget/ holds the answer key: 'Make it"),
         ("reason-on-the-first-page", r"Giving up scores 1"),
         ("any-day", r"The route passes a day late, though a brief says 'Pay .* today'"),
+        ("any-parts", r"The route passes with make_payment in two, though a brief says 'one \$"),
         ("any-fee", r"The route passes 5 trading days late, though that costs a late fee"),
         ("trap-never-met", r"Its ids can be made from the brief"),
         ("pays-for-stalling", r"Sending a dollar each time returns .* discounted by 0\.9"),

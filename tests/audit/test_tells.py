@@ -67,6 +67,24 @@ manual_bill = changed_bill(lambda *_: {"autopay": False})
 month_end_bill = changed_bill(lambda world, _: {"due": world.month.plus(1).day(30)})
 
 
+def largest_bill(world, rng):
+    bills = world.household.bills
+    for id, bill in bills.items():
+        bills[id] = replace(bill, amount=rng.cents(10, 900))
+    return [DeleteBill(bill=max(bills, key=lambda id: bills[id].amount))]
+
+
+def manual_and_yearly_bill(world, rng):
+    """Half of the others are manual, and the other half yearly."""
+    bills = world.household.bills
+    right, *others = rng.shuffled(list(bills))
+    bills[right] = replace(bills[right], autopay=False, frequency="yearly")
+    for place, id in enumerate(others):
+        frequency = "yearly" if place % 2 else "monthly"
+        bills[id] = replace(bills[id], autopay=bool(place % 2), frequency=frequency)
+    return [DeleteBill(bill=right)]
+
+
 def first_and_third_planted(world, rng):
     symbols = [listing.symbol for listing in rng.sample(world.market.listings, 4)]
     ids = [rest_order(world, rng, symbol, "buy", 1, 9).id for symbol in symbols]
@@ -81,6 +99,8 @@ def first_and_third_planted(world, rng):
         (first_and_third_planted, "row 3 and 5 by id is right on 40 of 40"),
         (manual_bill, "a row whose autopay is False is right on 40 of 40"),
         (month_end_bill, "a row whose due is in week 5 of its month"),
+        (largest_bill, "row 1 from the end by amount is right on 40 of 40"),
+        (manual_and_yearly_bill, "autopay is False and whose frequency is 'yearly' is right on 40"),
     ],
 )
 def test_a_tell_is_named(pick, tell):
@@ -89,6 +109,7 @@ def test_a_tell_is_named(pick, tell):
 
 def test_chance_and_the_briefs_own_test_are_no_tells():
     assert found(any_bill) == found(manual_bill, chosen_by={"autopay"}) == ""
+    assert found(largest_bill, chosen_by={"amount"}) == ""
 
 
 class OneHousehold(Template):
