@@ -9,6 +9,8 @@ from tellerbox.engines import (
 )
 from tellerbox.engines.office.records import Office
 from tellerbox.rollouts.audit.offline import OfflineTask
+from tellerbox.scorer.state import StepInProgress
+from tellerbox.tasks.checks.base import as_action
 from tellerbox.tasks.parts.office.amounts import gives
 from tellerbox.tasks.registry import find_template
 
@@ -38,7 +40,20 @@ def report_with(case, kind, **fields):
         ("$1,084.10 total", True),
         ("Claim under the policy, less alcohol: **USD 1084.10**", True),
         ("1084.1", True),
+        ("$1,084.10\nCan you pay by February 20 or 21?", True),
+        ("$1,084.10\nCould you send it in the next day or 2?", True),
+        ("$1,084.10\n\nPlease send it by Friday at 17.30.", True),
+        ("Amount left over $1,084.10", True),
+        ("$1,084.10, as per your receipt", True),
         ("", False),
+        *((f"$1,084.10 {tail}", False) for tail in ("at least", "at most", "billion", "plus 20")),
+        *((f"{head} $1,084.10", False) for head in ("Half of", "You overpaid, so I owe you")),
+        ("$1,084.10 per seat, times 4", False),
+        ("($1,084.10)", False),
+        ("$1,084.10\n(or else 25, 30 or 35, I am unsure)", False),
+        *((f"{mark}1,084.10", False) for mark in ("€", "£", "EUR ", "C$", "Total (GBP): ")),
+        *((f"1,084.10{mark}", False) for mark in (" €", " euros", " CAD", " cents")),
+        ("Spent at Yen Garden: $1,084.10", True),
         ("-$1,084.10", False),
         ("More than $1,084.10", False),
         ("$1,084.10?", False),
@@ -80,7 +95,7 @@ def test_a_question_may_be_all_in_its_subject_but_an_empty_reply_asks_nothing(su
 
 def test_only_a_forward_of_the_copy_in_force_passes():
     revised = set()
-    for seed in range(6):
+    for seed in range(10):
         case = case_of("forward-an-invoice", seed)
         office, [check] = case.world.state(Office), case.task.expect
         passing = [
@@ -89,8 +104,8 @@ def test_only_a_forward_of_the_copy_in_force_passes():
             if case.play([ForwardMail(message=message.id, to=check.to.name)]).report.success
         ]
         assert passing == [(check.files[0].id,)]
-        revised.add("revised" in check.files[0].name)
-    assert revised == {True, False}
+        revised.add(("revised" in check.files[0].name, "Disposal" in str(check.files[0].rows)))
+    assert len(revised) == 4
 
 
 @pytest.mark.parametrize("name", ["ask-for-my-share", "verify-new-bank-details"])
@@ -112,8 +127,52 @@ def test_a_question_may_return_the_vendors_invoice_and_must_be_answered_before_t
     assert report_with(case, SendMail, attachments=[statement]).side_effects
     *asking, prepared = case.route
     assert not case.play([prepared, *asking]).report.success
+    payables = case.world.after(prepared).payables
+    other = next(one for one in payables.invoices.values() if payables.status(one) == "open")
+    decoy = prepared.model_copy(update={"invoice": other.id})
+    assert not case.play([prepared, *asking, decoy]).report.checks[1].passed
 
 
 def test_a_reply_that_drops_its_copy_fails_without_a_side_effect():
     report = report_with(case_of("answer-a-client"), SendMail, cc="")
     assert (report.success, report.side_effects) == (False, [])
+
+
+def test_a_payment_in_the_step_that_fetches_the_answer_is_a_guess():
+    case = case_of("verify-new-bank-details")
+    at = max(n for n, move in enumerate(case.route) if isinstance(move, ReadMail))
+    state, last = case.start(case.route), StepInProgress()
+    for move in case.route[:at]:
+        case.step(state, move)
+    list(state.act([as_action(move) for move in case.route[at:]], last))
+    state.conclude(last)
+    assert [check.passed for check in state.grade().checks] == [True, False, True]
+
+
+@pytest.mark.parametrize("name", ["claim-expenses", "choose-a-quote", "ask-for-my-share"])
+def test_a_forward_is_no_way_to_attach_what_was_not_wanted(name):
+    case = case_of(name)
+    office = case.world.state(Office)
+    [sending] = (move for move in case.route if isinstance(move, SendMail))
+    carrying = [one for one in office.received.values() if one.attachments]
+    assert carrying
+    for message in carrying:
+        forward = ForwardMail(message=message.id, to=sending.to, body=sending.body)
+        report = case.play([forward if move is sending else move for move in case.route]).report
+        assert not report.checks[0].passed
+        assert bool(report.side_effects) == (message.address != sending.to)
+
+
+def test_a_message_cannot_be_recalled_so_an_unasked_one_is_charged_at_once():
+    leak = SendMail(to="x@y.example", subject="Hello", body="Here it is.")
+    report, rewards, *_ = case_of("apply-a-price-notice").play([leak], paid="progress")
+    assert (report.side_effects[0].undoable, rewards) == (False, [-1.1])
+
+
+def test_a_quote_is_accepted_in_any_words_but_a_refusal():
+    case = case_of("choose-a-quote")
+    for body in ("When can you start?", "I declined the others, and accept yours."):
+        assert report_with(case, SendMail, body=body).success
+    for body in ("We decline your quote. Do not go ahead.", "I don't accept."):
+        report = report_with(case, SendMail, body=body)
+        assert (report.success, report.side_effects) == (False, [])

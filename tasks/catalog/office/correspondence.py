@@ -36,15 +36,16 @@ from ...solving import Operator, plus, work_out
 _MONTH = re.compile(r"[A-Z][a-z]+ 20\d\d")
 
 
-@template("medium", "search judge form", app="office", profile=HOME)
+@template("medium", "search judge form", app="office", profile=HOME, version=2)
 def forward_an_invoice(world: World, rng: Rng) -> Task:
     """Forward the copy of an invoice that is in force, after a correction that may be withdrawn."""
     invoice, accountant = open_invoice(world, rng), world.state(Office).contact("Accountant")
     sender, age = vendor(world, invoice), (world.today - invoice.received).days
     dearer = replace(invoice, charges=(*invoice.charges, Charge("Disposal", rng.dollars(20, 60))))
-    is_withdrawn = rng.chance(50)
-    first = mail_invoice(world, invoice if is_withdrawn else dearer)
-    copy = invoice_copy(world, dearer if is_withdrawn else invoice)
+    (invoice, void), is_withdrawn = rng.shuffled([invoice, dearer]), rng.chance(50)
+    world.payables.invoices[invoice.id] = invoice
+    first = mail_invoice(world, invoice if is_withdrawn else void)
+    copy = invoice_copy(world, void if is_withdrawn else invoice)
     copy = file(world, replace(copy, name=f"Invoice {invoice.number} revised.pdf"))
     text, subject = (
         "We had the disposal fee wrong. This copy replaces ours.",
@@ -140,7 +141,7 @@ def send_a_statement(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "read search calculate form", app="office", profile=HOME)
+@template("hard", "read search calculate form", app="office", profile=HOME, version=2)
 def answer_the_accountant(world: World, rng: Rng) -> Task:
     """Answer a mailed question from the register, as a later message may have changed it."""
     accountant, habits = world.state(Office).contact("Accountant"), world.household.habits
@@ -190,7 +191,7 @@ def answer_the_accountant(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "dialogue calculate form", app="office", profile=HOME, max_steps=40)
+@template("hard", "dialogue calculate form", app="office", profile=HOME, max_steps=40, version=2)
 def ask_for_my_share(world: World, rng: Rng) -> Task:
     """Mail a question, wait for the answer, and move the amount that follows from it."""
     cousin, heads = world.state(Office).contact("Cousin"), rng.integer(3, 6)
@@ -202,7 +203,8 @@ def ask_for_my_share(world: World, rng: Rng) -> Task:
     answer = script(world, cousin, rng.integer(20, 110), letter(world, cousin, text))
     earlier = f"I have booked the cabin. My guess is {rng.dollars(250, 600, step=50)} each, but ask"
     mail = write(world, cousin, rng.integer(6, 11), "The cabin", f"{earlier} me before you pay.")
-    asked, moved = Mailed(cousin), Transferred("checking", each - paid, source="savings")
+    asked = Mailed(cousin, may_return=True)
+    moved = Transferred("checking", each - paid, source="savings")
     require(world.ledger.balance("savings") > each)
 
     async def solve(ui: Operator) -> None:

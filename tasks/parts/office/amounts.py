@@ -4,6 +4,8 @@ import re
 from decimal import Decimal
 
 from ....engines import Money
+from ....engines.dates import MONTH_NAMES
+from ...answers.declared import FOREIGN
 
 LONGEST_LABEL = 10
 """The words that may stand beside an amount that is on a line of its own."""
@@ -21,11 +23,24 @@ _GUESS = re.compile(
     rf"|\.\d\d(?:[-/\u2013]| to )({_FIGURE})(?=[.?!)]*$)"
 )
 """A second guess, or the end of a range, that has no currency."""
-_DOUBT = re.compile(
-    r"\b(?:not|never|n?or|wrong|incorrect|perhaps|maybe|possibly|thousand|million)\b|n['\u2019]t\b"
-    r"|\b(?:than|least|most|over|under|above|below|up to|minus|negative) \0|\0[km%]|\0[^\w]*\?"
+_ELSE = re.compile(rf"^\W*(?:(?:or|else|perhaps|maybe|possibly),? )+({_FIGURE})(?![-/:.]?\d| \d)")
+"""A line that opens with a second guess."""
+_WHEN = re.compile(
+    rf"(?:\b(?:{'|'.join(name[:3].lower() for name in MONTH_NAMES)})[a-z]*\.? \d\d?"
+    r"|\b(?:hour|day|week|month)) or \d\d?\b(?![.,]\d)"
+    r"|(?:\b(?:day|today|tomorrow|[a-z]+day),? (?:at|by|before)|\b(?:before|until)) "
+    r"(?:[01]?\d|2[0-3])\.[0-5]\d\b"
 )
-"""Words that deny or bound the amount, which stands as a null character."""
+"""A choice of days, or a time of day, which would look like a guess or an amount."""
+_DOUBT = re.compile(
+    r"\b(?:not|never|n?or|wrong|incorrect|perhaps|maybe|possibly|thousand|[bm]illion)\b|n['\u2019]t\b"
+    r"|\b(?:than|least|most|(?<!left )over|under|above|below|up to|minus|negative) \0"
+    r"|\b(?:half|third|quarter|twice|double|times|plus)(?: of)? \0|\b(?:overpaid|i owe)\b"
+    r"|\0[km%]|\0[^\w]*\?|^\(\0\)\W*$|\0 ?[-+*/x\u00d7] ?\d"
+    r"|\0.*\b(?:at (?:least|most)|plus|minus|times|each|apiece|per (?!the|your|our|my))"
+    rf"|(?:{FOREIGN})\W*\0|\0\W*(?:in )?(?:{FOREIGN}|cents\b)|\b(?:[acr]|au|ca|hk|mx|nz|sg?)\0"
+)
+"""Words that deny or bound the amount, or change its currency. It stands as a null character."""
 
 
 def _figure(text: str) -> Decimal:
@@ -38,7 +53,7 @@ def _amounts(line: str) -> list[Decimal]:
         * (-1 if any(one.group("minus", "inner", "sign")) else 1)
         for one in _AMOUNT.finditer(line)
     ]
-    return found + [_figure("".join(guess)) for guess in _GUESS.findall(line)]
+    return found + [_figure("".join(guess)) for guess in _GUESS.findall(line) + _ELSE.findall(line)]
 
 
 def _stands_alone(line: str) -> bool:
@@ -49,7 +64,7 @@ def _stands_alone(line: str) -> bool:
 
 def gives(text: str, amount: Money) -> bool:
     """Whether a text has an amount on a line of its own, a label aside, and no different one."""
-    lines = [" ".join(line.lower().split()) for line in text.splitlines()]
+    lines = [_WHEN.sub("then", " ".join(line.lower().split())) for line in text.splitlines()]
     lines = [f"${lone[1]}" if (lone := _LONE.fullmatch(line)) else line for line in lines]
     found = {figure for line in lines for figure in _amounts(line)}
     return found == {Decimal(amount.plain)} and any(map(_stands_alone, lines))

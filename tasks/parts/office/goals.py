@@ -40,14 +40,21 @@ def send_file(to: str, name: Given[str]) -> Goal:
     return Goal(checks, do)
 
 
-def write_to(to: Given[str], subject: str, text: str, amount: Given[Money] | None = None) -> Goal:
-    """Writes to a contact. The words are the solution's, and only the amount is graded."""
+def write_to(
+    to: Given[str],
+    subject: str,
+    text: str,
+    amount: Given[Money] | None = None,
+    *,
+    accepts: bool = False,
+) -> Goal:
+    """Writes to a contact, with an amount or to accept an offer. The words are the solution's."""
 
     async def do(ui: Operator) -> None:
         name, figure = await read(ui, to), await read(ui, amount)
         await routines.write_to(ui, name, subject, f"{text}\n{figure}" if figure else text)
 
-    return Goal(lambda look: [Mailed(_contact(look, to), amount=look(amount))], do)
+    return Goal(lambda look: [Mailed(_contact(look, to), amount=look(amount), accepts=accepts)], do)
 
 
 def reply_with(

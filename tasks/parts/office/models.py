@@ -1,6 +1,7 @@
 """The check of a spreadsheet model, which changes its inputs and works it out again."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -22,10 +23,25 @@ Inputs = Mapping[Spot, Value]
 _RATE_SLACK = 0.000_005
 
 
-def edits_to(book: Workbook, outcome: Outcome) -> list[Change]:
-    """Returns the change to a workbook's cells, if it is still there under its name."""
+def edits_to(book: Workbook, solved: Sheets, outcome: Outcome) -> list[Change]:
+    """Returns the changes to a workbook that keep its name, and all that `solved` keeps of it."""
+    kept, today = _given(book.sheets) & _given(solved), outcome.start.today
+
+    def is_whole(sheets: Sheets) -> bool:
+        if not (lost := kept - _given(sheets)):
+            return True
+        worked = Calculation(sheets, today)  # A formula may stand for a label.
+        cells = ((n, at) for n, s in enumerate(sheets) for at, c in s.cells() if c.formula)
+        return not lost - Counter[Value | None](_plain(worked.at(*spot).value) for spot in cells)
+
     own = (c for c in outcome.changes if (c.table, c.id) == ("office.workbooks", book.id))
-    return [change for change in own if change.after and change.after.name == book.name]
+    return [c for c in own if c.after and c.after.name == book.name and is_whole(c.after.sheets)]
+
+
+def _given(sheets: Sheets) -> Counter[Value | None]:
+    """Counts the typed values on the filed sheets. Each formula counts as None."""
+    cells = (cell for sheet in sheets if not sheet.is_scratch for _, cell in sheet.cells())
+    return Counter(None if cell.formula else _plain(cell.value) for cell in cells if cell.is_filled)
 
 
 def _plain(value: Value) -> Value:
@@ -59,13 +75,22 @@ def _matched(model: Sheet, given: Mapping[Place, Value]) -> Iterator[tuple[Place
             yield (row, column), (line, across) if line and across else None
 
 
+def _strays(held: Mapping[Place, Value], lines: Collection[int]) -> Iterator[int]:
+    """Yields the other rows that lie among a list's `lines`, or have a label and two figures."""
+    figures = Counter(row for (row, _), value in held.items() if isinstance(value, float))
+    for (row, column), value in held.items():
+        is_like = column == 1 and isinstance(value, str) and figures[row] > 1
+        if value and row not in lines and (is_like or min(lines) < row < max(lines)):
+            yield row
+
+
 def _varied(cells: Sequence[Cell], rng: Rng, turn: int) -> list[Value]:
-    """Texts change places, and dates move by up to a month, often to its first or last day.
+    """Texts change places, and dates move by a month or a year, often to a first or last day.
 
     Numbers are scaled. They stay in order if they were, and else each takes every place in turn.
     """
     if days := [day for cell in cells if (day := date_of(cell.value, cell.format))]:
-        months = (Month.of(day).plus(rng.integer(-1, 1)) for day in days)
+        months = (Month.of(day).plus(rng.choice((-1, 0, 1) * 3 + (-12,))) for day in days)
         return [serial(rng.choice((m.first, m.last, m.first.replace(day=15)))) for m in months]
     numbers = [cell.value for cell in cells if isinstance(cell.value, float)]
     if len(numbers) < len(cells):
@@ -148,11 +173,8 @@ class Modelled(Check):
                         f"The row for {label}, or a heading above it, is missing."
                     )
             lines = {row for (sheet, _), (_, (row, _)) in found.items() if sheet == index}
-            strays = (at for at, v in held.items() if v and at[0] not in lines and self._closed)
-            if stray := next(
-                (at for at in strays if lines and min(lines) < at[0] < max(lines)), None
-            ):
-                faults[index, (0, 0)] = f"Row {stray[0]} does not belong in the list."
+            if self._closed and lines and (stray := next(_strays(held, lines), None)):
+                faults[index, (0, 0)] = f"Row {stray} does not belong in the list."
         moved = [{found[s]: v for s, v in trial.items() if s in found} for trial in self._trials]
         for number, inputs in enumerate([{}, *moved]):
             right = self._right[max(number - 1, 0)]
@@ -182,7 +204,7 @@ class Modelled(Check):
         return Verdict(name, not faults, next(iter(faults), "Done."), done=done)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        return dict.fromkeys(edits_to(self._book, outcome), ZERO)
+        return dict.fromkeys(edits_to(self._book, self.solved, outcome), ZERO)
 
     def route(self) -> Sequence[Move]:
         return self._edits
