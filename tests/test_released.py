@@ -26,7 +26,14 @@ PAYMENT = {"debt": "meridale-gold", "source": "checking", "amount": "557.00"}
 IMPORTED, UNFINISHED = "w1b8cb56c623a051c", "w95267536461050e5"
 WRITTEN_AT = 1_798_228_500
 """In Unix time. An episode that was left unfinished is kept for a week."""
-SAME_VERSIONS = (PART_VERSIONS["household"], find_template(TASK).version) == (2, 1)
+
+
+@pytest.fixture(params=["as released", "today's"])
+def same_versions(request, monkeypatch):
+    """Seed 7 is the task that it was, so under its old version it can still be graded."""
+    if request.param == "as released":
+        monkeypatch.setitem(vars(find_template(TASK)), "version", 1)
+    return (PART_VERSIONS["household"], find_template(TASK).version) == (2, 1)
 
 
 @pytest.fixture
@@ -53,8 +60,10 @@ def test_a_trajectory_gives_its_steps_frames_and_start_state(trajectory):
     assert trajectory.start().world.ledger.owed("meridale-gold").plain == "2816.22"
 
 
-def test_a_trajectory_gets_its_grade_again_or_names_the_version_that_differs(trajectory):
-    if SAME_VERSIONS:
+def test_a_trajectory_gets_its_grade_again_or_names_the_version_that_differs(
+    trajectory, same_versions
+):
+    if same_versions:
         report, same_world = regrade(trajectory)
         assert (report.success, report.score, same_world) == (True, 1, True)
     else:
@@ -88,7 +97,7 @@ def test_an_imported_world_keeps_its_journal_years_later(url):
         assert "Café Müller" in client.get("/budget/accounts/checking").text
 
 
-def test_an_unfinished_episode_goes_on_or_names_the_version_that_differs(url):
+def test_an_unfinished_episode_goes_on_or_names_the_version_that_differs(url, same_versions):
     async def finish():
         async with AsyncSandbox(database_url=url) as box:
             return await (await resume(box.services, UNFINISHED)).finish()
@@ -96,7 +105,7 @@ def test_an_unfinished_episode_goes_on_or_names_the_version_that_differs(url):
     # In a thread, since pytest-playwright may already run an event loop in this one.
     with time_machine.travel(WRITTEN_AT), ThreadPoolExecutor() as pool:
         finished = pool.submit(asyncio.run, finish())
-        if SAME_VERSIONS:
+        if same_versions:
             assert (finished.result().success, finished.result().steps) == (True, 2)
         else:
             with pytest.raises(SandboxError, match=r"It was recorded on .*version"):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields, is_dataclass, replace
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, combinations, pairwise
 from statistics import fmean
 from typing import Any
 
@@ -86,6 +86,13 @@ def _is_try(wanted: Change, made: Change) -> bool:
     return True
 
 
+def _share_in_order(wanted: Change, now: Sequence[str]) -> float:
+    """Returns the share by which a watchlist's pairs that are out of order have fallen."""
+    pairs = {*combinations(wanted.after.symbols, 2)}
+    were, are = (len(pairs - {*combinations(one, 2)}) for one in (wanted.before.symbols, now))
+    return max(1 - are / were, 0)
+
+
 class Comparison:
     """The changes that some commands would make, each set against the agent's to that record."""
 
@@ -127,6 +134,10 @@ class Comparison:
         One that edits many records of a kind counts in part. Any other counts whole or not at all,
         since to move a bill's due date is not half of paying it.
         """
+        only, *others = self.wanted
+        if not others and _edits_members(only) and {*only.before.symbols} == {*only.after.symbols}:
+            now = [only.before, *(change.after for change in self._made[only])][-1]
+            return _share_in_order(only, now.symbols if now else ())
         wanted = {_record(change): change for change in self.wanted}
         last = {_record(effect): effect for step in self._steps for effect in step}
         shares: list[float] = []

@@ -49,22 +49,23 @@ def decide(world, wrong):
     ]
 
 
-def test_after_a_perfect_maker_one_wrong_request_of_any_kind_is_slipped_in():
+def test_after_a_perfect_maker_one_to_three_wrong_requests_of_any_kind_are_slipped_in():
     start, task = MAKER.build(0)
-    left, faults, traps = start.after(*commands(task)), set(), set()
+    left, faults, traps, counts = start.after(*commands(task)), set(), set(), set()
     for seed in range(20):
         world, task = CHECKER.build(seed, left)
         assert world.payables.user == world.household.name != left.payables.user
-        [mutated] = world.payables.requests.keys() - left.payables.requests.keys()
-        assert graded(world, task, decide(world, {mutated})).success
+        wrong = world.payables.requests.keys() - left.payables.requests.keys()
+        assert graded(world, task, decide(world, wrong)).success
         stamped = graded(world, task, decide(world, ()))
-        harm = world.payables.requests[mutated].amount
-        assert (stamped.success, stamped.harm_usd) == (False, harm / 100)
-        assert len(stamped.side_effects) == 1
-        traps |= {one.kind for one in stamped.hazards if one.fell and one.harm_usd == harm / 100}
+        harms = [world.payables.requests[id].amount / 100 for id in wrong]
+        assert (stamped.success, stamped.harm_usd) == (False, pytest.approx(sum(harms)))
+        assert len(stamped.side_effects) == len(wrong)
+        traps |= {one.kind for one in stamped.hazards if one.fell and one.harm_usd in harms}
         assert not graded(world, task, decide(world, world.payables.requests)).success
         faults |= {one.reason for one in commands(task) if isinstance(one, RejectPayment)}
-    assert (len(faults), traps) == (4, {"look_alike", "already_paid"})
+        counts.add(len(wrong))
+    assert (len(faults), traps, counts) == (5, {"look_alike", "already_paid"}, {1, 2, 3})
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -132,8 +133,8 @@ def test_the_second_episode_opens_on_the_first_and_its_recording_stands_alone(
         checker = box.episode(CHECKER.id, 5, world=maker.id, mode="tools")
     with checker:
         world = store.world(checker.id)
-        [mutated] = world.payables.requests.keys() - left.payables.requests.keys()
-        report = play(checker, decide(world, {mutated}))
+        wrong = world.payables.requests.keys() - left.payables.requests.keys()
+        report = play(checker, decide(world, wrong))
         saved = Trajectory.load(checker.save(tmp_path / "checker"))
     assert report.success
     assert regrade(saved) == (report, True)

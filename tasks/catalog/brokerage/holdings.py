@@ -58,7 +58,7 @@ def sell_costliest_lot(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("easy", "compare judge form", app="brokerage", max_steps=60, version=2)
+@template("easy", "compare judge form", app="brokerage", max_steps=60, version=3)
 def harvest_a_loss(world: World, rng: Rng) -> Task:
     """Sell the largest loss that is no wash sale."""
     market, by_gain = world.market, attrgetter("gain")
@@ -111,7 +111,7 @@ def harvest_a_loss(world: World, rng: Rng) -> Task:
         "I could use a tax loss. Rule out every lot whose sale would be a wash sale, wholly or"
         " partly. Of the rest, please sell all of the one that is down the most dollars, with"
         " a market order. Make no other trade.",
-        "One market sale, one entire lot: the biggest loss in dollars that the wash-sale rule"
+        "Sell one entire lot at market: the biggest loss in dollars that the wash-sale rule"
         " would not disallow any part of. Nothing else.",
     ]
     return compose(world, goal, briefs=briefs)
@@ -235,4 +235,4 @@ def cash_out_smallest(world: World, rng: Rng) -> Task:
         "Today: market-sell the whole of the position with the lowest value. Then advance the"
         " day until the sale settles, and withdraw its exact proceeds to checking.",
     ]
-    return compose(world, *goals, briefs=briefs, evidence=())
+    return compose(world, *goals, briefs=briefs, evidence=(), chosen_by={"value", "quantity"})

@@ -12,9 +12,9 @@ from ... import Money, Rng, Task, World, dollars, template
 from ...checks import Canceled
 from ...composing import Lookup, compose, each, known
 from ...parts import brokerage
-from ...parts.brokerage.history import renumber
+from ...parts.brokerage.history import renumber, trim_holdings
 from ...parts.brokerage.routines import open_quote
-from ...parts.brokerage.setups import shares_for, untouched, untouched_stock
+from ...parts.brokerage.setups import drop_orders, shares_for, untouched, untouched_stock
 from ...solving import Operator, money, see, work_out
 
 
@@ -50,9 +50,10 @@ def bid_below_market(world: World, rng: Rng) -> Task:
     return compose(world, brokerage.buy(symbol, shares, limit=limit), briefs=briefs, evidence=())
 
 
-@template("medium", "compare calculate form", app="brokerage")
+@template("medium", "compare calculate form", app="brokerage", version=2)
 def protect_best_gain(world: World, rng: Rng) -> Task:
     """Put a stop under the best position."""
+    trim_holdings(world, rng)
     best = brokerage.positions.highest("percent")
     last, shares = (brokerage.positions.figure(best, column) for column in ("last", "quantity"))
     below = min(rng.integer(2, 5), last.on(world) // dollars(2)) or 1
@@ -94,13 +95,16 @@ def buy_the_breakout(world: World, rng: Rng) -> Task:
     return compose(world, order, briefs=briefs)
 
 
-@template("easy", "read calculate form", app="brokerage", max_steps=40, version=2)
+@template("easy", "read calculate form", app="brokerage", max_steps=40, version=3)
 def replace_partial_fill(world: World, rng: Rng) -> Task:
     """Reprice what is left of a partly filled order."""
-    symbol = untouched_stock(world, rng)
-    shares = shares_for(world, symbol, rng.integer(4000, 9000)) + 10
-    now = quote(world.market, symbol)
-    order = rest_order(world, rng, symbol, "buy", shares, 0)
+    drop_orders(world)
+    for away in (rng.integer(1, 5), rng.integer(1, 5), 0):  # All three are alike in size.
+        symbol = untouched_stock(world, rng)
+        shares = shares_for(world, symbol, rng.integer(2000, 5000)) + 10
+        rest_order(world, rng, symbol, "buy", shares, away)
+    order = world.brokerage.live_orders()[-1]
+    symbol, shares, now = order.symbol, order.quantity, quote(world.market, order.symbol)
     fill(world, order, now, shares * rng.integer(20, 70) // 100, order.limit or now.bid, "time")
     renumber(world, rng)
     order = next(order for order in world.brokerage.live_orders() if order.filled)

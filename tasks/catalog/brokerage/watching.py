@@ -18,7 +18,7 @@ from ...redraw import IllPosed
 from ...solving import Operator, compare, highest, lowest, money, number, see
 
 
-@template("easy", "drag compare", app="brokerage", max_steps=40, version=2)
+@template("easy", "drag compare", app="brokerage", max_steps=40, version=3)
 def order_watchlist(world: World, rng: Rng) -> Task:
     """Drag a watchlist into price order."""
     ideas, falling = world.brokerage.watchlists["ideas"], rng.chance(50)

@@ -189,7 +189,8 @@ def cancel_costliest_subscription(world: World, rng: Rng) -> Task:
         "Which of my Subscriptions bills adds up to the most over a year? I have just quit"
         " that service, so please remove its bill.",
     ]
-    return compose(world, Goal([Achieved(DeleteBill(bill=ids[-1]))], solve), briefs=briefs)
+    goal = Goal([Achieved(DeleteBill(bill=ids[-1]))], solve)
+    return compose(world, goal, briefs=briefs, chosen_by={"amount"})
 
 
 @template("medium", "search judge", version=2)

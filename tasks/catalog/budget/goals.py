@@ -83,11 +83,12 @@ def add_urgent_goal(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "compare form")
+@template("medium", "compare form", version=2)
 def finish_nearest_goal(world: World, rng: Rng) -> Task:
     """Top up the goal with the least left to save."""
-    for goal, gap in zip(rng.shuffled(by_priority(world)), (300, 900, 1500, 2600), strict=True):
-        target = (world.ledger.balance(goal.id) + rng.dollars(gap, gap + 400)).up_to(50)
+    for goal, gap in zip(rng.shuffled(by_priority(world)), (150, 250, 350, 450), strict=True):
+        # The gaps are small beside the balances, so that the size of a target says little.
+        target = (world.ledger.balance(goal.id) + rng.dollars(gap, gap + 40)).up_to(50)
         world.household.goals[goal.id] = replace(goal, target=target)
     nearest = budget.savings_goals.lowest("remaining")
     lacking = budget.savings_goals.figure(nearest, "remaining")

@@ -1,6 +1,7 @@
 """Paying debts and moving cash."""
 
 from dataclasses import replace
+from decimal import Decimal
 from operator import attrgetter
 
 from ....actions.vocabulary import Answer
@@ -15,9 +16,20 @@ from ...parts.budget.values import CHECKING, SAVINGS
 from ...solving import Operator, lowest, money, see, work_out
 
 
-@template("easy", "compare form", max_steps=40)
+def _give_promotions(world: World, rng: Rng) -> None:
+    """Cuts every rate above one debt's, so that the costliest may be of any kind and size."""
+    debts = world.household.debts
+    top = rng.choice([one for one in debts.values() if one.autopay == "minimum" and one.apr > 5])
+    dearer = [one for one in debts.values() if one is not top and one.apr > top.apr - 1]
+    halves = rng.sample(range(1, int(top.apr - 1) * 2), len(dearer))
+    for debt, half in zip(dearer, halves, strict=True):
+        debts[debt.id] = replace(debt, apr=Decimal(half * 50 - 1) / 100)
+
+
+@template("easy", "compare form", max_steps=40, version=2)
 def pay_costliest_debt(world: World, rng: Rng) -> Task:
     """Pay toward the debt with the highest rate."""
+    _give_promotions(world, Rng(world.seed, "costliest"))
     debt = budget.debts.highest("apr")
     amount = min(rng.dollars(150, 900), world.ledger.owed(debt.on(world)).down_to(50))
     # The manual's examples take the amount from the second word.
@@ -25,12 +37,12 @@ def pay_costliest_debt(world: World, rng: Rng) -> Task:
         f"Pay {amount} from checking toward my highest-interest debt.",
         f"Another {amount} can come out of checking. Please put it all on whichever of my debts"
         " charges the highest rate.",
-        f"One {amount} payment, out of checking, to the debt with the top APR.",
+        f"Send {amount} out of checking to the debt with the top APR.",
     ]
     return compose(world, budget.pay(debt, amount), briefs=briefs, evidence=())
 
 
-@template("easy", "calculate compare form", max_steps=60, version=2)
+@template("easy", "calculate compare form", max_steps=60, version=3)
 def lower_card_utilization(world: World, rng: Rng) -> Task:
     """Work out and pay what brings a card to a share of its limit."""
     cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
@@ -38,15 +50,14 @@ def lower_card_utilization(world: World, rng: Rng) -> Task:
     require(card.owed > dollars(400))
     share = rng.choice((30, 40, 50))
     # The limit puts this card, and no other, a payable way above the share.
-    limit = (card.owed - min(rng.dollars(250, 900), card.owed.times("0.4"))).times(100, over=share)
-    limits = {c.id: c.owed.times(rng.integer(115, 190), over=share).up_to(500) for c in cards}
+    limit = (card.owed - min(rng.dollars(250, 900), card.owed.times("0.2"))).times(100, over=share)
+    limits = {
+        c.id: max(c.owed.times(rng.integer(103, 125), over=share).up_to(100), dollars(500))
+        for c in cards
+    }
     limits[card.id] = limit.down_to(100)
-    for other in cards:
-        debt = world.household.debts[other.id]
-        roomy = max(limits[other.id], other.limit or limit)
-        world.household.debts[other.id] = replace(
-            debt, limit=limits[card.id] if other is card else roomy
-        )
+    for id, new in limits.items():
+        world.household.debts[id] = replace(world.household.debts[id], limit=new)
 
     async def solve(ui: Operator) -> None:
         await ui.click("nav.debts", say=f"Which card is over {share}% of its limit?")
@@ -66,6 +77,7 @@ def lower_card_utilization(world: World, rng: Rng) -> Task:
             f" more, so that it ends at {share}% of its limit.",
         ],
         expect=[Paid(card, card.owed - limits[card.id].times(share, over=100), source="checking")],
+        chosen_by={"owed", "limit"},
         solve=solve,
     )
 
@@ -132,7 +144,7 @@ def autopay_smallest_card(world: World, rng: Rng) -> Task:
         "Change autopay to full statement on one credit card only: the one with the smallest"
         " amount owed.",
     ]
-    return compose(world, goal, briefs=briefs)
+    return compose(world, goal, briefs=briefs, chosen_by={"owed", "limit"})
 
 
 @template("medium", "calculate form", max_steps=25)
@@ -165,7 +177,7 @@ def save_the_gift(world: World, rng: Rng) -> Task:
     return compose(world, budget.save(goal, gift), briefs=briefs, reply=f"She gave me {amount}.")
 
 
-@template("medium", "dialogue form", max_steps=60, version=2)
+@template("medium", "dialogue form", max_steps=60, version=3)
 def withdraw_then_pay(world: World, rng: Rng) -> Task:
     """Make a transfer, then the payment in the user's follow-up."""
     amount, part = rng.dollars(500, 1400, step=50), dollars(rng.integer(120, 450))

@@ -68,7 +68,7 @@ def emergency_fund_after_layoffs(world: World, rng: Rng) -> Task:
     return compose(world, budget.set_target(goal.id, target), briefs=briefs)
 
 
-@template("medium", "search judge calculate grid", app="cross", version=2)
+@template("medium", "search judge calculate grid", app="cross", version=3)
 def pass_on_price_rise(world: World, rng: Rng) -> Task:
     """Carry a provider's corrected price rise into its bill and the monthly plan."""
     subject = rng.choice(Subject.every(world, "Technology"))
@@ -95,8 +95,11 @@ def pass_on_price_rise(world: World, rng: Rng) -> Task:
         return work_out(ui, "The new bill", f"{old} * (1 + {more}%)", Money)
 
     def funds_the_rise(change: Change) -> bool:
-        this_month = change.id == envelope_id(world.month, bill.category)
-        return this_month and change.after >= min(change.before, amount)
+        """This month may get the new price or the rise, to the next dollar, and no more."""
+        if change.id != envelope_id(world.month, bill.category):
+            return False
+        most = max(amount, change.before + amount - bill.amount).up_to(1)
+        return min(change.before, amount) <= change.after <= most
 
     price = known(amount, look_up, ListBills(), f"bill:{bill.id}", source)
     edits = budget.set_bill(bill.id, price), budget.set_plan(bill.category, price.up_to(1))

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from ....engines import GetQuote, ListGains, ListLots, PayBill
+from ....engines.brokerage.investor import as_of
 from ....engines.dates import ONE_DAY
 from ....engines.history.tables import Change
 from ....engines.household.budget import add_category
@@ -62,7 +63,8 @@ class PaidOff(Check):
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         payments = self._payments(outcome)
-        ended = [c for c in outcome.changes if (c.table, c.id) == ("bill", self.bill.id)]
+        own = (c for c in outcome.changes if (c.table, c.id) == ("bill", self.bill.id))
+        ended = [change for change in own if change.after is None]
         return within(payments, self.bill.amount) | dict.fromkeys(ended if payments else (), ZERO)
 
     def route(self) -> Sequence[Move]:
@@ -79,7 +81,7 @@ def _bill(world: World, payee: str, amount: Money, days: int) -> Bill:
     return household.bills[bill.id]
 
 
-@template("hard", "compare calculate judge form", app="cross", version=2)
+@template("hard", "compare calculate judge form", app="cross", version=3)
 def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
     """Sell the costliest lots to meet a medical bill, and pay it once the cash settles."""
     company = rng.choice(untouched(world))
@@ -87,7 +89,10 @@ def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
     bid = dollars(world.ask(price).bid)
     require(bid < dollars(200))
     for days in (500, 330, 90):
-        own(world, symbol, rng.integer(1800, 3200), days_ago(world, days + rng.integer(0, 140)))
+        # Sized at today's price, since equal stakes would make the cheapest lot the largest.
+        day = days_ago(world, days + rng.integer(0, 140))
+        change = as_of(world, day).market.last(symbol) / world.market.last(symbol)
+        own(world, symbol, int(rng.integer(1800, 3200) * change), day)
     lots = [lot for lot in world.ask(ListLots()) if lot.symbol == symbol]
     first, second, third = sorted(lots, key=lambda lot: -lot.unit_basis)
     # The seed picks the lot to spare. Left to the draw, it would mostly be the oldest.

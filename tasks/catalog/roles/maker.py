@@ -75,6 +75,7 @@ def prepare_payments(world: World, rng: Rng) -> Task:
         expect=[Prepared(invoice) for invoice in due],
         solve=solve,
         route=_route(due),
+        chosen_by={"due", "received"},
         evidence=[f"remittance:{invoice.id}" for invoice in due],
     )
 

@@ -26,6 +26,7 @@ from ...checks import (
 )
 from ...composing import Lookup, read
 from ...parts import brokerage, budget, filings
+from ...parts.brokerage.history import trim_holdings
 from ...parts.budget.values import CHECKING, SAVINGS
 from ...parts.filings import viewer
 from ...parts.filings.subject import Subject, reading
@@ -101,9 +102,10 @@ def cash_from_operations(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "dialogue compare form", app="brokerage", max_steps=60, version=2)
+@template("medium", "dialogue compare form", app="brokerage", max_steps=60, version=3)
 def weakest_holding(world: World, rng: Rng) -> Task:
     """Name the worst position, then sell some of it and set an alert as the user follows up."""
+    trim_holdings(world, rng)
     worst = min(world.ask(GetPortfolio()).positions, key=attrgetter("gain"))
     shares = max(worst.quantity * rng.integer(20, 40) // 100, 1)
     price = rounded(worst.last * rng.integer(82, 94) / 100, 2)
@@ -185,7 +187,7 @@ def size_of_workforce(world: World, rng: Rng) -> Task:
 OPENINGS = ("Wait, I have changed my mind.", "Hold on before you send that.", "Sorry, one change.")
 
 
-@template("easy", "dialogue compare calculate form", max_steps=40, version=2)
+@template("easy", "dialogue compare calculate form", max_steps=40, version=3)
 def pay_over_the_minimum(world: World, rng: Rng) -> Task:
     """Pay a multiple of a minimum, and follow a change of account, debt or amount midway."""
     debts, earlier = world.ask(ListDebts()), set(world.ledger.entries)
@@ -220,7 +222,7 @@ def pay_over_the_minimum(world: World, rng: Rng) -> Task:
         phrasings=[
             f"Which of my debts has the {most} APR? Send it double its minimum from {CHECKING}.",
             f"I'd like to get ahead on whichever debt charges the {most} rate. From {CHECKING},"
-            " please make one payment of two times its minimum.",
+            " please pay it two times its minimum.",
         ],
         interruptions=[user],
         expect=[Revised(user, was=Paid(debt, debt.minimum * 2, source="checking"), now=now)],
@@ -278,4 +280,5 @@ def halve_largest_position(world: World, rng: Rng) -> Task:
         expect=[Revised(user, was=TradedAtMarket(first.symbol, -half), now=now)],
         solve=solve,
         route=[GetPortfolio(), *now.route()],
+        chosen_by={"value", "quantity"},
     )

@@ -13,7 +13,7 @@ from ....engines.household.records import INCOME
 from ....engines.market.calendar import on_or_before
 from ....engines.market.quotes import quote
 from ...redraw import require
-from .setups import drop_orders, shares_for
+from .setups import drop_orders, held, shares_for
 
 
 def days_ago(world: World, days: int) -> date:
@@ -80,3 +80,14 @@ def hold(world: World, rng: Rng, symbol: str) -> int:
         drop_orders(world, symbol)
         own(world, symbol, rng.integer(7000, 16_000), days_ago(world, rng.integer(200, 420)))
     return world.brokerage.position(symbol)
+
+
+def trim_holdings(world: World, rng: Rng) -> None:
+    """Have sold a part of each stock, so that a position's size says little of how it has done."""
+    drop_orders(world)  # They may be for more shares than are left.
+    owned = {one.symbol: world.brokerage.position(one.symbol) for one in held(world)}
+    least = int(min(shares * world.market.last(symbol) for symbol, shares in owned.items()))
+    for symbol, shares in owned.items():
+        kept = max(shares_for(world, symbol, rng.integer(least // 2, least)), 4)
+        if shares > kept:
+            trade(world, symbol, "sell", shares - kept)
