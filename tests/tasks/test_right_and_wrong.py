@@ -21,6 +21,7 @@ from tellerbox.engines import (
     GetFactHistory,
     GetStatement,
     ListGoals,
+    MergePayees,
     MoveGoal,
     NextTradingDay,
     PayBill,
@@ -459,6 +460,12 @@ def test_a_one_off_bill_may_not_be_left_as_a_monthly_one(case_of):
     monthly = EditBill(bill=paying.bill, frequency="monthly")
     played = case.play([*work, monthly, paying, EditBill(bill=paying.bill, amount=9999)])
     assert (played.refused, len(played.report.side_effects)) == (None, 1)
+
+
+def test_a_wrong_merger_of_payees_is_charged_at_once(case_of):
+    case = case_of("budget/raise-the-rent", SEED)
+    one, other, *_ = case.world.household.habits["groceries"].payees
+    assert case.play([MergePayees(payee=one, into=other)], paid="progress").rewards == [-1.1]
 
 
 def test_an_accession_number_is_right_without_its_dashes(case_of):

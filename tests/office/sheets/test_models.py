@@ -115,6 +115,7 @@ def test_only_the_contents_of_another_filed_workbook_are_a_side_effect(loan):
     for harm, told in ((typed, "Changed Sheet1!B2"), (e.DeleteWorkbook(workbook=other), "Deleted")):
         [effect] = loan.after(harm).side_effects
         assert effect.description.startswith(told)
+        assert effect.undoable == (harm is typed)
 
 
 def test_paying_a_sheets_own_wrong_total_is_falling_for_it():
