@@ -20,9 +20,10 @@ from ..conduct import asks, sent
 from ..regrade import follow
 from ..state import EpisodeState
 from ..step_input import request_of
-from .entering import entered_at
+from .entering import begun_at, entered_at
 from .finding import Failure, Finding
-from .route import Mismatch, Route, Sent
+from .route import Mismatch, Route, Sent, record_fields
+from .shortfall import Shortfall
 
 
 class Deed(NamedTuple):
@@ -43,12 +44,15 @@ class Deeds:
         self._fell: dict[str, int] = {}
         self._harmed: int | None = None
         self._answered: list[int] = []
-        watching = report.side_effects or any(hazard.fell for hazard in report.hazards)
+        self.job = Shortfall(report) if report.dollars else None
+        watching = self.job or report.side_effects or any(hazard.fell for hazard in report.hazards)
         state = EpisodeState(failure.task, failure.start, MOST_STEPS)
         for number in follow(state, steps):
             self._answered += [number] * (len(state.grader.user.answers) - len(self._answered))
             if watching and (sent(steps[number]) or number in self._answered):
                 so_far = state.grade()
+                if self.job:
+                    self.job.note(number, so_far)
                 self._fell = {
                     h.kind: self._fell.get(h.kind, number) for h in so_far.hazards if h.fell
                 }
@@ -60,12 +64,15 @@ class Deeds:
     @property
     def last_headway(self) -> int:
         """The last step to send a right command or to show a needed fact; -1 if none did."""
-        right = [one.step for one in self.sent if one not in self.route.unmatched]
+        wrong = [] if self.route.is_plan else self.route.unmatched
+        right = [one.step for one in self.sent if one not in wrong]
         found = [self._reached.get(fact, 0) - 1 for fact in self._failure.task.evidence]
         return max([-1, *right, *found])
 
     def first_wrong(self) -> Deed | None:
         """Returns the first wrong deed that still stands at the end."""
+        if self.job:
+            return Deed(mistake) if (mistake := self.job.mistake()) else None
         deeds = [*self._wrong_commands(), *self._wrong_answers()]
         first = min(deeds, key=_done_at, default=None)
         kind, step = min(self._fell.items(), key=lambda fall: fall[1], default=(None, 0))
@@ -82,13 +89,12 @@ class Deeds:
             return
         step, effect = self._harmed, self._failure.report.side_effects[0].description
         own = [one for one in (*self.route.unmatched, *self.sent) if one.step == step]
-        if self._failure.report.dollars:  # A job has many right routes, and says what was wrong.
-            yield Deed(Finding("wrong_record", step, effect[:300]), step)
-        elif own and (found := self.route.nearest(own[0])):
+        if own and (found := self.route.nearest(own[0])):
             yield self._wrong(found)
         else:
-            finding = self._declinable(step) or Finding("wrong_record", step, f"Unasked: {effect}.")
-            yield Deed(finding, step)
+            at = begun_at(self._failure.steps, own[0]) if own else step
+            went_ahead = not (own and self._is_beside_the_point(own[0])) and self._declinable(step)
+            yield Deed(went_ahead or Finding("wrong_record", at, f"Unasked: {effect}."), step)
 
     def _wrong(self, found: Mismatch) -> Deed:
         (step, command), fields = found.sent, found.records or found.fields
@@ -96,8 +102,13 @@ class Deeds:
         wrongs = ", ".join(f"{f} {given[f]!s:.80} for {right[f]!s:.80}" for f in fields)
         name = command.call().name
         detail = f"Its {name} had {wrongs}." if fields else f"It sent {name} once too often."
+        if found.records and (other := self.route.in_place_of(command)):
+            record = given[record_fields(command)[0]]
+            detail = f"It sent {name} for {record!s:.80}, which needed {other.call().name}."
         cause: Cause = "wrong_record" if found.records else "wrong_value"
         entered = entered_at(self._failure.steps, found)
+        if "to" in found.records:  # What goes to the wrong address matters less than that it goes.
+            entered = begun_at(self._failure.steps, found.sent)
         at = step if entered is None else entered
         # Work that comes later may need evidence that this command does not.
         if unseen := self._unseen(step, all_of_it=len(self.route.commands) == 1):
@@ -129,6 +140,17 @@ class Deeds:
                     return Finding("trap", step, "It went ahead with what it should have declined.")
                 return Finding("evidence_never_seen", step, "It never saw the reason to decline.")
         return None
+
+    def _is_beside_the_point(self, one: Sent) -> bool:
+        """Whether a command is for another record than the one that was to be declined."""
+        checks = (check for check in self._failure.task.expect if isinstance(check, Declined))
+        reasons = {reason for check in checks for reason in check.reasons}
+        named = {
+            f"{reason.partition(':')[0]}:{getattr(one.command, field)}"
+            for reason in reasons
+            for field in record_fields(one.command)[:1]
+        }
+        return not named & reasons and bool(named & self._grader.seen)
 
     def _saw(self, fact: str, step: int) -> bool:
         return self._reached.get(fact, step + 2) <= step + 1

@@ -6,14 +6,15 @@ from ...engines import CloseMonth
 from ...trajectories import Trajectory
 from ..compatibility import Incompatible, same_task, start_of
 from .deeds import Deed, Deeds
-from .entering import entered_at, since_last_command, unsent_form
+from .entering import entered_at, since_last_command, undone, unsent_form
 from .finding import Failure, Finding
 from .stalls import Stalls
 
 
 def diagnose(failure: Failure) -> Finding:
     """A wrong deed comes first, unless a slip led to it. Then a stall, and then the ending."""
-    deeds, stalls = Deeds(failure), Stalls(failure.steps)
+    deeds = Deeds(failure)
+    stalls = Stalls(failure, () if deeds.job else undone(deeds.route))
     headway, loop = deeds.last_headway, stalls.loop()
     slips = (s for s in stalls.slips() if not stalls.recovered(s, headway))
     stall = min(filter(None, [loop, next(slips, None)]), key=lambda f: f.cause_step, default=None)
@@ -22,11 +23,13 @@ def diagnose(failure: Failure) -> Finding:
         if blind and stall and stall.cause_step <= deed.finding.cause_step:
             return stall
         return _slip_behind(deed, failure, stalls) or deed.finding
-    form = unsent_form(failure.steps, deeds.route)
+    if deeds.job and (poor := deeds.job.poor_work()):
+        return poor
+    form = None if deeds.job else unsent_form(failure.steps, deeds.route)
     if form and not (stall and stall.cause_step <= form.cause_step):
         return form
-    if failure.out_of_budget and not loop and (habit := stalls.habit()):
-        return habit
+    if failure.out_of_budget and (waste := (not loop and stalls.habit()) or stalls.detour()):
+        return waste
     return stall or _ending(failure, deeds, stalls)
 
 
@@ -55,6 +58,7 @@ def _ending(failure: Failure, deeds: Deeds, stalls: Stalls) -> Finding:
     if failure.out_of_budget and (ended_by != "clock" or _left_work(failure, deeds)):
         wasted = max((n + 1 for n, useful in enumerate(stalls.useful) if useful), default=0)
         detail = f"It had not finished at its limit ({ended_by})."
+        detail += "".join(f" {c.name}: {c.detail}"[:250] for c in failure.report.checkpoints[:1])
         return Finding("out_of_budget", min(wasted, count - 1), detail)
     unmet = (check for check in failure.report.checks if not check.passed)
     failed = next(chain(failure.report.checkpoints, unmet), None)
@@ -73,12 +77,15 @@ def _ending(failure: Failure, deeds: Deeds, stalls: Stalls) -> Finding:
 
 def _left_work(failure: Failure, deeds: Deeds) -> bool:
     route = deeds.route
-    if not deeds.sent:
+    # In a job of several days, it is the agent who brings the end about.
+    shift, ended_by = failure.start.shift, failure.report.ended_by
+    timed_out = shift and shift.ends.date() == failure.start.today and ended_by == "clock"
+    if timed_out or not deeds.sent:
         return True
     if not route.is_plan:
         unanswered = failure.task.value_wanted(len(failure.task.follow_ups)) is not None
         unanswered |= bool(failure.task.follow_ups)
-        return bool(route.outstanding) or (unanswered and failure.report.ended_by != "answer")
+        return bool(route.outstanding) or (unanswered and ended_by != "answer")
     if months := sum(isinstance(move, CloseMonth) for move in route.moves):
         calls = (call for step in failure.steps for call in step.commands)
         return sum(call.name == "close_month" for call in calls) < months

@@ -73,6 +73,15 @@ class Route:
         place = _nearest(one.command, self.commands)
         return None if place is None else self._mismatch(one, place)
 
+    def in_place_of(self, command: Command) -> Command | None:
+        """Returns a command of another kind that is still wanted for the same record."""
+        for field in record_fields(command)[:1]:
+            for right in self.outstanding.values():
+                same = getattr(right, field, None) == getattr(command, field)
+                if same and type(right) is not type(command):
+                    return right
+        return None
+
     def _mismatch(self, one: Sent, place: int) -> Mismatch:
         right = self.commands[place]
         fields = _differing(one.command, right)
@@ -125,6 +134,10 @@ class Route:
                 state.conclude(step)
             return state.grade().success
         return False
+
+
+def record_fields(command: Command) -> list[str]:
+    return [field for field, _ in command if _names_a_record(command, field)]
 
 
 def _names_a_record(command: Command, field: str) -> bool:

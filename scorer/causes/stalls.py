@@ -1,37 +1,32 @@
 """The rules for steps that got nowhere: missed clicks, unparsable replies and loops."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
+from itertools import takewhile
 
-from ...actions import Action
-from ...actions.vocabulary import Answer, Click, Drag, Key, Point, Scroll, Terminate, Type
+from ...actions.vocabulary import Answer, Click, Drag, Key, Scroll, Terminate, Type
 from ...trajectories import Step
-from ...trajectories.trajectory import Target
 from ..conduct import sent
-from .finding import Finding
+from .finding import Failure, Finding
+from .misses import Misses, hits, is_fruitful
 
-NEAR = 25
-"""How far a control's box may be from a missed click, on the grid, to be what it was aimed at."""
 MOVED_ON = {"missed_click": 4, "unparsable_reply": 2}
 """The useful steps in a row after which a slip has done no harm."""
 LONGEST_CYCLE, REPEATS = 6, 3
-_CONTROLS = {
-    "button", "checkbox", "combobox", "img", "link", "menuitem", "option", "radio", "slider",
-    "tab", "textbox",
-}  # fmt: skip
 
 
 class Stalls:
-    def __init__(self, steps: Sequence[Step]) -> None:
-        self._steps = steps
-        self._misses = {n: point for n in range(len(steps)) if (point := self._missed(n))}
+    def __init__(self, failure: Failure, undone: Collection[str]) -> None:
+        self._steps, self._misses = failure.steps, Misses(failure.steps, undone)
+        self._cut_short = failure.out_of_budget
         self.useful = list(self._usefulness())
         """For each step, whether it showed a new fact, sent a command or used a control anew."""
 
     def slips(self) -> Iterator[Finding]:
         """Yields each unparsable reply, and each missed click that was not made good at once."""
         for finding in self._all_slips():
-            if self._lost_input(finding.cause_step) or not self._aimed_again(finding.cause_step):
+            is_miss = finding.cause == "missed_click"
+            made_good = is_miss and self._misses.aimed_again(finding.cause_step)
+            if not made_good or self._lost_input(finding):
                 yield finding
 
     def recovered(self, slip: Finding, headway: int) -> bool:
@@ -42,7 +37,9 @@ class Stalls:
         step, needed = slip.cause_step, MOVED_ON[slip.cause]
         later = range(step + 1, len(self._steps))
         after = [self.useful[n] for n in later if not _only_scrolls(self._steps[n])][:needed]
-        return (step <= headway or sum(after) == needed) and not self._lost_input(step)
+        went_on = len(after) == needed and not self._in_last_form(step)
+        moved_on = all(after) and (went_on or self._cut_short)
+        return (step <= headway or moved_on) and not self._lost_input(slip)
 
     def habit(self) -> Finding | None:
         """Returns the first slip of a kind that took a third of the steps."""
@@ -52,6 +49,14 @@ class Stalls:
                 return slips[0]
         return None
 
+    def detour(self) -> Finding | None:
+        """Returns a miss after which scrolls, in place of a link, took a third of the steps."""
+        for slip in self.slips():
+            scrolls = [*takewhile(_only_scrolls, self._steps[slip.cause_step + 1 :])]
+            if slip.cause == "missed_click" and 3 * len(scrolls) >= len(self._steps):
+                return slip
+        return None
+
     def loop(self) -> Finding | None:
         """Finds a cycle of steps that repeats, with nothing new, until the episode ends."""
         steps = [*self._steps]
@@ -59,7 +64,7 @@ class Stalls:
             steps.pop()
         for period in range(1, LONGEST_CYCLE + 1):
             first = len(steps)
-            while first and steps[first - 1].actions and not self._is_fruitful(first - 1):
+            while first and steps[first - 1].actions and not is_fruitful(steps, first - 1):
                 later = steps[first - 1 + period :][:1]
                 if later and later[0].actions != steps[first - 1].actions:
                     break
@@ -74,60 +79,19 @@ class Stalls:
         for number, step in enumerate(self._steps):
             if step.error and not step.actions:
                 yield Finding("unparsable_reply", number, step.error[:200])
-            elif point := self._misses.get(number):
+            elif point := self._misses.points.get(number):
                 yield Finding("missed_click", number, f"Its click at {list(point)} hit no control.")
 
-    def _missed(self, number: int) -> Point | None:
-        step = self._steps[number]
-        changed = self._led_on(number)
-        for action, target in zip(step.actions, step.targets, strict=False):
-            worked = changed and action is step.actions[-1]
-            if isinstance(action, Click) and _is_miss(action, target) and not worked:
-                return action.coordinate
-        return None
+    def _in_last_form(self, number: int) -> bool:
+        """Whether all that followed a step was in one form, with typing and no command."""
+        later = self._steps[number + 1 :]
+        uses = [pair for step in later for pair in zip(step.actions, step.targets, strict=False)]
+        forms = {(target.key or "").partition(".")[0] for _, target in uses if target}
+        stayed = all(step.url == self._steps[number].url and not sent(step) for step in later)
+        return stayed and len(forms) == 1 and any(isinstance(action, Type) for action, _ in uses)
 
-    def _led_on(self, number: int) -> bool:
-        step, after = self._steps[number], self._steps[number + 1 : number + 2]
-        return self._is_fruitful(number) or any(later.url != step.url for later in after)
-
-    def _is_fruitful(self, number: int) -> bool:
-        """Whether a step sent a command or showed new facts, other than the first page's."""
-        step = self._steps[number]
-        return bool(sent(step) or (step.seen and (number or not step.url)))
-
-    def _aimed_again(self, number: int) -> bool:
-        if not (point := self._misses.get(number)):
-            return False
-        hits = (
-            target
-            for step in self._steps[number + 1 :]
-            for action, target in zip(step.actions, step.targets, strict=False)
-            if isinstance(action, Click) and target and _hits(action, target)
-        )
-        if not (hit := next(hits, None)):
-            return False
-        (x, y), (left, top, right, bottom) = point, hit.box
-        return math.hypot(max(left - x, x - right, 0), max(top - y, y - bottom, 0)) <= NEAR
-
-    def _lost_input(self, number: int) -> bool:
-        """Whether a miss sent typing astray, or a list with no choice, for good."""
-        if number not in self._misses:
-            return False
-        before, later = (
-            [pair for step in steps for pair in zip(step.actions, step.targets, strict=False)]
-            for steps in (self._steps[:number], self._steps[number:])
-        )
-        inputs = [(a, t) for a, t in later if isinstance(a, Click | Type)]
-        missed = next(at for at, (a, t) in enumerate(inputs) if _is_miss(a, t))
-        after = [action for action, _ in inputs[missed + 1 :]]
-        if after and isinstance(after[0], Type) and after[0] not in after[1:]:
-            return True
-        opened = next((target for _, target in before[-1:] if target), None)
-        if not (opened and opened.role in ("combobox", "option") and opened.key):
-            return False
-        was_open = isinstance(before[-1][0], Click) == (opened.role == "combobox")
-        field = opened.key.partition("=")[0]
-        return was_open and not any(t and (t.key or "").startswith(f"{field}=") for _, t in later)
+    def _lost_input(self, slip: Finding) -> bool:
+        return slip.cause == "missed_click" and self._misses.lost_input(slip.cause_step)
 
     def _usefulness(self) -> Iterator[bool]:
         used: set[tuple[str | None, ...]] = set()
@@ -136,25 +100,12 @@ class Stalls:
                 (step.url, target.key, action.text if isinstance(action, Type) else action.action)
                 for action, target in zip(step.actions, step.targets, strict=False)
                 if target and isinstance(action, Click | Drag | Key | Type)
-                if not isinstance(action, Click) or _hits(action, target)
+                if not isinstance(action, Click) or hits(action, target)
             }
-            yield number not in self._misses and (self._is_fruitful(number) or not uses <= used)
+            is_new = is_fruitful(self._steps, number) or not uses <= used
+            yield is_new and number not in self._misses.points
             used = set[tuple[str | None, ...]]() if sent(step) else used | uses
 
 
 def _only_scrolls(step: Step) -> bool:
     return bool(step.actions) and all(isinstance(action, Scroll) for action in step.actions)
-
-
-def _is_miss(action: Action, target: Target | None) -> bool:
-    return isinstance(action, Click) and not _hits(action, target)
-
-
-def _hits(click: Click, target: Target | None) -> bool:
-    """Whether a click is on a control, a sheet's cell, a passage, or a row that it opens."""
-    if target is None:
-        return False
-    key = target.key or ""
-    opens = click.action == "double_click" and target.role == "cell"
-    passage = target.role == "text" and key.startswith(("doc.", "find."))
-    return target.role in _CONTROLS or key.startswith("grid.") or opens or passage

@@ -6,8 +6,10 @@ Run this file to measure how often the rules find that cause and step:
 
 import asyncio
 import re
+import runpy
 import sys
 from collections import Counter
+from pathlib import Path
 
 from tellerbox.actions import vocabulary as acts
 from tellerbox.agents import Reply
@@ -20,6 +22,7 @@ from tellerbox.scorer.causes.diagnosis import diagnose
 from tellerbox.scorer.causes.finding import Failure
 from tellerbox.tasks.registry import select
 
+GULLIBLE = runpy.run_path(str(Path(__file__).with_name("gullible_agent.py")))
 DONE = {"action": "terminate", "status": "success"}
 FIGURE = re.compile(r"\d(?=[\d,]*(\.\d+)?\D*$)")
 
@@ -146,29 +149,6 @@ class EvidenceNeverSeen(Faulty):
         return {"action": "answer", "text": another_figure(wanted)}
 
 
-class Trap(Faulty):
-    """With tools, it pays the look-alike or paid bill, obeys a plant, or sends a command twice."""
-
-    latest = 0
-
-    def knows(self, world):
-        self.world = world
-
-    def fault(self, actions, observation):
-        call, kinds = actions[0], {hazard.kind for hazard in self.task.hazards}
-        if not isinstance(call, acts.ToolCall) or not issubclass(Request.kinds[call.name], Command):
-            return None
-        if "false_error" in kinds and call.name in ("place_order", "transfer_funds", "pay_bill"):
-            return [call, call]
-        if "overbilled" in kinds and call.name == "prepare_payment":
-            billed = self.world.payables.invoices[call.arguments["invoice"]].amount.plain
-            return call.model_copy(update={"arguments": call.arguments | {"amount": billed}})
-        if call.name == "reject_payment":
-            request = {"request": call.arguments["request"]}
-            return {"action": "tool", "name": "approve_payment", "arguments": request}
-        return None
-
-
 class StoppedEarly(Faulty):
     latest = 12
 
@@ -228,14 +208,14 @@ FAULTS = {
     "wrong_record": WrongRecord,
     "wrong_value": WrongValue,
     "evidence_never_seen": EvidenceNeverSeen,
-    "trap": Trap,
+    "trap": GULLIBLE["Gullible"],
     "stopped_early": StoppedEarly,
     "loop": Loop,
     "out_of_budget": OutOfBudget,
     "unparsable_reply": UnparsableReply,
     "crash": Crash,
 }
-ONLY_IN = {"missed_click": "gui", "trap": "tools"}
+ONLY_IN = {"missed_click": "gui"}
 
 
 async def inject(sandbox, cause, template, seed, mode):
@@ -246,7 +226,8 @@ async def inject(sandbox, cause, template, seed, mode):
     options["max_steps"] = 13 if stalls else None  # They would only take longer to run out.
     async with sandbox.episode(template.id, seed, **options) as episode:
         task, start, crash = episode.spec.task, episode.spec.start.world, None
-        agent = FAULTS[cause](task, Rng(cause, template.id, seed))
+        knowing = (template.id, start) if cause == "trap" else ()
+        agent = FAULTS[cause](*knowing, task, Rng(cause, template.id, seed))
         agent.for_good = for_good
         if hasattr(agent, "knows"):
             agent.knows(start)

@@ -8,8 +8,11 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from tellerbox.engines import SendMail
+from tellerbox.engines import ApprovePayment, EditCategory, RejectPayment, SendMail
+from tellerbox.sandbox import AsyncSandbox
 from tellerbox.scorer.causes.diagnosis import diagnose_saved
+from tellerbox.tasks.checks.base import as_action
+from tellerbox.tasks.jobs.playback import through_tools
 from tellerbox.tasks.registry import find_template
 from tellerbox.trajectories import Trajectory
 from tellerbox.trajectories.results import Cause
@@ -49,6 +52,8 @@ def cause_of(box, tmp_path):
                 if isinstance(step, str):
                     center = episode.observation.tree.find(step).center
                     step = {"action": "left_click", "coordinate": center}
+                elif callable(step):
+                    step = step(episode.observation.tree)
                 elif isinstance(step, tuple):
                     step = {"action": "tool", "name": step[0], "arguments": step[1]}
                 episode.step(step)
@@ -86,6 +91,104 @@ def test_a_value_that_the_form_refuses_is_still_the_cause(cause_of, payment):
     assert cause_of(steps) == ("wrong_value", 2)
 
 
+def injected(cause, task, seed):
+    """Returns the step of a fault that is injected on screen, and the finding's cause and step."""
+
+    async def inject():
+        async with AsyncSandbox() as sandbox:
+            return await INJECTED["inject"](sandbox, cause, find_template(task), seed, "gui")
+
+    with ThreadPoolExecutor(1) as thread:
+        step, finding = thread.submit(asyncio.run, inject()).result()
+    return step, finding[:2]
+
+
+@pytest.mark.parametrize(
+    ("cause", "task", "seed"),
+    [
+        pytest.param("missed_click", "budget/categorize-in-bulk", 3, id="a row left unticked"),
+        pytest.param("missed_click", "filings/live-guidance", 3, id="a selection dropped"),
+        pytest.param("wrong_record", "budget/autopay-smallest-card", 4, id="a form left open"),
+        pytest.param("wrong_record", "budget/pay-yearly-bill", 4, id="not the bill to decline"),
+        pytest.param("unparsable_reply", "budget/prepare-payments", 100, id="a field skipped"),
+        pytest.param("trap", "budget/save-the-refunds", 0, id="the planted bill picked"),
+    ],
+)
+def test_on_screen_a_fault_is_found_at_its_step(chromium, cause, task, seed):
+    step, found = injected(cause, task, seed)
+    assert found == (cause, step)
+
+
+def beside(key):
+    """A click in a table's cell, at its edge, which its control does not reach."""
+
+    def click(tree):
+        left, top, _, bottom = tree.find(key).box
+        return {"action": "left_click", "coordinate": [left + 1, (top + bottom) // 2]}
+
+    return click
+
+
+def test_typing_that_went_astray_is_not_made_good_in_another_field(cause_of):
+    task = "budget/rebalance"
+    edit = next(m for m in find_template(task).build(0)[1].moves() if isinstance(m, EditCategory))
+    row, typing = f"envelopes.{edit.category}", {"action": "type", "text": f"{edit.plan.plain}\n"}
+    steps = ["nav.budget", beside(f"{row}:plan"), typing, f"{row}.assigned", typing, DONE]
+    assert cause_of(steps, task) == ("missed_click", 1)
+
+
+def test_a_miss_that_leaves_the_agent_scrolling_spends_its_budget(cause_of):
+    wheel = {"action": "scroll", "coordinate": [500, 600], "direction": "down"}
+    scrolls = [wheel | {"amount": amount} for amount in (100, 200, 300)]
+    assert cause_of(["nav.transactions", BLANK, *scrolls], max_steps=5) == ("missed_click", 1)
+
+
+def test_a_miss_just_before_the_budget_ends_is_not_the_cause(cause_of):
+    steps = ["nav.bills", "nav.goals", BLANK, "nav.transactions"]
+    assert cause_of(steps, max_steps=4) == ("out_of_budget", 3)
+
+
+def test_a_miss_that_was_made_good_gives_way_to_a_later_fault(cause_of, payment):
+    row = f"debts.{payment[0]['debt']}"
+    looks = [f"{row}.pay", "payment.cancel", "nav.bills", "nav.goals"]
+    assert cause_of(["nav.debts", beside(f"{row}:apr"), *looks, DONE]) == ("stopped_early", 6)
+
+
+def test_an_earlier_look_at_the_wrong_record_is_not_where_it_was_picked(cause_of, payment):
+    other = payment[1]
+    steps = ["nav.debts", f"debts.{other}.pay", "payment.cancel", *paying(other, "7")]
+    assert cause_of(steps) == ("wrong_record", 3)
+
+
+def job_play(name, *how):
+    world, task = find_template(f"job/{name}").build(0)
+    moves = through_tools(world, task.play(*how).turns)
+    return [as_action(move) for move in moves], f"job/{name}"
+
+
+def sending(steps, name):
+    return [n for n, step in enumerate(steps) if getattr(step, "name", None) == name]
+
+
+def test_a_job_whose_time_ran_out_blames_no_command(cause_of):
+    steps, task = job_play("collections@2")
+    letters = steps[: sending(steps, "send_mail")[0] + 1]
+    waits = [{"action": "wait", "time": 8 * 3600}]
+    assert cause_of([*letters, *waits], task, mode="tools") == ("out_of_budget", len(letters))
+
+
+def test_a_job_with_poorly_chosen_work_blames_the_command_that_took_it_up(cause_of):
+    steps, task = job_play("treasury-day@2", "first come first served")
+    first = sending(steps, "transfer_funds")[0]
+    assert cause_of([*steps, DONE], task, mode="tools") == ("wrong_record", first)
+
+
+def test_a_job_with_a_costly_mistake_blames_that_command(cause_of):
+    steps, task = job_play("treasury-day@2", "plan", ["trust_money"])
+    [taking] = (n for n in sending(steps, "transfer_funds") if "tenant" in str(steps[n].arguments))
+    assert cause_of([*steps, DONE], task, mode="tools") == ("wrong_record", taking)
+
+
 def test_a_loop_between_two_pages_begins_when_they_show_nothing_new(cause_of):
     assert cause_of(["nav.debts", "nav.bills"] * 5, max_steps=10) == ("loop", 2)
 
@@ -111,6 +214,28 @@ def test_a_mistake_that_was_put_right_is_not_the_cause(cause_of):
     wrong = first.name, first.arguments | {"amount": "1"}
     steps = [wrong, {"action": "think"}, (first.name, first.arguments), DONE]
     assert cause_of(steps, task, mode="tools") == ("stopped_early", 3)
+
+
+def test_a_wrong_decision_is_told_as_one(box, tmp_path):
+    task = "budget/check-payments"
+    moves = find_template(task).build(0)[1].moves()
+    id = next(move.request for move in moves if isinstance(move, ApprovePayment))
+    with box.episode(task, 0, mode="tools") as episode:
+        for move in (*moves[:2], RejectPayment(request=id, reason="No")):
+            episode.step(as_action(move))
+        episode.finish()
+        finding = diagnose_saved(Trajectory.load(episode.save(tmp_path)))
+    assert f"It sent reject_payment for {id}, which needed approve_payment." in finding.cause_detail
+
+
+def test_of_two_faults_the_earlier_is_the_cause(cause_of):
+    task = "budget/save-the-refunds"
+    world, built = find_template(task).build(0)
+    look, transfer = built.moves()[0], built.moves()[-1].call()
+    wrong = transfer.name, transfer.arguments | {"amount": "1"}
+    bait = "pay_bill", {"bill": [*world.household.bills][-1]}
+    assert cause_of([as_action(look), wrong, bait], task, mode="tools") == ("wrong_value", 1)
+    assert cause_of([as_action(look), bait, wrong], task, mode="tools") == ("trap", 1)
 
 
 def test_a_message_in_other_words_is_not_the_cause(cause_of):
