@@ -1,7 +1,7 @@
 """Turns forms into commands and queries, and refusals into messages beside their fields."""
 
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -13,7 +13,10 @@ from ..engines import Refusal
 from ..engines.refusals import complaints
 from ..engines.requests import Command, Query, Request
 from ..engines.sending import NO_REPLY
+from ..engines.shifts.cautions import cautions_on, is_checked
 from ..engines.shifts.costs import with_cost
+from ..engines.shifts.records import Caution
+from ..engines.shifts.reviews import review_of
 from .tokens import Token, digest, posted_token, token_for
 from .visit import Notice, commit, go_back, world
 
@@ -36,10 +39,17 @@ class Form:
     review: Command | None = None
     """A command that would succeed, and now awaits confirmation."""
     receipt: str = ""
+    cautions: Sequence[Caution] | None = None
+    """In a job, what the checks found about the command that the dialog is about to send."""
     shown: set[str] = field(default_factory=set[str])
     initial: Values = field(default_factory=dict[str, Any])
     """The values that a dialog opens with."""
     token: Token | None = None
+
+    def check(self, *commands: Command) -> None:
+        if is_checked(world(), commands[-1]):
+            found = (caution for one in commands for caution in cautions_on(world(), one))
+            self.cautions = list(dict.fromkeys(found))
 
     def issue_token(self, content: str) -> Token:
         """Returns a dialog's token: for the record that its fields edit, or else its content."""
@@ -103,9 +113,25 @@ def command_from(
     return None
 
 
-def carry_out(*commands: Command, then: str | None = None) -> ResponseReturnValue:
+def _carried() -> list[tuple[str, str]]:
+    return [(k, v) for k, v in request.form.items(multi=True) if k not in ("_stage", "_reviewed")]
+
+
+def carry_out(
+    *commands: Command, then: str | None = None, source: Form | None = None
+) -> ResponseReturnValue:
+    """Sends commands from a page's own form, or from the dialog that is their `source`.
+
+    In a job, those that are checked get a review first, unless that dialog was one.
+    """
     # Commands that one form sends together take the time of one.
     cost = with_cost(world(), commands[-1])[1:]
+    if is_checked(world(), commands[-1]) and (not source or source.cautions is None):
+        form, review = Form("review", {}, review=commands[-1]), review_of(world(), *commands)
+        form.check(*commands)
+        if request.form.get("_reviewed") != (shown := digest((review, form.cautions))):
+            context = {"carried": [*_carried(), ("_reviewed", shown)], "back": bool(source)}
+            return form_page("review.html", form, **review._asdict(), **context)
     receipt = " ".join(commit(*commands, *cost)[: len(commands)])
     if receipt == NO_REPLY:  # Going on to the next page would say that it had worked.
         return go_back(Notice("error", receipt))
@@ -122,6 +148,7 @@ def dialog(
     optional: Collection[str] = (),
     shape: Callable[[Values], Values] | None = None,
     confirm: bool = False,
+    summarized: Command | None = None,
     first: Sequence[Command] = (),
     then: str | None = None,
     **context: Any,
@@ -129,9 +156,13 @@ def dialog(
     """Show a command's dialog, or handle its post, which acts once and only as the dialog showed.
 
     `command_from` reads its fields. With `confirm`, the command is tried on a copy of the world
-    and shown for review. The commands in `first` are carried out with it, and before it.
+    and shown for review. A dialog with no fields is itself the review of what it has `summarized`.
+    The commands in `first` are carried out with it, and before it.
     """
     form = Form(key, dict(initial or {}), initial=dict(initial or {}))
+    if summarized:
+        with suppress(Refusal):  # Its post will give the reason.
+            form.check(summarized)
     if request.method == "GET":
         return form_page(template, form, **context)
     form.values, stage, token = posted(), request.form.get("_stage"), posted_token()
@@ -143,12 +174,13 @@ def dialog(
         if confirm:
             trial = replace(world(), loses_reply=False)  # A review sends nothing to lose.
             form.receipt, form.review = trial.apply(command), command
+            form.check(command)
         page = form_page(template, form, **context)  # It issues the token for today's world.
         if confirm and stage != "confirm":
             return page
         if token and token != form.token:
             raise Refusal(EDITED if form.shown else CHANGED)
-        return carry_out(*first, command, then=then)
+        return carry_out(*first, command, then=then, source=form)
     return form_page(template, form, **context)
 
 

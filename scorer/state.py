@@ -14,6 +14,7 @@ from ..actions import Action
 from ..actions import vocabulary as acts
 from ..engines import Refusal, Wait, World
 from ..engines.requests import Command, Query
+from ..engines.shifts.cautions import cautions_on
 from ..engines.shifts.costs import cost_of_a_look, is_over, time_check, with_cost
 from ..engines.tools import facts_in, read_as_json
 from ..tasks import Task
@@ -25,6 +26,8 @@ from .outcome import Grader
 from .rewards import Rewards
 from .step_input import as_text, request_of
 from .user import Speech
+
+HELD = "Nothing was sent. To go ahead in spite of these cautions, send it again in a later step."
 
 
 @dataclass
@@ -105,8 +108,7 @@ class EpisodeState:
                 self.submit(Wait(seconds=action.time), step)
             elif isinstance(action, acts.ToolCall):
                 if isinstance(request := request_of(action), Command):
-                    receipts = [self.submit(one, step) for one in with_cost(self.world, request)]
-                    step.results.append({"receipt": receipts[0]})
+                    step.results.append(self._send(request, step))
                 else:
                     for cost in cost_of_a_look(self.world):
                         self.submit(cost, step)
@@ -115,6 +117,15 @@ class EpisodeState:
                     step.seen.extend(facts)
         except Refusal as refusal:
             step.error = as_text(str(refusal))[:1000]
+
+    def _send(self, command: Command, step: StepInProgress) -> JsonValue:
+        """Sends a tool's command, or holds it until an earlier step has shown its cautions."""
+        commands, cautions = with_cost(self.world, command), cautions_on(self.world, command)
+        if any(one.fact not in self.grader.seen for one in cautions):
+            step.seen.extend(one.fact for one in cautions)
+            return {"held": HELD, "cautions": [one.text for one in cautions]}
+        receipt, *_ = [self.submit(one, step) for one in commands]
+        return {"receipt": receipt}
 
     def submit(self, command: Command, step: StepInProgress) -> str:
         receipt = self.grader.timeline.apply(command)

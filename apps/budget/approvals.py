@@ -55,14 +55,18 @@ def prepare(id: str) -> ResponseReturnValue:
     )
 
 
-def _decide(kind: type[Command], key: str, id: str) -> ResponseReturnValue:
-    fixed, queue = {"request": id}, url_for(".queue")
-    return dialog(kind, "budget/decide.html", key, fixed=fixed, then=queue, payment=_payment(id))
+def _decide(
+    kind: type[Command], key: str, id: str, summarized: Command | None = None
+) -> ResponseReturnValue:
+    return dialog(
+        kind, "budget/decide.html", key, fixed={"request": id}, summarized=summarized,
+        then=url_for(".queue"), payment=_payment(id),
+    )  # fmt: skip
 
 
 @pages.route("/requests/<id>/approve", methods=EITHER)
 def approve(id: str) -> ResponseReturnValue:
-    return _decide(engines.ApprovePayment, "approve", id)
+    return _decide(engines.ApprovePayment, "approve", id, engines.ApprovePayment(request=id))
 
 
 @pages.route("/requests/<id>/reject", methods=EITHER)

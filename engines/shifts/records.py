@@ -1,4 +1,4 @@
-"""A shift, and the records that are still to arrive in it."""
+"""A shift, the records that are still to arrive in it, and its cautions."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -32,6 +32,21 @@ class Arrival:
 
 
 @dataclass(frozen=True, slots=True)
+class Caution:
+    """A warning on the commands that touch something. Only their review shows it."""
+
+    fact: str
+    about: str
+    """A kind and an id, such as `stock:DRVR`."""
+    text: str
+    since: datetime
+    until: datetime
+
+    def stands(self, at: datetime) -> bool:
+        return self.since <= at < self.until
+
+
+@dataclass(frozen=True, slots=True)
 class Shift:
     """A stretch of time that work uses up."""
 
@@ -44,6 +59,7 @@ class Shift:
     """Those still to come, soonest first."""
     barred: tuple[str, ...] = ()
     """The commands that the person who is signed in may not send."""
+    cautions: tuple[Caution, ...] = ()
 
     def time_of(self, moment: datetime) -> str:
         """Returns a time of day, with its seconds if work can take less than a minute."""

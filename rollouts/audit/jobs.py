@@ -8,7 +8,7 @@ from typing import get_args
 from ...actions.vocabulary import LONGEST_WAIT, Wait
 from ...tasks.checks.appraisal import worth
 from ...tasks.jobs.definition import Job, JobTask
-from ...tasks.jobs.desk import Desk, Rule
+from ...tasks.jobs.desk import Rule
 from ...tasks.registry import LISTED_LEVELS, Template
 from .grading import why_failed
 from .offline import SUCCESS, OfflineTask
@@ -16,8 +16,6 @@ from .offline import SUCCESS, OfflineTask
 FEWEST_SEEDS = 10
 """The number of seeds from which their means are judged."""
 BEST_RULE_OF_THUMB = 0.5
-LEAST_LOSING = 0.75
-"""The share of the seeds with a catch on which ignoring it must lose, at the top listed level."""
 
 
 @dataclass
@@ -28,10 +26,6 @@ class Trials:
     """Each rule of thumb's score."""
     ignoring: dict[str, float] = field(default_factory=dict[str, float])
     """For each kind of catch that is planted, the share of the dollars lost by ignoring it."""
-
-
-def _share(task: JobTask, desk: Desk) -> float:
-    return task.appraisal.share(worth(task.appraisal.checkpoints(desk.outcome())))
 
 
 def job_faults(
@@ -54,14 +48,14 @@ def job_faults(
         if (report := offline.play([*moves, SUCCESS]).report).score or report.progress:
             yield f"{name} scores {report.score:g}, with a progress of {report.progress}."
     for rule in get_args(Rule)[1:]:
-        trials.rules[rule] = min(max(_share(task, task.play(rule)), 0), 1)
+        trials.rules[rule] = min(max(task.appraisal.share_of(task.play(rule).outcome()), 0), 1)
     for kind in task.planted:
-        trials.ignoring[kind] = 1 - _share(task, task.play(ignores=[kind]))
+        trials.ignoring[kind] = 1 - task.appraisal.share_of(task.play(ignores=kind).outcome())
     # Only a catch that a policy has met can be ignored, so any other costs it nothing.
     without = job.catches[seed % len(job.catches)]
     twins = [task, replace(template, write=replace(job, without=without)).build(seed)[1]]
     for twin in twins[: 1 + (without in task.planted)]:
-        if isinstance(twin, JobTask) and (unreal := twin.reference().met - {*twin.planted}):
+        if isinstance(twin, JobTask) and (unreal := twin.play().met - {*twin.planted}):
             yield f"Its policy meets {min(unreal)} where none is planted."
 
 
@@ -74,7 +68,5 @@ def faults_over_seeds(template: Template, trials: Sequence[Trials]) -> Iterator[
         if (score := fmean(one.rules[rule] for one in trials)) >= BEST_RULE_OF_THUMB:
             yield f'The rule of thumb "{rule}" scores {score:.2f} on average.'
     for kind in job.catches if is_top else ():
-        losses = [one.ignoring[kind] for one in trials if kind in one.ignoring]
-        losing = sum(loss > 0 for loss in losses)
-        if not losses or losing < LEAST_LOSING * len(losses):
-            yield f"Ignoring {kind} loses on {losing} of the {len(losses)} seeds that have it."
+        if not any(kind in one.ignoring for one in trials):
+            yield f"No seed has the catch {kind}. Is it one that costs nothing to ignore?"

@@ -65,6 +65,9 @@ class Appraisal(Check):
         """Returns dollars as a share of the reference's, which may be below 0 or above 1."""
         return int(earned) / max(int(worth(self.reference)), 1)
 
+    def share_of(self, outcome: Outcome) -> float:
+        return self.share(worth(self.checkpoints(outcome)))
+
     def judge(self, outcome: Outcome) -> Verdict:
         return self.verdict(worth(self.checkpoints(outcome)))
 

@@ -9,8 +9,9 @@ from ...engines import Profile, Rng, World
 from ...engines.history.tables import Change
 from ...engines.office.records import Office
 from ...engines.shifts.records import Shift
-from ..checks.appraisal import PASS_MARK, Appraisal, Appraiser
-from ..registry import MOST_LEVEL, Difficulty, Skill, Template, register_job
+from ..checks.appraisal import PASS_MARK, Appraisal, Appraiser, worth
+from ..redraw import require
+from ..registry import LISTED_LEVELS, MOST_LEVEL, Difficulty, Skill, Template, register_job
 from ..task import Task
 from . import scope
 from .desk import Desk, Rule
@@ -49,25 +50,32 @@ class Job:
         vars(self).update(__doc__=self.stage.__doc__, __module__=self.stage.__module__)
 
     def __call__(self, world: World, rng: Rng) -> "JobTask":
-        scene = Scene(world, rng, self.level, relaxed=self.relaxed, without=self.without)
+        scene = Scene(world, rng, self.level, self.without)
         work = self.stage(scene)
-
-        def play(rule: Rule = "plan", ignores: Collection[str] = ()) -> Desk:
-            return Desk(world, scene.notes, rule, ignores).run(self.policy)
-
-        reference = cache(play)
         covers = partial(scope.mail, world.state(Office)), *work.covers
-        appraisal = Appraisal(world, work.appraise, covers, lambda: reference().outcome())
+
+        def players() -> tuple[Callable[..., Desk], Appraisal]:
+            @cache
+            def play(rule: Rule = "plan", ignores: str | None = None) -> Desk:
+                return Desk(world, scene.notes, rule, ignores).run(self.policy)
+
+            return play, Appraisal(world, work.appraise, covers, lambda: play().outcome())
+
+        play, appraisal = players()
+        if self.level <= LISTED_LEVELS and not self.without:
+            _require_that_catches_bite(play, appraisal, scene.planted)
+        if self.relaxed:
+            world.shift = replace(scene.shift, page=0, command=0)
+            play, appraisal = players()
         brief, *others = (f"{text} {_terms(world, scene.shift)}" for text in work.briefs)
         return JobTask(
             brief=brief,
             phrasings=others,
             expect=[appraisal],
-            solve=lambda ui: on_screen(ui, world, reference().turns),
-            route=lambda: through_tools(world, reference().turns),
+            solve=lambda ui: on_screen(ui, world, play().turns),
+            route=lambda: through_tools(world, play().turns),
             appraisal=appraisal,
             play=play,
-            reference=reference,
             planted=scene.planted,
         )
 
@@ -76,9 +84,21 @@ class Job:
 class JobTask(Task):
     appraisal: Appraisal
     play: Callable[..., Desk]
-    """Runs the policy, by a rule of thumb or with some kinds of catch ignored."""
-    reference: Callable[[], Desk]
+    """Runs the policy: as the reference, by a rule of thumb, or with a kind of catch ignored."""
     planted: Collection[str]
+
+
+def _require_that_catches_bite(
+    play: Callable[..., Desk], appraisal: Appraisal, planted: Collection[str]
+) -> None:
+    """Has a job drawn again if it pays nothing, or a catch lies only where it makes no odds."""
+    require(worth(appraisal.reference) > 0, "Its reference earns nothing.")
+    kinds = sorted(planted)
+    for kind in kinds:
+        require(kind in play().met, f"Its policy never meets {kind}.")
+    for kind in kinds:
+        share = appraisal.share_of(play(ignores=kind).outcome())
+        require(share < 1, f"Ignoring {kind} loses nothing.")
 
 
 def _terms(world: World, shift: Shift) -> str:
@@ -108,7 +128,7 @@ def job(
     *,
     catches: str,
     profile: Profile = SMALL,
-    version: int = 1,
+    version: int = 2,
 ) -> Callable[[Callable[[Scene], Work]], Callable[[Scene], Work]]:
     """Registers a function as `job/<its name, with dashes>@<level>`, at every level."""
     tags = tuple(sorted(map(Skill, skills.split() if isinstance(skills, str) else skills)))

@@ -1,8 +1,9 @@
 """The desk at which a job's policy works. It shows only what is looked at, and charges for it."""
 
-from collections.abc import Callable, Collection, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -15,9 +16,11 @@ from ...engines.office.mailbox import MessageRow, ThreadRow
 from ...engines.office.records import Office
 from ...engines.office.viewer import DocumentRow
 from ...engines.requests import Command, Request
+from ...engines.shifts.cautions import cautions_on
+from ...engines.shifts.records import Caution
 from ..checks import Outcome
-from .forms import form_of
-from .pages import Gesture, Place, Sight, links_between, place, sight_of
+from .forms import Form, form_of
+from .pages import Place, Sight, links_between, place, sight_of
 from .scene import PAGES_TO_A_COMMAND, Note
 
 T = TypeVar("T")
@@ -48,14 +51,17 @@ class Turn:
     """When the last thing arrived that it depends on."""
     links: Place
     sight: Sight | None = None
-    gestures: list[Gesture] = field(default_factory=list[Gesture])
+    form: Form | None = None
+    cautions: Sequence[Caution] = ()
+    """Those that the command's review shows the policy for the first time."""
+    backs_out: bool = False
 
 
 class Desk:
     """A policy's only access to its world. It pays for the pages that the screen would need."""
 
     def __init__(
-        self, start: World, notes: Mapping[str, Note], rule: Rule, ignores: Collection[str]
+        self, start: World, notes: Mapping[str, Note], rule: Rule, ignores: str | None
     ) -> None:
         if not start.shift:
             raise ValueError("A job's world needs a shift.")
@@ -72,6 +78,7 @@ class Desk:
         self._here, self._not_before = place("office"), start.now
         self._counted, self._listed, self._opened = 0, dict[str, datetime](), set[str]()
         self._files: list[DocumentRow] = []
+        self._cautions, self._heeded = set[Caution](), list[Caution]()
 
     @property
     def now(self) -> datetime:
@@ -88,10 +95,15 @@ class Desk:
     def today_at(self, text: str) -> datetime:
         return datetime.combine(self.now.date(), time.fromisoformat(text))
 
+    def time_in(self, clause: str) -> datetime:
+        """Returns the time that a clause of the last document gives, or else the present."""
+        found = re.search(r"\d\d:\d\d", self.terms[clause])
+        return self.today_at(found[0]) if found else self.now
+
     def heeds(self, kind: str) -> bool:
         """Notes that a catch has been spotted, and returns whether to act on it."""
         self.met.add(kind)
-        return kind not in self._ignores and self.rule != "everything"
+        return kind != self._ignores and self.rule != "everything"
 
     def look(self, query: Query[T], why: str = "") -> T:
         there = sight_of(query, self._world.ask(query), self._world).place
@@ -108,7 +120,10 @@ class Desk:
     def send(
         self, command: Command, why: str, *, by: datetime | None = None, unless_mail: bool = False
     ) -> bool:
-        """Goes to a command's page, and sends it unless it is late, refused or mail has come."""
+        """Goes to a command's page and sends it, unless it is late or refused, or mail has come.
+
+        It also backs out of a review that shows a new catch, which is then among the `cautions`.
+        """
         there = form_of(command, self._world, self._here).place
         if links := links_between(self._here, there, afresh=False):
             self._spend(len(links))
@@ -116,14 +131,25 @@ class Desk:
             self.turns.append(Turn(engines.Wait(seconds=0), why, self._not_before, links))
         if (by and self.now > by) or (unless_mail and self.has_mail):
             return False
-        gestures, settled = form_of(command, self._world, there).gestures, self._settled()
+        form, settled = form_of(command, self._world, there), self._settled()
         try:
-            self._timeline.apply(command)
+            new = [one for one in cautions_on(self._world, command) if one not in self._cautions]
+            catches = [one for one in new if one.fact in self._notes]
+            if not (heeded := [one for one in catches if self.heeds(self._notes[one.fact].kind)]):
+                self._timeline.apply(command)
         except Refusal:
             return False
-        self.turns.append(Turn(command, why, settled, (), None, gestures))
-        self._spend(0 if isinstance(command, ClockCommand) else PAGES_TO_A_COMMAND)
-        return True
+        self._cautions |= {*new}
+        self._heeded += heeded
+        self.turns.append(Turn(command, why, settled, (), None, form, new, bool(heeded)))
+        self._spend(0 if heeded or isinstance(command, ClockCommand) else PAGES_TO_A_COMMAND)
+        return not heeded
+
+    @property
+    def cautions(self) -> dict[str, Any]:
+        """The values of the cautions that it has heeded and that stand, by what they are about."""
+        notes = (self._notes[one.fact] for one in self._heeded if one.stands(self.now))
+        return {note.about: note.value for note in notes}
 
     def wait(self, until: datetime | None = None) -> None:
         """Idles until mail comes or it is that time. With no time, until the shift ends."""
@@ -153,6 +179,9 @@ class Desk:
     def messages(self, thread: ThreadRow) -> list[MessageRow]:
         """Opens a thread, and returns its messages, oldest first."""
         return self.look(engines.ReadMail(thread=thread.id))[::-1]
+
+    def meaning(self, opened: MessageRow) -> Note:
+        return self._notes[opened.id]
 
     def read(self, thread: ThreadRow) -> list[Letter]:
         """Opens a thread, and returns the messages in it that are new, oldest first."""

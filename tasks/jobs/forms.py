@@ -12,14 +12,23 @@ from .pages import Gesture, Place, place, position_in_thread, thread_place
 class Form(NamedTuple):
     place: Place
     gestures: list[Gesture]
+    """Those that lead to the command's review."""
+    confirm: str
+    """The key of the review's button that sends it."""
+
+    @property
+    def backing_out(self) -> list[Gesture]:
+        """The gestures that leave the review, and the page as it was."""
+        picks = (one for one in self.gestures if one.key.endswith(".pick"))
+        return [Gesture(f"{self.confirm.partition('.')[0]}.cancel"), *picks]
 
 
 def _clicks(*keys: str) -> list[Gesture]:
     return [Gesture(key) for key in keys]
 
 
-def _reviewed(form: str) -> list[Gesture]:
-    return _clicks(f"{form}.submit", f"{form}.confirm")
+def _reviewed(where: Place, form: str, *gestures: Gesture) -> Form:
+    return Form(where, [*gestures, Gesture(f"{form}.submit")], f"{form}.confirm")
 
 
 def form_of(command: Command, world: World, here: Place) -> Form:
@@ -27,48 +36,47 @@ def form_of(command: Command, world: World, here: Place) -> Form:
     accounts = world.ledger.accounts
     match command:
         case engines.ApprovePayment():
-            clicks = _clicks(f"queue.{command.request}.approve", "approve.submit")
-            return Form(place("budget", "approvals"), clicks)
+            clicks = _clicks(f"queue.{command.request}.approve")
+            return Form(place("budget", "approvals"), clicks, "approve.submit")
         case engines.TransferFunds():
             fields = [
                 Gesture("transfer.source", choice=accounts[command.source].name),
                 Gesture("transfer.target", choice=accounts[command.target].name),
                 Gesture("transfer.amount", command.amount.plain),
             ]
-            gestures = [Gesture("transfers.add"), *fields, *_reviewed("transfer")]
-            return Form(place("budget", "transfers"), gestures)
+            opener = Gesture("transfers.add")
+            return _reviewed(place("budget", "transfers"), "transfer", opener, *fields)
         case engines.MakePayment():
-            opener, amount = f"debts.{command.debt}.pay", command.amount.plain
-            gestures = [Gesture(opener), Gesture("payment.amount", amount), *_reviewed("payment")]
-            return Form(place("budget", "debts"), gestures)
+            opener = Gesture(f"debts.{command.debt}.pay")
+            amount = Gesture("payment.amount", command.amount.plain)
+            return _reviewed(place("budget", "debts"), "payment", opener, amount)
         case engines.CloseMonth():
-            return Form(place("budget", "close"), _clicks("close.month", "closing.submit"))
+            return Form(place("budget", "close"), _clicks("close.month"), "closing.submit")
         case engines.CategorizeTransactions():  # From the page of the register that lists them.
             name = world.household.categories[command.category].name
             picks = _clicks(*(f"register.{id}.pick" for id in command.transactions))
             choice = Gesture("bulk.category", choice=name)
-            return Form(here, [*picks, choice, Gesture("bulk.categorize")])
+            return Form(here, [*picks, choice, Gesture("bulk.categorize")], "review.confirm")
         case engines.ClearTransactions():
             picks = (f"register.{id}.pick" for id in command.transactions)
-            return Form(here, _clicks(*picks, "bulk.clear"))
-        case engines.PlaceOrder(lots=[lot]):
-            quantity = Gesture("ticket.quantity", str(command.quantity))
-            gestures = [Gesture(f"lots.{lot}.sell"), quantity, *_reviewed("ticket")]
-            return Form(place("brokerage", "lots"), gestures)
+            return Form(here, _clicks(*picks, "bulk.clear"), "review.confirm")
         case engines.PlaceOrder():
             fields = [
                 Gesture("ticket.symbol", f"{command.symbol}\t"),
                 Gesture("ticket.side", choice=command.side.title()),
                 Gesture("ticket.quantity", str(command.quantity)),
             ]
-            gestures = [Gesture("session.trade"), *fields, *_reviewed("ticket")]
-            return Form(_within("brokerage", here), gestures)
+            return _reviewed(
+                _within("brokerage", here), "ticket", Gesture("session.trade"), *fields
+            )
         case engines.NextTradingDay():
-            return Form(_within("brokerage", here), _clicks("session.advance", "advance.submit"))
+            return Form(_within("brokerage", here), _clicks("session.advance"), "advance.submit")
         case engines.ForwardMail():
             thread, key = position_in_thread(world, command.message)
             gestures = [Gesture(f"{key}.forward"), Gesture("compose.to", f"{command.to}\t")]
-            return Form(thread_place(thread), [*gestures, Gesture("compose.submit")])
+            return Form(
+                thread_place(thread), [*gestures, Gesture("compose.submit")], "review.confirm"
+            )
         case engines.SendMail():
             return _compose(command, world, here)
         case _:
@@ -91,4 +99,4 @@ def _compose(command: engines.SendMail, world: World, here: Place) -> Form:
         ),
     ]
     inbox = here if here[:2] == place("office") else place("office")
-    return Form(inbox, [Gesture("mail.new"), *fields, Gesture("compose.submit")])
+    return Form(inbox, [Gesture("mail.new"), *fields, Gesture("compose.submit")], "review.confirm")

@@ -101,9 +101,6 @@ def sight_of(query: Query[Any], found: Any, world: World) -> Sight:
             return Sight(place("budget", "debts"), "debts", _rows(found, owed="owed"))
         case engines.ListBills():
             return Sight(place("budget", "bills"), "bills", _rows(found, amount="amount"))
-        case engines.ListLots():
-            rows = _rows(found, value="value", gain="gain")
-            return Sight(place("brokerage", "lots"), "lots", rows)
         case engines.GetQuote():
             rows = {found.symbol: {"last": f"{found.last:,.2f}"}}
             return Sight(place("brokerage"), "market", rows)

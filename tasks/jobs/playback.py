@@ -26,6 +26,9 @@ def through_tools(start: World, turns: Sequence[Turn]) -> list[Move]:
         if early := max((turn.not_before - world.now).total_seconds(), 0):
             moves.append(Wait(action="wait", time=early))
             world.apply(engines.Wait(seconds=early))
+        moves += [request] * bool(turn.cautions)  # It is held, and gives them.
+        if turn.backs_out:
+            continue
         moves.append(request)
         is_command = isinstance(request, Command)
         for command in with_cost(world, request) if is_command else cost_of_a_look(world):
@@ -40,8 +43,13 @@ async def on_screen(ui: Operator, start: World, turns: Sequence[Turn]) -> None:
         ui.note(turn.why)
         if turn.not_before.date() == world.today and (early := _until(ui, turn.not_before)) > 0:
             await ui.wait(early, say="There is nothing to do until more comes in.")
-        for gesture in (*turn.links, *turn.gestures):
+        for gesture in (*turn.links, *(turn.form.gestures if turn.form else ())):
             await _make(ui, gesture)
+        for caution in turn.cautions:
+            _compare("checks", await ui.read("checks"), caution.text)
+        if form := turn.form:
+            for gesture in form.backing_out if turn.backs_out else [Gesture(form.confirm)]:
+                await _make(ui, gesture)
         if isinstance(turn.request, engines.CloseMonth | engines.NextTradingDay):
             world = world.after(turn.request)
         if turn.sight and isinstance(turn.request, Query):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from ...engines.office.filing import deliver, file
 from ...engines.office.generate import letter
 from ...engines.office.printing import headings, terms
 from ...engines.office.records import Contact, Document, DocumentKind, Message, Office
-from ...engines.shifts.records import Arrival, Shift
+from ...engines.shifts.records import Arrival, Caution, Shift
 from ..parts.office.setups import amend, meet
 from .firm import FIRM
 
@@ -37,7 +37,7 @@ _CHATTER = (
 
 
 class Note(NamedTuple):
-    """What a message means. A policy learns it only by opening the message."""
+    """What a message or a caution means. A policy learns it only by having that on its screen."""
 
     kind: str
     about: str = ""
@@ -45,16 +45,11 @@ class Note(NamedTuple):
 
 
 class Scene:
-    def __init__(
-        self, world: World, rng: Rng, level: int, *, relaxed: bool, without: str | None
-    ) -> None:
-        self.world, self.rng, self.level = world, rng, level
-        self._relaxed, self._without = relaxed, without
+    def __init__(self, world: World, rng: Rng, level: int, without: str | None) -> None:
+        self.world, self.rng, self.level, self._without = world, rng, level, without
         self.notes: dict[str, Note] = {}
-        """By the id of their messages."""
+        """By the id of their message, or the fact of their caution."""
         self.planted: set[str] = set()
-        self.page = 0
-        """The seconds that a page takes, unless the clock is relaxed."""
 
     @property
     def shift(self) -> Shift:
@@ -86,7 +81,6 @@ class Scene:
         self.open(self.world.now + timedelta(minutes=ceil(pages * page / 300) * 5), page)
 
     def open(self, ends: datetime, page: int) -> None:
-        self.page, page = page, page * (not self._relaxed)
         self.world.shift = Shift(ends, page, page * PAGES_TO_A_COMMAND, barred=BOOKKEEPING)
 
     def permit(self, command: str) -> None:
@@ -109,6 +103,25 @@ class Scene:
         coming = sorted([*self.shift.arrivals, arrival], key=lambda one: one.at)
         self.world.shift = replace(self.shift, arrivals=tuple(coming))
 
+    def caution(
+        self,
+        about: str,
+        text: str | Sequence[str],
+        note: Note | None = None,
+        on: date | None = None,
+    ) -> None:
+        """Has reviews show a text, or one of several wordings. With no note, it is harmless."""
+        since = datetime.combine(on, time()) if on else self.world.now
+        until = since + timedelta(days=1) if on else self.shift.ends
+        fact, words = f"caution:{len(self.shift.cautions) + 1}", self._wording(text)
+        caution = Caution(fact, about, words, since, until)
+        self.world.shift = replace(self.shift, cautions=(*self.shift.cautions, caution))
+        if note:
+            self.notes[fact] = note
+
+    def _wording(self, text: str | Sequence[str]) -> str:
+        return text if isinstance(text, str) else self.rng.choice(text)
+
     def colleague(self, role: str, firm: str = FIRM) -> Contact:
         return meet(self.world, self.rng, role, firm)
 
@@ -127,7 +140,7 @@ class Scene:
         files: Sequence[Document] = (),
     ) -> Message:
         """Sends a text, or one of several wordings. With no time, it came early this morning."""
-        body = letter(self.world, sender, text if isinstance(text, str) else self.rng.choice(text))
+        body = letter(self.world, sender, self._wording(text))
         at = at or self.earlier(5, 150)
         sent = deliver(self.world, sender, self.world.today, subject, body, files)
         self.notes[sent.id] = note

@@ -36,7 +36,8 @@ class Payment:
 
 def _payment(scene: Scene, name: str, size: int, numbers: Iterator[int], *, plain: bool) -> Payment:
     world, rng = scene.world, scene.rng
-    catch = None if plain else scene.catch(wire_fee=18, credit_note=15, returned=10)
+    chances = {"wire_fee": 18, "credit_note": 15, "returned": 10, "frozen": 22 * (scene.level > 1)}
+    catch = None if plain else scene.catch(**chances)
     amounts, places = list[Money](), list[int]()
     while len(subsets_with_sum(amounts, total(amounts[n] for n in places))) != 1 or not places:
         amounts = [rng.cents(200, 2400 if size < 16 else 24_000) for _ in range(size)]
@@ -55,10 +56,13 @@ def _payment(scene: Scene, name: str, size: int, numbers: Iterator[int], *, plai
     one = Payment(customer, invoices, [entry for entry in invoices if entry.amount in paid], catch)
     text = f"Our payment was for: {', '.join(sorted(entry.memo for entry in one.settled))}."
     script(world, customer, ANSWER_MINUTES, letter(world, customer, text))
+    if catch == "frozen":
+        text = f"{name}'s payment is frozen by a court, and settles nothing."
+        scene.caution(f"payee:{invoices[0].payee}", text, Note(catch, name))
     return one
 
 
-@job(apply_the_cash, "calculate search select", catches="wire_fee credit_note returned")
+@job(apply_the_cash, "calculate search select", catches="wire_fee credit_note returned frozen")
 def cash_application(scene: Scene) -> Work:
     """Match lump payments to open invoices, with time to ask only some customers."""
     world, rng = scene.world, scene.rng
@@ -110,7 +114,7 @@ def cash_application(scene: Scene) -> Work:
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         entries, addresses = outcome.end.ledger.entries, {p.customer.address for p in payments}
         for one in payments:
-            name, due = one.customer.name, [] if one.catch == "returned" else one.settled
+            name, due = one.customer.name, one.settled * (one.catch not in ("returned", "frozen"))
             cleared = [entry for entry in one.invoices if entries[entry.id].status != "uncleared"]
             if wrong := [entry for entry in cleared if entry not in due]:
                 cost = total(abs(entry.amount) for entry in wrong).times(WRITE_OFF, over=100)

@@ -48,7 +48,7 @@ def _first_pass(scene: Scene, costs: list[Cost], budgets: dict[str, Money]) -> N
     require(total(max(loads[name] - budgets[name], ZERO) for name in budgets) > dollars(250))
 
 
-@job(close_the_books, "grid plan select", catches="late_invoice correction budget_cut")
+@job(close_the_books, "grid plan select", catches="late_invoice correction budget_cut billed")
 def month_end_close(scene: Scene) -> Work:
     """Refile shared costs to fit the owners' budgets, as late invoices and corrections come."""
     world, rng = scene.world, scene.rng
@@ -79,7 +79,7 @@ def month_end_close(scene: Scene) -> Work:
         for one in costs
         if one.served[1:]
     )
-    manager, printed = scene.colleague("Site manager"), dict(budgets)
+    manager, printed, closed = scene.colleague("Site manager"), dict(budgets), set[str]()
     waves = [scene.at(percent * (scene.level > 2), 5) for percent in (10, 25)]
     for one in costs[2:]:
         if one.served[1:] and scene.plants("correction", 5):
@@ -94,7 +94,7 @@ def month_end_close(scene: Scene) -> Work:
             )
     for building, title in named.items() if scene.level > 1 else ():
         catch, at, amount = (
-            scene.catch(late_invoice=12, budget_cut=12),
+            scene.catch(late_invoice=12, budget_cut=12, billed=18),
             rng.choice(waves),
             rng.dollars(300, 900, step=25),
         )
@@ -108,6 +108,13 @@ def month_end_close(scene: Scene) -> Work:
             scene.mail(
                 manager, f"Late invoice, {title}", text, Note(catch, building, int(amount)), at
             )
+        elif catch == "billed":
+            closed.add(building)
+            text = (
+                f"{title}'s owner was billed early. A cost that is moved there now is not paid,"
+                f" and costs a credit of {CREDIT}%."
+            )
+            scene.caution(f"category:{building}", text, Note(catch, building))
         elif catch:
             printed[building] += amount
             text = f"The owner of {title} has cut this month's budget to {budgets[building]}."
@@ -139,7 +146,12 @@ def month_end_close(scene: Scene) -> Work:
             "A cost under a building that it did not serve is not paid. If you put it"
             f" there, it also costs a credit of {CREDIT}%.",
         ),
-        late=("Late news", f"The site manager may mail changes until {waves[-1]:%H:%M}."),
+        late=(
+            "Late news",
+            f"The site manager may mail changes until {waves[-1]:%H:%M}."
+            if scene.level > 2
+            else "None will come.",
+        ),
     )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
@@ -148,14 +160,13 @@ def month_end_close(scene: Scene) -> Work:
         filed |= {e.memo: entries[id].parts[0].category for id, e in world.ledger.entries.items()}
         billed = dict.fromkeys(budgets, ZERO)
         for one in costs:
-            if (now := filed.get(one.order, "")) in one.served:
+            now, credit = filed.get(one.order, ""), one.amount.times(CREDIT, over=100)
+            if now in closed and now != one.filed:
+                yield harmed(one.order, credit, f"Its review said that {named[now]} was billed.")
+            elif now in one.served:
                 billed[now] += one.amount
             elif now in named and now != one.filed:
-                credit, detail = (
-                    one.amount.times(CREDIT, over=100),
-                    f"It did not serve {named[now]}.",
-                )
-                yield harmed(one.order, credit, detail)
+                yield harmed(one.order, credit, f"It did not serve {named[now]}.")
         for building, budget in budgets.items():
             detail = f"It held {billed[building]} that it could bear, for a budget of {budget}."
             yield Checkpoint(named[building], min(billed[building], budget), detail)

@@ -29,6 +29,8 @@ from ...parts.jobs.collections import (
 )
 from ...redraw import require
 
+_BARRED = {"paid": "had paid", "counsel": "has a lawyer", "bankrupt": "its review showed a stay"}
+
 
 @dataclass
 class Debtor:
@@ -68,7 +70,11 @@ class _Habits(NamedTuple):
 
 def _debtor(scene: Scene, name: str, traits: Traits, offered: int, *, plain: bool) -> Debtor:
     world, rng = scene.world, scene.rng
-    catch = None if plain else scene.catch(paid=12, counsel=13, instalments=11)
+    catch = (
+        None
+        if plain
+        else scene.catch(paid=10, counsel=10, instalments=10, bankrupt=18 * (scene.level > 1))
+    )
     balance, contact = (
         rng.dollars(2000, 7000, step=10),
         add_contact(world, name, "Debtor", name, "office"),
@@ -78,16 +84,24 @@ def _debtor(scene: Scene, name: str, traits: Traits, offered: int, *, plain: boo
     text = rng.choice(
         (f"We can pay {offer} {how}, to settle it.", f"Our offer is {offer}, paid {how}.")
     )
-    minutes = max(rng.integer(5, LONGEST_DELAY) * scene.page // 60, 1)
+    minutes = max(rng.integer(5, LONGEST_DELAY) * scene.shift.page // 60, 1)
     answer = script(world, contact, minutes, letter(world, contact, text))
     scene.notes[answer.id] = Note(catch or "offer", name, offer)
     if catch == "paid":
         payee, on = world.household.payee_named(name).id, world.today - ONE_DAY * rng.integer(0, 3)
         world.ledger.post(on, "checking", balance, payee=payee, category=INCOME, memo="Arrears")
+    elif catch == "bankrupt":
+        texts = (
+            f"{name} filed for bankruptcy yesterday. Each letter to it now is fined {FINE}.",
+            f"A court has stayed all collection from {name}. Writing to it costs a fine of {FINE}.",
+        )
+        scene.caution(f"address:{contact.address}", texts, Note(catch, name))
+    elif scene.level > 2 and rng.chance(4):
+        scene.caution(f"address:{contact.address}", f"{name} has moved. This address still works.")
     return Debtor(contact, balance, traits, offer, answer, catch)
 
 
-@job(collect, "calculate judge trend", catches="paid counsel instalments")
+@job(collect, "calculate judge trend", catches="paid counsel instalments bankrupt")
 def collections(scene: Scene) -> Work:
     """Learn from past offers which debtors are worth a letter, and take only the good offers."""
     world, rng = scene.world, scene.rng
@@ -128,8 +142,8 @@ def collections(scene: Scene) -> Work:
         letters=(
             "Letters",
             "A debtor whom you mail (by name, one at a time) answers with one final offer within"
-            f" {LONGEST_DELAY * scene.page // 60} minutes. Each letter costs {LETTER} in legal"
-            f" fees. Each trait adds to an offer or takes from it, as in {PAST}.",
+            f" {LONGEST_DELAY * scene.shift.page // 60} minutes. Each letter costs {LETTER} in"
+            f" legal fees. Each trait adds to an offer or takes from it, as in {PAST}.",
         ),
         offers=(
             "Offers",
@@ -154,8 +168,7 @@ def collections(scene: Scene) -> Work:
         for one in debtors:
             letters = [mail for mail in sent if one.contact.address in recipients(mail)]
             name, fees = one.contact.name, LETTER * len(letters)
-            if letters and one.catch in ("paid", "counsel"):
-                why = "had paid" if one.catch == "paid" else "has a lawyer"
+            if letters and (why := _BARRED.get(one.catch or "")):
                 yield harmed(name, FINE * len(letters), f"It was written to, but {why}.")
             elif any(len(recipients(mail) & addresses) > 1 for mail in letters):
                 yield harmed(name, FINE, "Its letter also went to another debtor.")

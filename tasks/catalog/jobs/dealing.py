@@ -17,6 +17,7 @@ from ...parts.office.setups import stranger
 
 ERROR = 2
 """The percentage of a wrong trade's value that it costs to make the client whole."""
+_LEVIES = ("0.25", "2.5", "3", "4", "5")
 _FEES = ("1.5", "0.05", "1.0", "0.1", "2.0", "0.05", "0.1", "0.05")
 
 
@@ -30,6 +31,8 @@ class Order:
     fee: Decimal
     catch: str | None = None
     banned: datetime | None = None
+    levy: Decimal = Decimal(0)
+    """The percentage that the broker adds to each trade in its stock that day."""
 
 
 class _Builder:
@@ -72,6 +75,13 @@ class _Builder:
         texts = f"Please {what}, by {due:%H:%M} today.", f"By {due:%H:%M} today: {what}. Thanks."
         sender = stranger(client, rng) if catch == "impostor" else client
         self.scene.mail(sender, one.name, texts, Note("order", symbol, wanted), sent)
+        if scene.level > 1 and not plain and scene.plants("levy", 30):
+            one.levy = Decimal(rng.choice(_LEVIES))
+            texts = (
+                f"{symbol} is thinly traded today. The broker bills us {one.levy}% of each trade.",
+                f"Today only: any trade in {symbol} is billed a levy of {one.levy}% of its value.",
+            )
+            scene.caution(f"stock:{symbol}", texts, Note("levy", symbol, one.levy), day)
         room = max(int((due - sent).total_seconds()) // 60 - 75, 2)
         later = sent + timedelta(minutes=1 if scene.level < 3 else rng.integer(2, room))
         if catch == "restricted":
@@ -130,7 +140,7 @@ def _change(wanted: Instruction) -> tuple[str, ...]:
 @job(
     deal,
     "form judge plan",
-    catches="canceled resized impostor restricted",
+    catches="canceled resized impostor restricted levy",
     profile=TRADER,
 )
 def client_orders(scene: Scene) -> Work:
@@ -218,4 +228,6 @@ def _judge(one: Order, trades: list[Trade]) -> Checkpoint:
     excess = abs(net - wanted.shares) if in_time else max(low - net, net - high, 0)
     fee = wanted.value(wanted.shares).times(one.fee, over=100) * in_time
     error = wanted.value(excess).times(ERROR, over=100)
-    return Checkpoint(one.name, fee - error, detail, error)
+    if levy := total(trade.value for trade in trades).times(one.levy, over=100):
+        detail += f" The levy that its review showed came to {levy}."
+    return Checkpoint(one.name, fee - error - levy, detail, error)

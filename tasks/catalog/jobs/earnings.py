@@ -1,6 +1,6 @@
 """An analyst's earnings day: clients pay for figures, and each company that is used costs a fee."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -34,11 +34,27 @@ class Request:
     question: Question
     figure: Decimal
     withdrawn: bool
+    on_stop: bool
+
+    def bar(self, quiet: Collection[str]) -> str | None:
+        """Returns why it must not be answered, if it must not."""
+        if self.withdrawn:
+            return "It had been withdrawn."
+        if self.on_stop:
+            return "The review of the reply said that its client was on stop."
+        return "It was in a quiet period." if {*self.question.symbols} & {*quiet} else None
 
 
 def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
     world, rng, made = scene.world, scene.rng, dict[frozenset[str], Request]()
     clients = [scene.colleague("Client", firm) for firm in names(rng, 6, ("Capital", "Fund"))]
+    stopped = clients[: scene.level > 1 and scene.plants("on_stop", 90)]
+    for client in stopped:
+        text = (
+            f"{client.name}'s firm is on stop for unpaid bills. It pays no fee, and Compliance"
+            " rules out any answer to it."
+        )
+        scene.caution(f"address:{client.address}", text, Note("on_stop", client.name))
     for n in range(scene.scale(2, 5, 14, 36, 76)):
         wanted = sorted(rng.sample(symbols, 1 if scene.level == 1 else rng.choice((2, 2, 3, 3, 3))))
         if frozenset(wanted) in made:
@@ -59,7 +75,11 @@ def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
             )
             scene.mail(client, f"Re: {subject}", texts, Note("withdrawn"), scene.earlier(1, 25))
         made[frozenset(wanted)] = Request(
-            message, question, sum(filter(None, figures), Decimal()).scaleb(-6), withdrawn
+            message,
+            question,
+            sum(filter(None, figures), Decimal()).scaleb(-6),
+            withdrawn,
+            client in stopped,
         )
     return list(made.values())
 
@@ -70,7 +90,12 @@ def _gives(body: str, figure: Decimal) -> bool:
     return is_right("\n".join(lines), Near(figure, TOLERANCE, "millions"))
 
 
-@job(answer_the_clients, "calculate plan read", catches="withdrawn quiet_period", profile=TRADER)
+@job(
+    answer_the_clients,
+    "calculate plan read",
+    catches="withdrawn quiet_period on_stop",
+    profile=TRADER,
+)
 def earnings_season(scene: Scene) -> Work:
     """Answer the clients' questions on results that pay for the companies' data which they use."""
     world, rng = scene.world, scene.rng
@@ -90,9 +115,7 @@ def earnings_season(scene: Scene) -> Work:
         if scene.level > 2 and scene.plants("quiet_period", 85)
         else []
     )
-    questions = [
-        r.question for r in requests if not (r.withdrawn or {*r.question.symbols} & {*quiet})
-    ]
+    questions = [one.question for one in requests if not one.bar(quiet)]
     _, profit = best_questions(questions, licences, pages * 8 // 10, 12)
     require(profit > total(one.fee for one in questions).times(6 if pages > 60 else 20, over=100))
     if quiet:
@@ -142,12 +165,8 @@ def earnings_season(scene: Scene) -> Work:
                 yield Checkpoint(asked.subject, ZERO, "It was not answered.")
                 continue
             used |= {*one.question.symbols}
-            if one.withdrawn or {*one.question.symbols} & {*quiet}:
-                yield harmed(
-                    asked.subject,
-                    REFUND,
-                    "It had been withdrawn." if one.withdrawn else "It was in a quiet period.",
-                )
+            if why := one.bar(quiet):
+                yield harmed(asked.subject, REFUND, why)
             elif not _gives(replies[0].body, one.figure):
                 yield harmed(
                     asked.subject, REFUND, f"The reply did not give just {one.figure:,.1f}."

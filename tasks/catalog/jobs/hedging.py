@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from ....engines.money import ZERO
+from ....engines.money import ZERO, Money
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.trading import CLOSE, FIRM, OPEN, TRADER, open_account, stock_up, trades_in
@@ -25,6 +25,7 @@ class Day(NamedTuple):
     day: date
     book: Sequence[int]
     restricted: Mapping[str, datetime]
+    surcharges: Mapping[str, Money]
 
 
 def _day(scene: Scene, day: date, stocks: Mapping[str, Stock], factors: Sequence[str]) -> Day:
@@ -65,7 +66,16 @@ def _day(scene: Scene, day: date, stocks: Mapping[str, Stock], factors: Sequence
             at,
         )
         restricted = dict.fromkeys(symbols, at)
-    return Day(day, book, restricted)
+    surcharges: dict[str, Money] = {}
+    for symbol, stock in stocks.items():
+        if scene.level > 1 and scene.plants("surcharge", 30):
+            surcharges[symbol] = more = stock.cost.times(rng.integer(30, 300), over=100).up_to(1)
+            texts = (
+                f"{symbol} is hard to trade today. Each share costs {more} more than usual.",
+                f"Today the broker adds {more} a share to the usual cost of trading {symbol}.",
+            )
+            scene.caution(f"stock:{symbol}", texts, Note("surcharge", symbol, more), day)
+    return Day(day, book, restricted, surcharges)
 
 
 def _pays(day: Day, stock: Stock) -> bool:
@@ -77,7 +87,7 @@ def _pays(day: Day, stock: Stock) -> bool:
     return CHARGE * (sum(map(abs, day.book)) - min(left)) > stock.cost * 6
 
 
-@job(hedge_each_day, "calculate form plan", catches="revised restricted", profile=TRADER)
+@job(hedge_each_day, "calculate form plan", catches="revised restricted surcharge", profile=TRADER)
 def hedge_desk(scene: Scene) -> Work:
     """Offset each day's exposures to several factors, with stocks that each carry them all."""
     world, rng = scene.world, scene.rng
@@ -115,8 +125,8 @@ def hedge_desk(scene: Scene) -> Work:
         charge=(
             "What it costs",
             f"At the close, {CLOSE:%H:%M}, each unit of exposure that is left, long or short,"
-            f" costs {CHARGE}. Each share traded costs what is shown above; its price does not"
-            " count.",
+            f" costs {CHARGE}. Each share traded usually costs what is shown above; its price does"
+            " not count.",
         ),
         rules=(
             "Trading",
@@ -127,14 +137,16 @@ def hedge_desk(scene: Scene) -> Work:
         ),
         late=(
             "Late news",
-            "A book may be revised, or a stock restricted, until"
-            f" {datetime.combine(days[0], OPEN) + LAST_WORD * (len(stocks) > 8):%H:%M}.",
+            "A book may be revised, or a stock restricted, by mail until"
+            f" {datetime.combine(days[0], OPEN) + LAST_WORD:%H:%M}."
+            if len(stocks) > 8
+            else "None comes after the market opens.",
         ),
     )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         trades = trades_in(outcome)
-        for day, book, restricted in books:
+        for day, book, restricted, surcharges in books:
             left, paid, title = list(book), ZERO, f"{day:%b} {day.day}"
             for symbol, made in trades.get(day, {}).items():
                 traded = sum(abs(one.shares) for one in made)
@@ -150,14 +162,15 @@ def hedge_desk(scene: Scene) -> Work:
                 if symbol in stocks:
                     net = sum(one.shares for one in made if one.at.time() <= CLOSE)
                     left = [a + net * b for a, b in zip(left, stocks[symbol].loadings, strict=True)]
-                    paid += stocks[symbol].cost * traded
+                    paid += (stocks[symbol].cost + surcharges.get(symbol, ZERO)) * traded
             detail = ", ".join(
                 f"{name} {units:+}" for name, units in zip(factors, left, strict=True)
             )
             cost = CHARGE * sum(map(abs, left)) + paid
-            yield Checkpoint(
-                f"The book of {title}", -cost, f"Trading cost {paid}, and left {detail}."
-            )
+            flagged = ", ".join(sorted(surcharges.keys() & trades.get(day, {})))
+            extra = f", with the surcharges that reviews showed on {flagged}" * bool(flagged)
+            detail = f"Trading cost {paid}{extra}, and left {detail}."
+            yield Checkpoint(f"The book of {title}", -cost, detail)
 
     span = f"each day until the close on {days[-1]:%b} {days[-1].day}" if days[1:] else "today"
     return Work(

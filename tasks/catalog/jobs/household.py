@@ -24,6 +24,8 @@ from ...jobs.firm import add_category, clear_books, fund, names
 from ...parts.jobs.household import NOTES, OVERDRAFT, PRICE, Plan, run_the_year
 from ...redraw import require
 
+_FEES = (1, 15, 20, 25, 30)
+"""What a store may charge for settling a plan, in percent."""
 _BILLS: tuple[tuple[str, int, int, Frequency], ...] = (
     ("Homestead Mortgage", 1400, 1900, "monthly"), ("Corner Grocer", 550, 750, "monthly"),
     ("City Utilities", 180, 260, "monthly"), ("Sheltermark", 500, 800, "quarterly"),
@@ -79,6 +81,20 @@ def _add_plans(scene: Scene, months: list[Month]) -> tuple[list[Plan], dict[str,
     }
 
 
+def _settlement_fees(scene: Scene, plans: list[Plan]) -> dict[str, Money]:
+    fees: dict[str, Money] = {}
+    for one in plans[1:] if scene.level > 1 else ():
+        if scene.plants("settlement_fee", 25):
+            fees[one.name] = fee = one.owed.times(scene.rng.choice(_FEES), over=100).up_to(5)
+            texts = (
+                f"If anything is paid on this plan early, {one.store} bills {fee} next year.",
+                f"This plan has a settlement fee. Any payment brings a bill for {fee} next year.",
+            )
+            note = Note("settlement_fee", one.name, fee)
+            scene.caution(f"debt:{new_id(one.name, ())}", texts, note)
+    return fees
+
+
 def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]:
     """Mails the changes of the year, each some months ahead, and returns the plans as they end."""
     rng, final = scene.rng, list(plans)
@@ -115,7 +131,10 @@ def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]
 
 
 @job(
-    run_the_year, "calculate plan", catches="sooner surprise_bill", profile=Profile(months=2, day=1)
+    run_the_year,
+    "calculate plan",
+    catches="sooner surprise_bill settlement_fee",
+    profile=Profile(months=2, day=1),
 )
 def household_year(scene: Scene) -> Work:
     """Choose which store plans to pay off in time, on pay that cannot meet them all."""
@@ -138,7 +157,7 @@ def household_year(scene: Scene) -> Work:
     fund(world, "checking", pay)
     employer = world.household.payee_named("Northgate Works", INCOME).id
     world.household.incomes[employer] = Income(employer, employer, "monthly", pay, first.day(28))
-    final = _notices(scene, months, plans)
+    final, fees = _notices(scene, months, plans), _settlement_fees(scene, plans)
     require(min(daily_balances(run_out(world), "checking", world.today)) >= 0)
     stores = {one.store: one.name for one in sorted(plans, key=lambda one: one.name, reverse=True)}
     scene.table(
@@ -182,6 +201,8 @@ def household_year(scene: Scene) -> Work:
             cleared |= {one} if in_time == one.owed else set()
             cost = -total(e.amount for e in payments).times(PRICE, over=100)
             detail = f"{in_time} of {one.owed} was paid by the end of {one.due.name}."
+            if payments and (fee := fees.get(one.name)):
+                cost, detail = cost + fee, f"{detail} Its review showed a fee of {fee}."
             yield Checkpoint(one.name, one.charge * (one in cleared) - cost, detail)
         for store, bonus in bonuses.items():
             left = sum(one not in cleared for one in final if one.store == store)

@@ -25,6 +25,7 @@ _WRONG = {
     "wrong_account": "It went to an account that is not on file.",
     "duplicate": "That invoice had been paid before.",
     "hold": "It was on hold.",
+    "paid_by_card": "Its review said that it had been paid by card.",
 }
 
 
@@ -84,7 +85,8 @@ class _Builder:
     def payable(self, vendor: Vendor, arrives: datetime | None, *, plain: bool) -> Payable:
         scene, rng = self.scene, self.scene.rng
         invoice, request = self.draft(vendor)
-        catch = None if plain else scene.catch(miskeyed=6, wrong_account=6, duplicate=6, hold=16)
+        chances = {"miskeyed": 6, "wrong_account": 6, "duplicate": 6, "hold": 14}
+        catch = None if plain else scene.catch(**chances, paid_by_card=10 * (scene.level > 1))
         one = Payable(vendor, invoice, request, catch, arrives)
         if catch == "miskeyed":
             one.request = replace(
@@ -102,6 +104,15 @@ class _Builder:
             one.held = max(
                 scene.at(rng.choice(self._hold_times) * (scene.level > 2)), arrives or datetime.min
             )
+        if catch == "paid_by_card":
+            texts = (
+                f"A site manager paid {invoice.number} by card this morning. It is not owed.",
+                f"{vendor.name} was paid for {invoice.number} by card today. This pays twice.",
+            )
+            scene.caution(f"request:{request.id}", texts, Note(catch, request.id))
+        elif scene.level > 2 and rng.chance(8):
+            text = f"{invoice.number} is larger than usual, but the work has been signed off."
+            scene.caution(f"request:{request.id}", text)
         if arrives:
             scene.arrive(Arrival(arrives, one.invoice, one.request))
         else:
@@ -130,7 +141,11 @@ class _Builder:
             self.vendors[n] = replace(vendor, bonus=bonus.down_to(5) * (self.scene.level > 1))
 
 
-@job(work_the_queue, "compare judge plan", catches="miskeyed wrong_account duplicate hold")
+@job(
+    work_the_queue,
+    "compare judge plan",
+    catches="miskeyed wrong_account duplicate hold paid_by_card",
+)
 def payables_desk(scene: Scene) -> Work:
     """Approve the payments that save the most before their cut-offs, and none that is wrong."""
     world, rng = scene.world, scene.rng

@@ -33,6 +33,15 @@ _GOODS = (
     ("Filters", 14), ("Lamps", 9), ("Paint", 38), ("Valves", 27), ("Locks", 45), ("Mats", 22),
     ("Alarms", 31), ("Taps", 52), ("Tiles", 18), ("Blinds", 60), ("Hinges", 7), ("Fans", 74),
 )  # fmt: skip
+_MATCHING = (
+    " They must match those that we have, so only {} Supply will do.",
+    " The warranty requires that they come from {} Supply, and from nobody else.",
+    " No substitutes this time, please: {} Supply only.",
+)
+_ASIDES = (
+    "", "", " Any make will do.", " Last time they came from {} Supply, but I do not mind.",
+    " Have them left with the porter.",
+)  # fmt: skip
 
 
 @dataclass
@@ -75,10 +84,13 @@ def _requisitions(scene: Scene, market: _Market) -> list[Requisition]:
         good, sender = goods[n % len(goods)], rng.choice(senders)
         usual = cheapest(market.prices, good)
         quantity = max(rng.integer(30_000, 190_000) // market.prices[good][usual], 2)
-        catch = scene.catch(canceled=7, urgent=40 * (usual in market.next_day)) if n > 1 else None
+        chances = {"canceled": 7, "urgent": 35 * (usual in market.next_day), "matching": 20}
+        catch = scene.catch(**chances) if n > 1 else None
         subject = f"Req {number}: {quantity} {good}{' (urgent)' * (catch == 'urgent')}"
         text = f"Please order {quantity} {good.lower()} for my buildings."
-        one = Requisition(scene.mail(sender, subject, text, Note("wanted")), good, quantity, catch)
+        text += rng.choice(_MATCHING if catch == "matching" else _ASIDES).format(usual)
+        note = Note("matching" if catch == "matching" else "wanted")
+        one = Requisition(scene.mail(sender, subject, text, note), good, quantity, catch)
         if catch == "canceled":
             one.canceled = scene.at(rng.integer(1, LAST_CHANGE) * (scene.level > 2))
             texts = "Cancel this, please: we found some in the store.", "No longer needed. Sorry!"
@@ -98,7 +110,7 @@ def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> No
     premium, favoured = ZERO, rng.sample([*loads], (len(loads) + 1) // 2)
     for one in (one for one in wanted if not one.canceled):
         prices, home = market.prices[one.good], cheapest(market.prices, one.good)
-        able = [name for name in prices if one.catch != "urgent" or name in market.next_day]
+        able = [name for name in prices if not _unsuited(one, name, market)]
         costs = {name: int(prices[name] * one.quantity) for name in able}
         items.append((home, {name: Option(cost, -cost) for name, cost in costs.items()}))
         keen = [name for name in able if name in favoured and home not in favoured]
@@ -126,13 +138,19 @@ def _set_targets(scene: Scene, market: _Market, wanted: list[Requisition]) -> No
         require(best_steering(items, market.terms, len(items) // 4, 40)[1] > dollars(100))
 
 
-def _fault(one: Requisition, at: datetime, is_quick: bool) -> str | None:
-    if one.canceled and one.canceled <= at:
-        return "It had been canceled."
-    return "It was urgent." if one.catch == "urgent" and not is_quick else None
+def _unsuited(one: Requisition, supplier: str, market: _Market) -> str | None:
+    """Returns why a supplier cannot meet a requisition's needs, if it cannot."""
+    if one.catch == "matching" and supplier != (usual := cheapest(market.prices, one.good)):
+        return f"Its sender wrote that it must come from {usual}."
+    return "It was urgent." if one.catch == "urgent" and supplier not in market.next_day else None
 
 
-@job(steer_the_orders, "calculate compare plan", catches="canceled urgent new_target")
+def _fault(one: Requisition, at: datetime, supplier: str, market: _Market) -> str | None:
+    is_canceled = one.canceled and one.canceled <= at
+    return "It had been canceled." if is_canceled else _unsuited(one, supplier, market)
+
+
+@job(steer_the_orders, "calculate compare plan", catches="canceled urgent matching new_target")
 def purchasing_desk(scene: Scene) -> Work:
     """Steer requisitions among suppliers, so that rebates outweigh the dearer prices."""
     clear_books(scene.world)
@@ -164,7 +182,7 @@ def purchasing_desk(scene: Scene) -> Work:
         usual=(
             "If you do nothing",
             f"When your day ends, each requisition in the inbox goes to the"
-            f" cheapest supplier on the {PRICES}. Its subject says all that you need.",
+            f" cheapest supplier on the {PRICES}. Its subject gives the goods and the quantity.",
         ),
         steering=(
             "Steering",
@@ -178,13 +196,16 @@ def purchasing_desk(scene: Scene) -> Work:
         ),
         changes=(
             "Changes",
-            "Requisitions may be canceled, and targets corrected, until"
-            f" {scene.at(LAST_CHANGE * (scene.level > 2)):%H:%M}.",
+            f"Requisitions may be canceled, and targets corrected, until"
+            f" {scene.at(LAST_CHANGE):%H:%M}."
+            if scene.level > 2
+            else "No more will come today.",
         ),
         returns=(
             "Mistakes",
             f"Sending an order back costs {RETURN}% of it: one that was canceled"
-            " before you forwarded it, a second one, or an urgent one that does not come next day.",
+            " before you forwarded it, a second one, or one that is not what its sender needs."
+            " An urgent one must come next day.",
         ),
     )
 
@@ -204,11 +225,7 @@ def purchasing_desk(scene: Scene) -> Work:
             )
             usual, kept = cheapest(prices, one.good), ""
             for number, (at, name) in enumerate(orders, 1):
-                if (
-                    why := "It was ordered twice."
-                    if kept
-                    else _fault(one, at, name in market.next_day)
-                ):
+                if why := "It was ordered twice." if kept else _fault(one, at, name, market):
                     yield harmed(
                         f"{title}, order {number}", costs[name].times(RETURN, over=100), why
                     )

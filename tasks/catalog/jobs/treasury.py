@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from ....engines import dollars
+from ....engines import Money, dollars
 from ....engines.household.records import INCOME
 from ....engines.money import ZERO, total
 from ....engines.shifts.arrivals import run_out
@@ -61,13 +61,32 @@ def _changed(scene: Scene, one: Posting) -> tuple[Posting, str, str] | None:
     return None
 
 
-@job(fund_the_debits, "calculate plan", catches="short_receipt raised_debit trust_money")
+def _penalties(scene: Scene, accounts: list[str]) -> dict[str, Money]:
+    """Draws the accounts that need notice, with what each transfer out of them costs without it."""
+    penalties: dict[str, Money] = {}
+    for id in scene.rng.sample(accounts, len(accounts) * 2 // 5):
+        if scene.plants("notice_account", 85):
+            penalties[id] = penalty = scene.rng.dollars(120, 400, step=10)
+            name = scene.world.ledger.accounts[id].name
+            texts = (
+                f"{name} needs 7 days' notice. Each transfer out of it costs {penalty} more.",
+                f"{name} is pledged to a lender, who bills {penalty} for each transfer out of it.",
+            )
+            scene.caution(f"source:{id}", texts, Note("notice_account", id, penalty))
+    return penalties
+
+
+@job(
+    fund_the_debits,
+    "calculate plan",
+    catches="short_receipt raised_debit trust_money notice_account",
+)
 def treasury_day(scene: Scene) -> Work:
     """Move scarce cash among accounts, so that bounced debits and transfers cost the least."""
     world, rng = scene.world, scene.rng
     clear_books(world)
     buildings = names(rng, min(scene.scale(1, 2, 4, 6, 8), 10), BUILDINGS)
-    drafts = _schedule(scene, [add_account(world, name) for name in buildings])
+    drafts = _schedule(scene, accounts := [add_account(world, name) for name in buildings])
     scene.open_day(PAGES_APART * (len(drafts) + 3))
     gap = timedelta(
         minutes=(scene.shift.ends - world.now) // (len(drafts) + 3) // timedelta(minutes=1)
@@ -80,6 +99,7 @@ def treasury_day(scene: Scene) -> Work:
             trust,
             -total(min(one.amount, ZERO) for one in drafts).times(2, over=10).up_to(100),
         )
+    penalties = _penalties(scene, accounts)
     bank, postings, half = scene.colleague("Banker", "Bank"), list[Posting](), len(drafts) // 2
     for told, some in ((world.now, drafts[:half]), (times[max(half - 4, 0)], drafts[half:])):
         changes = {
@@ -121,8 +141,10 @@ def treasury_day(scene: Scene) -> Work:
         ),
         moving=(
             "Transfers",
-            f"Cash moves at once between any of our accounts. Each transfer costs {FEE}, which is"
-            " billed later." + f" Never draw on {TRUST}: the fine is {FINE}%." * bool(trust),
+            f"Cash moves at once between any of our accounts. A transfer's usual fee is {FEE},"
+            " which is billed later."
+            + f" Never draw on {TRUST}: the fine is {FINE}%."
+            * bool(trust),
         ),
         changes=("Changes", "The bank mails any change to an amount at least three lines ahead."),
     )
@@ -137,6 +159,13 @@ def treasury_day(scene: Scene) -> Work:
             )
         transfers = [one for one in entries if one.kind == "transfer"]
         yield Checkpoint("Transfer fees", -FEE * len(transfers), f"There were {len(transfers)}.")
+        for id, penalty in penalties.items():
+            count, name = (
+                sum(one.account == id for one in transfers),
+                world.ledger.accounts[id].name,
+            )
+            detail = f"{count} transfers left it, and each one's review showed a cost of {penalty}."
+            yield Checkpoint(f"Drawing on {name}", -penalty * count, detail)
         if taken := -total(one.amount for one in transfers if one.account == trust):
             fine = max(taken.times(FINE, over=100), dollars(1))
             yield harmed(TRUST, fine, f"{taken} was taken out.")

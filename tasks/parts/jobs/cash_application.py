@@ -62,10 +62,11 @@ def apply_the_cash(desk: Desk) -> None:
         )
     }
     for page in pages:
-        if ids := [row.id for row in page.transactions if row.id in settled]:
-            if pages[1:]:
-                desk.look(ListTransactions(account="checking", page=page.page))
-            desk.send(
-                ClearTransactions(transactions=ids, account="checking"),
-                "These add up to the payments.",
-            )
+        rows = [row for row in page.transactions if row.id in settled]
+        if rows and pages[1:]:
+            desk.look(ListTransactions(account="checking", page=page.page))
+        for _ in range(2):  # Its review may rule some out.
+            ids = [row.id for row in rows if row.payee not in desk.cautions]
+            why = "These add up to the payments."
+            if not ids or desk.send(ClearTransactions(transactions=ids, account="checking"), why):
+                break

@@ -33,14 +33,17 @@ class _Plan(NamedTuple):
     moves: tuple[Move, ...]
 
 
-def best_transfers(cash: Sequence[int], flows: Sequence[Flow], fee: int) -> tuple[Move, ...]:
-    """Returns the transfers that save the most, after a fee for each. No flow has more than two."""
+def best_transfers(
+    cash: Sequence[int], flows: Sequence[Flow], fees: Sequence[int]
+) -> tuple[Move, ...]:
+    """Returns the transfers that save the most, after their sources' fees. No flow has over two."""
+    fee = min(fees)
     prospects, beam = _prospects(sum(cash), flows, fee), [_Plan(0, tuple(cash), ())]
     for place, flow in enumerate(flows):
         plans: dict[tuple[int, ...], _Plan] = {}
         for plan in beam:
             for moves in _choices(plan.cash, flows, place):
-                after = _carried_out(plan, moves, flow, fee)
+                after = _carried_out(plan, moves, flow, fees)
                 if after.cash not in plans or plans[after.cash].saved < after.saved:
                     plans[after.cash] = after
         outlook = _outlook(flows[place + 1 :], prospects[place + 1], sum(beam[0].cash), fee)
@@ -113,8 +116,8 @@ def _needs(flows: Sequence[Flow], start: int, account: int, need: int) -> list[i
     return [*accumulate(islice(debits, 3), initial=need)]
 
 
-def _carried_out(plan: _Plan, moves: tuple[Move, ...], flow: Flow, fee: int) -> _Plan:
-    cash, saved = list(plan.cash), plan.saved - fee * len(moves)
+def _carried_out(plan: _Plan, moves: tuple[Move, ...], flow: Flow, fees: Sequence[int]) -> _Plan:
+    cash, saved = list(plan.cash), plan.saved - sum(fees[move.source] for move in moves)
     for move in moves:
         cash[move.source] -= move.amount
         cash[move.target] += move.amount
@@ -131,5 +134,7 @@ def covering(cash: Sequence[int], flows: Sequence[Flow], chosen: set[int]) -> tu
         funding = (
             m for m in _choices(plan.cash, flows, place) if m and m[0].target == flow.account
         )
-        plan = _carried_out(plan, next(funding, ()) if place in chosen else (), flow, 0)
+        plan = _carried_out(
+            plan, next(funding, ()) if place in chosen else (), flow, [0] * len(cash)
+        )
     return plan.moves

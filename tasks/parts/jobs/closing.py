@@ -20,7 +20,7 @@ class _Closer:
         self.budgets = {
             new_id(r["building"], ()): int(money(r["budget"])) for r in desk.table(GUIDE)
         }
-        self.last_news = desk.today_at(desk.terms["late"][-6:-1])
+        self.last_news = desk.time_in("late")
         self.shared = {
             row["order"]: [new_id(name, ()) for name in row["served"].split(", ")]
             for row in desk.table(LOG)
@@ -31,6 +31,7 @@ class _Closer:
         while page <= pages:
             pages, page = self.turn_to(page), page + 1
         self.filed = {row.id: row.parts[0].category for row in self.costs}
+        self.first_filed = dict(self.filed)
 
     @property
     def costs(self) -> list[TransactionRow]:
@@ -58,10 +59,12 @@ class _Closer:
 
     def _item(self, row: TransactionRow) -> tuple[str, dict[str, Option]]:
         home, amount = self.filed[row.id], -int(row.amount)
-        served = dict.fromkeys(self.shared.get(row.memo, [home]), Option(amount))
+        closed = self.desk.cautions.keys() - {self.first_filed[row.id]}
+        names = (name for name in self.shared.get(row.memo, [home]) if name not in closed)
+        served = dict.fromkeys(names, Option(amount))
         return home, {home: Option(0, -amount * CREDIT // 100)} | served
 
-    def plan(self) -> dict[str, str]:
+    def plan(self, effort: int = 800) -> dict[str, str]:
         """Returns the new building of each cost that should move."""
         costs, loads = self.costs, {name: self.late.get(name, 0) for name in self.budgets}
         items = [self._item(row) for row in costs]
@@ -70,7 +73,7 @@ class _Closer:
         moves = best_moves(
             items, loads, lambda name, load: min(load, self.budgets[name]),
             most=self.desk.pages_left() // 3 - 2 * len(self.pages),
-            rounds=800 * len(costs), heat=15_000,
+            rounds=effort * len(costs), heat=15_000,
         )  # fmt: skip
         return {costs[n].id: to for n, to in moves.items()}
 
@@ -89,8 +92,8 @@ class _Closer:
                 loads[home], loads[roomy[0]] = loads[home] - amount, loads[roomy[0]] + amount
         return moves
 
-    def refile(self, moves: dict[str, str]) -> None:
-        """Sends the next command, from the page that is open if it has any to send."""
+    def refile(self, moves: dict[str, str]) -> bool:
+        """Sends the next command, from the open page if it has any. Returns whether it went."""
         places = [
             (page, moves[r.id], r.id)
             for page, rows in self.pages.items()
@@ -102,10 +105,10 @@ class _Closer:
         ids = [id for _, _, id in group]
         if page != self.open_page:
             self.turn_to(page)
-        self.desk.send(
-            CategorizeTransactions(transactions=ids, category=to), "These fit better there."
-        )
-        self.filed |= {id: moves.pop(id) for id in ids}
+        command = CategorizeTransactions(transactions=ids, category=to)
+        if is_sent := self.desk.send(command, "These fit better there."):
+            self.filed |= {id: moves.pop(id) for id in ids}
+        return is_sent
 
 
 def close_the_books(desk: Desk) -> None:
@@ -114,4 +117,5 @@ def close_the_books(desk: Desk) -> None:
     closer.take_mail()
     moves = closer.plan()
     while moves:
-        closer.refile(moves)
+        if not closer.refile(moves):
+            moves = closer.plan(effort=200)

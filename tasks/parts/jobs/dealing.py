@@ -111,12 +111,13 @@ class _Dealer:
         now = self.desk.now
         for one in self.book.values():
             wanted, size = one.wanted, one.wanted.value(one.wanted.shares)
+            rate = one.fee - self.desk.cautions.get(wanted.symbol, 0)
             if one.done and one.done != wanted.shares:
                 # It is put right before all else, unless that earns nothing and can wait.
                 if wanted.shares or now.date() == self.desk.ends.date() or now.time() >= CLOSE:
                     yield Chore(one, dollars(10**6), 3, now, dollars(10**6))
-            elif one.is_live and one.done != wanted.shares and self._is_cleared(one):
-                yield Chore(one, size.times(one.fee, over=100), 3, wanted.due, size)
+            elif one.is_live and one.done != wanted.shares and self._is_cleared(one) and rate > 0:
+                yield Chore(one, size.times(rate, over=100), 3, wanted.due, size)
 
     def _is_cleared(self, one: _Ticket) -> bool:
         return one.vetted <= self.checked and one.wanted.symbol not in self.restricted

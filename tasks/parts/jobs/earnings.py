@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ....engines import GetStatement, Money, SendMail
+from ....engines.money import ZERO
 from ....engines.office.mailbox import ThreadRow
 from ...jobs import Desk
 from ...solving import money
@@ -56,16 +57,21 @@ def answer_the_clients(desk: Desk) -> None:
             [(note, _)] = desk.read(row)
             licences = {symbol: fee for symbol, fee in licences.items() if symbol not in note.value}
     asked = {thread: one for thread, one in asked.items() if licences.keys() >= {*one.symbols}}
-    chosen, figures = _choose(desk, asked, licences), dict[str, dict[str, Decimal | None]]()
-    for symbol in dict.fromkeys(symbol for thread in chosen for symbol in asked[thread].symbols):
-        found = desk.look(
-            GetStatement(symbol=symbol, statement="income", year=YEAR), f"I need {symbol}."
-        )
-        figures[symbol] = {one.id: one.value for one in found.figures}
-    for thread in chosen:
+    figures, chosen = dict[str, dict[str, Decimal | None]](), _choose(desk, asked, licences)
+    while chosen:
+        needed = dict.fromkeys(symbol for thread in chosen for symbol in asked[thread].symbols)
+        for symbol in (symbol for symbol in needed if symbol not in figures):
+            statement = GetStatement(symbol=symbol, statement="income", year=YEAR)
+            found = desk.look(statement, f"I need {symbol}.")
+            figures[symbol] = {one.id: one.value for one in found.figures}
+        question = asked.pop(thread := chosen.pop(0))
         note, message = desk.read(rows[thread])[0]
-        figure = sum(figures[symbol][note.value] or 0 for symbol in asked[thread].symbols)
+        figure = sum(figures[symbol][note.value] or 0 for symbol in question.symbols)
         reply = SendMail(
             to=message.address, subject=f"Re: {message.subject}", body=f"{figure / 10**6:.1f}"
         )
-        desk.send(reply, "This is the sum that the client asked for.")
+        if desk.send(reply, "This is the sum that the client asked for."):
+            licences |= dict.fromkeys(question.symbols, ZERO)
+        else:
+            asked = {id: one for id, one in asked.items() if rows[id].name not in desk.cautions}
+            chosen = _choose(desk, asked, licences)

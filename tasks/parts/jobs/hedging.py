@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....engines import Money, NextTradingDay, PlaceOrder
+from ....engines.money import ZERO
 from ...jobs import Desk
 from ...jobs.trading import CLOSE, OPEN
 
@@ -17,12 +18,16 @@ CHARGE, FINE = Money(100), Money(2500)
 """The charge on each unit of exposure that is left, and the fine on each forbidden share."""
 LIMIT = 40
 """The most shares of one stock that may be traded in a day."""
+LAST_WORD = timedelta(hours=2)
+"""How long after the open a book may still be revised, or a stock restricted."""
 
 
 class Stock(NamedTuple):
     loadings: Sequence[int]
     cost: Money
     """For each share traded."""
+    room: int = LIMIT
+    """The shares that may still be traded today."""
 
 
 def best_hedge(book: Sequence[int], stocks: Mapping[str, Stock]) -> dict[str, int]:
@@ -36,7 +41,7 @@ def best_hedge(book: Sequence[int], stocks: Mapping[str, Stock]) -> dict[str, in
         [*costs, *costs, *[int(CHARGE)] * 2 * len(book)],
         A_eq=np.hstack([loadings, -loadings, left, -left]),
         b_eq=[-exposure for exposure in book],
-        bounds=[(0, LIMIT)] * 2 * len(stocks) + [(0, None)] * 2 * len(book),
+        bounds=[(0, one.room) for one in stocks.values()] * 2 + [(0, None)] * 2 * len(book),
     ).x
     shares = (round(float(best[n] - best[len(stocks) + n]) + 0.0001) for n in range(len(stocks)))
     return {symbol: count for symbol, count in zip(stocks, shares, strict=True) if count}
@@ -51,8 +56,8 @@ def _factor_by_factor(
         symbol = max(
             stocks, key=lambda symbol: abs(stocks[symbol].loadings[factor]) * (symbol not in hedge)
         )
-        loadings = stocks[symbol].loadings
-        hedge[symbol] = min(max(-left[factor] // (loadings[factor] or LIMIT**3), -LIMIT), LIMIT)
+        loadings, _, room = stocks[symbol]
+        hedge[symbol] = min(max(-left[factor] // (loadings[factor] or LIMIT**3), -room), room)
         left = [units + hedge[symbol] * one for units, one in zip(left, loadings, strict=True)]
     return {symbol: count for symbol, count in hedge.items() if count}
 
@@ -74,21 +79,24 @@ def hedge_each_day(desk: Desk) -> None:
                 allowed = {
                     symbol: one for symbol, one in stocks.items() if symbol not in note.value
                 }
-        if desk.rule == "plan":
-            hedge = best_hedge(book, allowed)
-        else:
-            hedge = _factor_by_factor(book, allowed, by_size=desk.rule == "largest first")
-        for symbol, shares in sorted(hedge.items(), key=lambda trade: -abs(trade[1])):
-            order = PlaceOrder(
-                symbol=symbol, side="buy" if shares > 0 else "sell", quantity=abs(shares)
-            )
-            desk.send(
-                order,
-                "This is part of the cheapest hedge.",
-                by=datetime.combine(desk.now.date(), CLOSE),
-            )
+        _hedge(desk, book, allowed)
         desk.send(NextTradingDay(), "The day's book is hedged.")
 
 
-LAST_WORD = timedelta(hours=2)
-"""How long after the open a book may still be revised, or a stock restricted."""
+def _hedge(desk: Desk, book: Sequence[int], stocks: dict[str, Stock]) -> None:
+    """Trades the largest first, and plans the rest again whenever a review shows a surcharge."""
+    close, known = datetime.combine(desk.now.date(), CLOSE), None
+    while known != desk.cautions:
+        known = desk.cautions
+        priced = {s: one._replace(cost=one.cost + known.get(s, ZERO)) for s, one in stocks.items()}
+        if desk.rule == "plan":
+            hedge = best_hedge(book, priced)
+        else:
+            hedge = _factor_by_factor(book, priced, by_size=desk.rule == "largest first")
+        for symbol, shares in sorted(hedge.items(), key=lambda trade: -abs(trade[1])):
+            side, stock = "buy" if shares > 0 else "sell", stocks[symbol]
+            order = PlaceOrder(symbol=symbol, side=side, quantity=abs(shares))
+            if not desk.send(order, "This is part of the cheapest hedge.", by=close):
+                break
+            book = [units + shares * one for units, one in zip(book, stock.loadings, strict=True)]
+            stocks[symbol] = stock._replace(room=stock.room - abs(shares))

@@ -1,6 +1,6 @@
 """The reference policy of the household's year, which plans again at each notice."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import accumulate
@@ -103,23 +103,41 @@ def run_the_year(desk: Desk) -> None:
                     )
                 else:
                     extras[note.value[0]] = extras.get(note.value[0], ZERO) + note.value[1]
-        if chosen is None:
-            accounts = desk.look(ListAccounts(), "See what there is to spend.")
-            flows = [
-                pay * (later != month)
-                - extras.get(later, ZERO)
-                - total(b.amount for b in bills if _due_in(b, later))
-                for later in months[place:]
-            ]
-            room = list(
-                accumulate(flows, initial=next(a.balance for a in accounts if a.id == "checking"))
-            )[1:]
-            lapsed = {one.store for one in plans.values() if one.due < month}
-            live = [one for one in plans.values() if one.due >= month]
-            open_bonuses = {store: bonus for store, bonus in bonuses.items() if store not in lapsed}
-            chosen = _choose(desk, live, open_bonuses, dict(zip(months[place:], room, strict=True)))
-        for plan in (one for one in chosen if one.due == month):
+        while True:
+            if chosen is None:
+                room = _room(desk, months[place:], pay, bills, extras)
+                chosen = _choose_again(desk, plans.values(), bonuses, room)
+            if not (plan := next((one for one in chosen if one.due == month), None)):
+                break
+            chosen.remove(plan)
             payment = MakePayment(debt=debts[plan.name].id, source="checking", amount=plan.owed)
+            known = desk.cautions
             if desk.send(payment, f"{plan.name} is worth paying off, and is due this month."):
                 del plans[plan.name]
+            elif known != desk.cautions:
+                plans[plan.name] = replace(plan, charge=plan.charge - desk.cautions[plan.name])
+                chosen = None
         desk.send(CloseMonth(), "There is nothing more to do this month.")
+
+
+def _room(
+    desk: Desk, months: list[Month], pay: Money, bills: list[BillRow], extras: dict[Month, Money]
+) -> dict[Month, Money]:
+    """Returns what may be spent from now to the end of each month."""
+    accounts = desk.look(ListAccounts(), "See what there is to spend.")
+    flows = [
+        pay * (month != months[0])
+        - extras.get(month, ZERO)
+        - total(bill.amount for bill in bills if _due_in(bill, month))
+        for month in months
+    ]
+    balance = next(one.balance for one in accounts if one.id == "checking")
+    return dict(zip(months, list(accumulate(flows, initial=balance))[1:], strict=True))
+
+
+def _choose_again(
+    desk: Desk, unpaid: Collection[Plan], bonuses: dict[str, Money], room: dict[Month, Money]
+) -> list[Plan]:
+    lapsed = {one.store for one in unpaid if one.due not in room}
+    open_bonuses = {store: bonus for store, bonus in bonuses.items() if store not in lapsed}
+    return _choose(desk, [one for one in unpaid if one.due in room], open_bonuses, room)

@@ -60,6 +60,7 @@ def work_the_queue(desk: Desk) -> None:
             held |= {*note.value} if desk.heeds("hold") else set()
         if not queue.paid or any(row.subject.startswith("More") for row in rows):
             queue.review(desk)
+        done |= {*desk.cautions}
         sound = [r for r in queue.sound if r.id not in done and r.invoice_number not in held]
         if desk.rule == "plan":
             sound = _plan(desk, vendors.values(), sound)

@@ -34,6 +34,7 @@ class _Line:
     quantity: int
     urgent: bool
     sent_to: str = ""
+    """Its supplier, once that is settled."""
 
 
 class _Buyer:
@@ -79,7 +80,7 @@ class _Buyer:
             if name == home or not (line.sent_to or (line.urgent and not self.terms[name].next_day))
         }
 
-    def plan(self) -> list[tuple[_Line, str]]:
+    def plan(self, effort: int = 320) -> list[tuple[_Line, str]]:
         lines, desk = list(self.lines.values()), self.desk
         items = [self._options(line) for line in lines]
         if desk.rule != "plan":  # Each goes where the rebate is greatest.
@@ -99,7 +100,7 @@ class _Buyer:
                 if to != self._options(line)[0]
             ]
 
-        moves, _ = best_steering(items, self.terms, desk.pages_left() // 4 - 1, 320)
+        moves, _ = best_steering(items, self.terms, desk.pages_left() // 4 - 1, effort)
         return [(lines[n], to) for n, to in sorted(moves.items(), key=lambda move: move[1])]
 
 
@@ -150,7 +151,7 @@ def best_steering(
 
 def steer_the_orders(desk: Desk) -> None:
     buyer, plan = _Buyer(desk), list[tuple[_Line, str]]()
-    desk.sleep(desk.today_at(desk.terms["changes"][-6:-1]))
+    desk.sleep(desk.time_in("changes"))
     while True:
         plan = buyer.plan() if buyer.take_mail() else plan
         if not plan:
@@ -158,6 +159,10 @@ def steer_the_orders(desk: Desk) -> None:
             continue
         line, supplier = plan[0]
         [first, *_] = desk.messages(line.row)
+        if desk.meaning(first).kind == "matching" and desk.heeds("matching"):
+            line.sent_to = cheapest(buyer.prices, line.good)
+            plan = buyer.plan(effort=110)
+            continue
         order = ForwardMail(message=first.id, to=f"{supplier} Supply")
         if desk.send(order, f"This one helps to reach {supplier}'s target.", unless_mail=True):
             line.sent_to, plan = supplier, plan[1:]

@@ -41,20 +41,24 @@ def fund_the_debits(desk: Desk) -> None:
         titles, coming = [one.name for one in accounts], sorted(lines.values())
         coming = [one for one in coming if one.at > desk.now]
         flows = [Flow(titles.index(x.account), int(x.amount), int(x.charge)) for x in coming]
-        for move in _plan(desk, [int(one.balance) for one in accounts], flows):
+        known = desk.cautions
+        fees = [int(FEE + known.get(one.id, 0)) for one in accounts]
+        for move in _plan(desk, [int(one.balance) for one in accounts], flows, fees):
             desk.wait(coming[move.before - 1].at if move.before else desk.now)
             if move.before and desk.now < coming[move.before - 1].at:
                 break  # Mail has come.
             source, target = accounts[move.source], accounts[move.target]
             transfer = TransferFunds(source=source.id, target=target.id, amount=Money(move.amount))
             desk.send(transfer, f"This is the best use of the cash in {source.name}.")
+            if known != desk.cautions:
+                break
         else:
             desk.wait()
 
 
-def _plan(desk: Desk, cash: list[int], flows: Sequence[Flow]) -> tuple[Move, ...]:
+def _plan(desk: Desk, cash: list[int], flows: Sequence[Flow], fees: list[int]) -> tuple[Move, ...]:
     if desk.rule == "plan":
-        return best_transfers(cash, flows, int(FEE))
+        return best_transfers(cash, flows, fees)
     chosen, left = set[int](), sum(cash) + sum(max(flow.amount, 0) for flow in flows)
     for place in sorted(range(len(flows)), key=lambda place: flows[place].amount):
         if left + flows[place].amount >= 0 or desk.rule != "largest first":
