@@ -14,7 +14,7 @@ from ..actions import Action
 from ..actions import vocabulary as acts
 from ..engines import Refusal, Wait, World
 from ..engines.requests import Command, Query
-from ..engines.shifts.cautions import cautions_on
+from ..engines.shifts.cautions import cautions_on, standing_cautions
 from ..engines.shifts.costs import cost_of_a_look, is_over, time_check, with_cost
 from ..engines.tools import facts_in, read_as_json
 from ..tasks import Task
@@ -119,11 +119,19 @@ class EpisodeState:
             step.error = as_text(str(refusal))[:1000]
 
     def _send(self, command: Command, step: StepInProgress) -> JsonValue:
-        """Sends a tool's command, or holds it until an earlier step has shown its cautions."""
+        """Sends a tool's command, or holds it until an earlier step has shown its cautions.
+
+        A held call gives all the others too, since on screen any review can be opened for free.
+        """
         commands, cautions = with_cost(self.world, command), cautions_on(self.world, command)
         if any(one.fact not in self.grader.seen for one in cautions):
-            step.seen.extend(one.fact for one in cautions)
-            return {"held": HELD, "cautions": [one.text for one in cautions]}
+            step.seen.extend(one.fact for one in standing_cautions(self.world))
+            others = (one for one in standing_cautions(self.world) if one not in cautions)
+            return {
+                "held": HELD,
+                "cautions": [one.text for one in cautions],
+                "on_other_commands": [one.text for one in others],
+            }
         receipt, *_ = [self.submit(one, step) for one in commands]
         return {"receipt": receipt}
 

@@ -21,10 +21,13 @@ def is_checked(world: World, command: Command) -> bool:
     return bool(world.shift) and isinstance(command, Checked)
 
 
+def standing_cautions(world: World) -> list[Caution]:
+    return [one for one in world.shift.cautions if one.stands(world.now)] if world.shift else []
+
+
 def cautions_on(world: World, command: Command) -> list[Caution]:
     """Returns what the checks now find. If the command would be refused, they may raise that."""
-    standing = [c for c in world.shift.cautions if c.stands(world.now)] if world.shift else []
-    if not (standing and isinstance(command, Checked)):
+    if not (isinstance(command, Checked) and (standing := standing_cautions(world))):
         return []
     subjects = _subjects(world.after(command), command)
     return [caution for caution in standing if caution.about in subjects]

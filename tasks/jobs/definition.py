@@ -57,7 +57,7 @@ class Job:
         def players() -> tuple[Callable[..., Desk], Appraisal]:
             @cache
             def play(rule: Rule = "plan", ignores: str | None = None) -> Desk:
-                return Desk(world, scene.notes, rule, ignores).run(self.policy)
+                return Desk(world, scene.notes, rule, ignores, self.level > 1).run(self.policy)
 
             return play, Appraisal(world, work.appraise, covers, lambda: play().outcome())
 
@@ -115,10 +115,10 @@ def _terms(world: World, shift: Shift) -> str:
         else "Time passes only when you wait."
     )
     return (
-        f"{hours * (shift.ends.date() == world.today)}{costs} Mail may arrive at any time. You are"
-        " scored on the dollars that you make over doing nothing, less what mistakes cost. To"
-        f" pass, make {PASS_MARK:.0%} of what a strong colleague would, with no mistake that costs"
-        " money."
+        f"{hours * (shift.ends.date() == world.today)}{costs} Mail may arrive at any time, and the"
+        " checks on a command may flag it. You are scored on the dollars that you make over doing"
+        f" nothing, less what mistakes cost. To pass, make {PASS_MARK:.0%} of what a strong"
+        " colleague would, with no mistake that costs money."
     )
 
 

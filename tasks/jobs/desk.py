@@ -1,9 +1,9 @@
 """The desk at which a job's policy works. It shows only what is looked at, and charges for it."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -61,7 +61,12 @@ class Desk:
     """A policy's only access to its world. It pays for the pages that the screen would need."""
 
     def __init__(
-        self, start: World, notes: Mapping[str, Note], rule: Rule, ignores: str | None
+        self,
+        start: World,
+        notes: Mapping[str, Note],
+        rule: Rule,
+        ignores: str | None,
+        surveys: bool,
     ) -> None:
         if not start.shift:
             raise ValueError("A job's world needs a shift.")
@@ -78,6 +83,7 @@ class Desk:
         self._here, self._not_before = place("office"), start.now
         self._counted, self._listed, self._opened = 0, dict[str, datetime](), set[str]()
         self._files: list[DocumentRow] = []
+        self._surveys = surveys
         self._cautions, self._heeded = set[Caution](), list[Caution]()
 
     @property
@@ -124,26 +130,49 @@ class Desk:
 
         It also backs out of a review that shows a new catch, which is then among the `cautions`.
         """
+        self._go_to(command, why)
+        if (by and self.now > by) or (unless_mail and self.has_mail):
+            return False
+        try:
+            if not (turn := self._reviewed(command, why)).backs_out:
+                self._timeline.apply(command)
+        except Refusal:
+            return False
+        self.turns.append(turn)
+        self._spend(
+            0 if turn.backs_out or isinstance(command, ClockCommand) else PAGES_TO_A_COMMAND
+        )
+        return not turn.backs_out
+
+    def survey(self, commands: Iterable[Command]) -> bool:
+        """Opens reviews only to see their cautions, and returns whether it found a new catch.
+
+        The rules of thumb never do, and nor does any policy at a level that has no cautions.
+        """
+        known, why = len(self._heeded), "See whether the checks flag this."
+        for command in commands if self.rule == "plan" and self._surveys else ():
+            self._go_to(command, why)
+            with suppress(Refusal):
+                self._world.after(command)
+                self.turns.append(replace(self._reviewed(command, why), backs_out=True))
+        return len(self._heeded) > known
+
+    def _go_to(self, command: Command, why: str) -> None:
         there = form_of(command, self._world, self._here).place
         if links := links_between(self._here, there, afresh=False):
             self._spend(len(links))
             self._here = there
             self.turns.append(Turn(engines.Wait(seconds=0), why, self._not_before, links))
-        if (by and self.now > by) or (unless_mail and self.has_mail):
-            return False
-        form, settled = form_of(command, self._world, there), self._settled()
-        try:
-            new = [one for one in cautions_on(self._world, command) if one not in self._cautions]
-            catches = [one for one in new if one.fact in self._notes]
-            if not (heeded := [one for one in catches if self.heeds(self._notes[one.fact].kind)]):
-                self._timeline.apply(command)
-        except Refusal:
-            return False
+
+    def _reviewed(self, command: Command, why: str) -> Turn:
+        """Reads a command's review. The turn backs out if that shows a new catch that it heeds."""
+        new = [one for one in cautions_on(self._world, command) if one not in self._cautions]
+        catches = (one for one in new if one.fact in self._notes)
+        heeded = [one for one in catches if self.heeds(self._notes[one.fact].kind)]
         self._cautions |= {*new}
         self._heeded += heeded
-        self.turns.append(Turn(command, why, settled, (), None, form, new, bool(heeded)))
-        self._spend(0 if heeded or isinstance(command, ClockCommand) else PAGES_TO_A_COMMAND)
-        return not heeded
+        form = form_of(command, self._world, self._here)
+        return Turn(command, why, self._settled(), (), None, form, new, bool(heeded))
 
     @property
     def cautions(self) -> dict[str, Any]:

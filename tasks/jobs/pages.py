@@ -67,7 +67,8 @@ def sight_of(query: Query[Any], found: Any, world: World) -> Sight:
     """Returns how the screen shows `found`, which is the query's result."""
     match query:
         case engines.ListMail():
-            return Sight(place("office"), "threads", _rows(found, name="name"))
+            search = [Gesture("mail.search", f"{query.search}\n")] * bool(query.search)
+            return Sight(place("office", "inbox", *search), "threads", _rows(found, name="name"))
         case engines.ReadMail():
             texts = {f"message.{n}.body": one.body for n, one in enumerate(found, 1)}
             return Sight(thread_place(query.thread), texts=texts)

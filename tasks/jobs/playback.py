@@ -8,7 +8,9 @@ from ... import engines
 from ...actions.vocabulary import Wait
 from ...engines import Money, Query, World
 from ...engines.requests import Command
+from ...engines.shifts.cautions import cautions_on, standing_cautions
 from ...engines.shifts.costs import cost_of_a_look, with_cost
+from ...engines.shifts.records import Caution
 from ..checks import Move
 from ..solving import Operator, money
 from .desk import Turn
@@ -19,14 +21,16 @@ FEW_ROWS = 3
 
 
 def through_tools(start: World, turns: Sequence[Turn]) -> list[Move]:
-    moves, world = list[Move](), start.copy()
+    moves, world, shown = list[Move](), start.copy(), set[Caution]()
     for turn in turns:
         if isinstance(request := turn.request, engines.Wait):
             continue  # It only went to a page.
         if early := max((turn.not_before - world.now).total_seconds(), 0):
             moves.append(Wait(action="wait", time=early))
             world.apply(engines.Wait(seconds=early))
-        moves += [request] * bool(turn.cautions)  # It is held, and gives them.
+        if isinstance(request, Command) and not shown.issuperset(cautions_on(world, request)):
+            moves.append(request)  # It is held, and gives every caution.
+            shown |= {*standing_cautions(world)}
         if turn.backs_out:
             continue
         moves.append(request)

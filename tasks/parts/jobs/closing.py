@@ -64,7 +64,7 @@ class _Closer:
         served = dict.fromkeys(names, Option(amount))
         return home, {home: Option(0, -amount * CREDIT // 100)} | served
 
-    def plan(self, effort: int = 800) -> dict[str, str]:
+    def plan(self) -> dict[str, str]:
         """Returns the new building of each cost that should move."""
         costs, loads = self.costs, {name: self.late.get(name, 0) for name in self.budgets}
         items = [self._item(row) for row in costs]
@@ -73,7 +73,7 @@ class _Closer:
         moves = best_moves(
             items, loads, lambda name, load: min(load, self.budgets[name]),
             most=self.desk.pages_left() // 3 - 2 * len(self.pages),
-            rounds=effort * len(costs), heat=15_000,
+            rounds=800 * len(costs), heat=15_000,
         )  # fmt: skip
         return {costs[n].id: to for n, to in moves.items()}
 
@@ -113,9 +113,13 @@ class _Closer:
 
 def close_the_books(desk: Desk) -> None:
     closer = _Closer(desk)
+    [any_cost, *_] = closer.pages[closer.open_page]
+    desk.survey(
+        CategorizeTransactions(transactions=[any_cost.id], category=one) for one in closer.budgets
+    )
     desk.sleep(closer.last_news)
     closer.take_mail()
     moves = closer.plan()
     while moves:
         if not closer.refile(moves):
-            moves = closer.plan(effort=200)
+            moves = closer.plan()

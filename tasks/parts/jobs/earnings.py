@@ -56,7 +56,13 @@ def answer_the_clients(desk: Desk) -> None:
         elif row.subject.startswith("Quiet") and desk.heeds("quiet_period"):
             [(note, _)] = desk.read(row)
             licences = {symbol: fee for symbol, fee in licences.items() if symbol not in note.value}
-    asked = {thread: one for thread, one in asked.items() if licences.keys() >= {*one.symbols}}
+    clients = sorted({row.name for row in rows.values()})
+    desk.survey(SendMail(to=name, subject="Your question") for name in clients)
+    asked = {
+        thread: one
+        for thread, one in asked.items()
+        if licences.keys() >= {*one.symbols} and rows[thread].name not in desk.cautions
+    }
     figures, chosen = dict[str, dict[str, Decimal | None]](), _choose(desk, asked, licences)
     while chosen:
         needed = dict.fromkeys(symbol for thread in chosen for symbol in asked[thread].symbols)

@@ -84,8 +84,8 @@ def hedge_each_day(desk: Desk) -> None:
 
 
 def _hedge(desk: Desk, book: Sequence[int], stocks: dict[str, Stock]) -> None:
-    """Trades the largest first, and plans the rest again whenever a review shows a surcharge."""
-    close, known = datetime.combine(desk.now.date(), CLOSE), None
+    """Plans until no review shows a new surcharge, and then trades the largest first."""
+    close, known, checked = datetime.combine(desk.now.date(), CLOSE), None, set[str]()
     while known != desk.cautions:
         known = desk.cautions
         priced = {s: one._replace(cost=one.cost + known.get(s, ZERO)) for s, one in stocks.items()}
@@ -93,6 +93,9 @@ def _hedge(desk: Desk, book: Sequence[int], stocks: dict[str, Stock]) -> None:
             hedge = best_hedge(book, priced)
         else:
             hedge = _factor_by_factor(book, priced, by_size=desk.rule == "largest first")
+        unchecked, checked = sorted(hedge.keys() - checked), checked | {*hedge}
+        if desk.survey(PlaceOrder(symbol=one, side="buy", quantity=1) for one in unchecked):
+            continue
         for symbol, shares in sorted(hedge.items(), key=lambda trade: -abs(trade[1])):
             side, stock = "buy" if shares > 0 else "sell", stocks[symbol]
             order = PlaceOrder(symbol=symbol, side=side, quantity=abs(shares))

@@ -1,6 +1,6 @@
 """The reference policy of the household's year, which plans again at each notice."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import accumulate
@@ -13,6 +13,7 @@ from ....engines import (
     MakePayment,
     Money,
     Month,
+    dollars,
 )
 from ....engines.household.bills import BillRow
 from ....engines.household.simulation.days import MONTHS_APART
@@ -90,6 +91,23 @@ def run_the_year(desk: Desk) -> None:
     }
     bonuses = {r["plan"].split()[0]: money(r["bonus"]) for r in rows if r["bonus"]}
     months, extras = Month.of(desk.now).through(Month.of(desk.ends))[:-1], dict[Month, Money]()
+    checked: set[str] = set()
+
+    def payment(name: str, amount: Money) -> MakePayment:
+        return MakePayment(debt=debts[name].id, source="checking", amount=amount)
+
+    def choose(room: dict[Month, Money]) -> list[Plan]:
+        """Chooses among the plans that are left, until no review shows a new fee."""
+        lapsed = {one.store for one in plans.values() if one.due not in room}
+        open_bonuses = {store: bonus for store, bonus in bonuses.items() if store not in lapsed}
+        fees, live = desk.cautions, (one for one in plans.values() if one.due in room)
+        priced = [replace(one, charge=one.charge - fees.get(one.name, ZERO)) for one in live]
+        best = _choose(desk, priced, open_bonuses, room)
+        unchecked = [one.name for one in best if one.name not in checked]
+        checked.update(unchecked)
+        is_flagged = desk.survey(payment(name, dollars(1)) for name in unchecked)
+        return choose(room) if is_flagged else best
+
     chosen: list[Plan] | None = None
     for place, month in enumerate(months):
         for note, _ in desk.news(lambda row: row.subject.startswith("Notice")):
@@ -105,17 +123,14 @@ def run_the_year(desk: Desk) -> None:
                     extras[note.value[0]] = extras.get(note.value[0], ZERO) + note.value[1]
         while True:
             if chosen is None:
-                room = _room(desk, months[place:], pay, bills, extras)
-                chosen = _choose_again(desk, plans.values(), bonuses, room)
+                chosen = choose(_room(desk, months[place:], pay, bills, extras))
             if not (plan := next((one for one in chosen if one.due == month), None)):
                 break
             chosen.remove(plan)
-            payment = MakePayment(debt=debts[plan.name].id, source="checking", amount=plan.owed)
-            known = desk.cautions
-            if desk.send(payment, f"{plan.name} is worth paying off, and is due this month."):
+            known, why = desk.cautions, f"{plan.name} is worth paying off, and is due this month."
+            if desk.send(payment(plan.name, plan.owed), why):
                 del plans[plan.name]
             elif known != desk.cautions:
-                plans[plan.name] = replace(plan, charge=plan.charge - desk.cautions[plan.name])
                 chosen = None
         desk.send(CloseMonth(), "There is nothing more to do this month.")
 
@@ -133,11 +148,3 @@ def _room(
     ]
     balance = next(one.balance for one in accounts if one.id == "checking")
     return dict(zip(months, list(accumulate(flows, initial=balance))[1:], strict=True))
-
-
-def _choose_again(
-    desk: Desk, unpaid: Collection[Plan], bonuses: dict[str, Money], room: dict[Month, Money]
-) -> list[Plan]:
-    lapsed = {one.store for one in unpaid if one.due not in room}
-    open_bonuses = {store: bonus for store, bonus in bonuses.items() if store not in lapsed}
-    return _choose(desk, [one for one in unpaid if one.due in room], open_bonuses, room)

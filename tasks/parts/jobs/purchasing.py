@@ -4,13 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ....engines import ForwardMail, Money
-from ....engines.office.mailbox import ThreadRow
+from ....engines import ForwardMail, ListMail, Money
+from ....engines.office.mailbox import MessageRow, ThreadRow
 from ...jobs import Desk
 from ...solving import money
 from .search import Option, best_moves
 
 GUIDE, PRICES = "Buying guide", "Price list"
+FEW = 3
+"""So few requisitions that they are read only as they are forwarded."""
 Prices = dict[str, dict[str, Money]]
 """Each supplier's price, by good."""
 
@@ -33,8 +35,9 @@ class _Line:
     good: str
     quantity: int
     urgent: bool
+    is_tied: bool = False
+    """Whether its sender will have only the usual supplier."""
     sent_to: str = ""
-    """Its supplier, once that is settled."""
 
 
 class _Buyer:
@@ -72,15 +75,23 @@ class _Buyer:
                         self.terms[note.about] = self.terms[note.about]._replace(target=note.value)
         return bool(rows)
 
+    def open(self, line: _Line) -> MessageRow:
+        """Reads a requisition, which may turn out to be tied."""
+        [first, *_] = self.desk.messages(line.row)
+        if self.desk.meaning(first).kind == "matching" and self.desk.heeds("matching"):
+            line.is_tied = True
+        return first
+
     def _options(self, line: _Line) -> tuple[str, dict[str, Option]]:
         home = line.sent_to or cheapest(self.prices, line.good)
         return home, {
             name: Option(int(price * line.quantity), -int(price * line.quantity))
             for name, price in self.prices[line.good].items()
-            if name == home or not (line.sent_to or (line.urgent and not self.terms[name].next_day))
+            if name == home
+            or not (line.sent_to or line.is_tied or (line.urgent and not self.terms[name].next_day))
         }
 
-    def plan(self, effort: int = 320) -> list[tuple[_Line, str]]:
+    def plan(self) -> list[tuple[_Line, str]]:
         lines, desk = list(self.lines.values()), self.desk
         items = [self._options(line) for line in lines]
         if desk.rule != "plan":  # Each goes where the rebate is greatest.
@@ -100,7 +111,7 @@ class _Buyer:
                 if to != self._options(line)[0]
             ]
 
-        moves, _ = best_steering(items, self.terms, desk.pages_left() // 4 - 1, effort)
+        moves, _ = best_steering(items, self.terms, desk.pages_left() // 4 - 1, 320)
         return [(lines[n], to) for n, to in sorted(moves.items(), key=lambda move: move[1])]
 
 
@@ -150,18 +161,25 @@ def best_steering(
 
 
 def steer_the_orders(desk: Desk) -> None:
-    buyer, plan = _Buyer(desk), list[tuple[_Line, str]]()
-    desk.sleep(desk.time_in("changes"))
+    buyer = _Buyer(desk)
+    last_change = desk.time_in("changes")
+    buyer.take_mail()
+    if desk.rule == "plan" and len(buyer.lines) > FEW:
+        found = desk.look(ListMail(search="Supply"), "Some may name their supplier.")
+        for row in (row for row in found if row.id in buyer.lines):
+            buyer.open(buyer.lines[row.id])
+    desk.sleep(last_change)
+    buyer.take_mail()
+    plan = buyer.plan()
     while True:
         plan = buyer.plan() if buyer.take_mail() else plan
         if not plan:
             desk.wait()
             continue
         line, supplier = plan[0]
-        [first, *_] = desk.messages(line.row)
-        if desk.meaning(first).kind == "matching" and desk.heeds("matching"):
-            line.sent_to = cheapest(buyer.prices, line.good)
-            plan = buyer.plan(effort=110)
+        first = buyer.open(line)
+        if line.is_tied:
+            plan = buyer.plan()
             continue
         order = ForwardMail(message=first.id, to=f"{supplier} Supply")
         if desk.send(order, f"This one helps to reach {supplier}'s target.", unless_mail=True):

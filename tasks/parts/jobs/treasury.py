@@ -29,6 +29,7 @@ def fund_the_debits(desk: Desk) -> None:
         )
         for row in desk.table(SHEET)
     }  # fmt: skip
+    is_surveyed = False
     while True:
         for note, _ in desk.news(lambda row: row.subject.startswith("Change")):
             for ref, (kind, change) in note.value.items():
@@ -41,7 +42,12 @@ def fund_the_debits(desk: Desk) -> None:
         titles, coming = [one.name for one in accounts], sorted(lines.values())
         coming = [one for one in coming if one.at > desk.now]
         flows = [Flow(titles.index(x.account), int(x.amount), int(x.charge)) for x in coming]
-        known = desk.cautions
+        if not is_surveyed:
+            pairs = zip(accounts, [*accounts[1:], accounts[0]], strict=True)
+            desk.survey(
+                TransferFunds(source=a.id, target=b.id, amount=dollars(1)) for a, b in pairs
+            )
+        known, is_surveyed = desk.cautions, True
         fees = [int(FEE + known.get(one.id, 0)) for one in accounts]
         for move in _plan(desk, [int(one.balance) for one in accounts], flows, fees):
             desk.wait(coming[move.before - 1].at if move.before else desk.now)
