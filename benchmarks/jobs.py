@@ -1,4 +1,4 @@
-"""A job's step 500 against its step 5, and the time that each reference takes.
+"""A job's step 500 against its step 5, and the time that each job takes to draw.
 
 python benchmarks/jobs.py [--level 5]
 
@@ -8,7 +8,9 @@ An old episode and a young one take the same round in turns: two pages and a pay
 import argparse
 import asyncio
 import time
+from functools import partial
 from statistics import median
+from timeit import timeit
 
 from tellerbox.sandbox import AsyncEpisode, AsyncSandbox
 from tellerbox.tasks.registry import select
@@ -44,21 +46,17 @@ async def length(sandbox: AsyncSandbox) -> None:
     print(f"({late / len(ROUND) * 1000:.0f} ms against {early / len(ROUND) * 1000:.0f} ms)")
 
 
-def references(level: int) -> None:
+def draws(level: int) -> None:
     for template in select([f"job/*@{level}"]):
-        spent = list[tuple[float, float]]()
-        for seed in range(3):
-            began = time.process_time()
-            _, task = template.build(seed)
-            built = time.process_time()
-            task.reference()
-            spent.append((built - began, time.process_time() - built))
-        build, reference = map(median, zip(*spent, strict=True))
-        print(f"{template.id}: set-up {build * 1000:.0f} ms, reference {reference * 1000:.0f} ms")
+        spent = [
+            timeit(partial(template.build, seed), timer=time.process_time, number=1)
+            for seed in range(5)
+        ]
+        print(f"{template.id}: median {median(spent):.2f} s, longest {max(spent):.2f} s")
 
 
 async def main(level: int) -> None:
-    references(level)
+    draws(level)
     async with AsyncSandbox() as sandbox:
         await length(sandbox)
 

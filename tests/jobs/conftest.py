@@ -12,10 +12,12 @@ def job():
 
 
 @pytest.fixture(scope="session")
-def planted(job):
-    """Returns the first task of a job that has a kind of catch."""
+def seed_with(job):
+    """Returns the first seed on which a job has a kind of catch."""
+    return lambda name, kind: next(n for n in range(60) if kind in job(name, n).task.planted)
 
-    def find(name, kind):
-        return next(case for seed in range(60) if kind in (case := job(name, seed)).task.planted)
 
-    return find
+@pytest.fixture(scope="session")
+def planted(job, seed_with):
+    """Returns that seed's task."""
+    return lambda name, kind: job(name, seed_with(name, kind))

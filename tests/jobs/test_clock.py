@@ -84,7 +84,7 @@ def test_a_reply_moves_no_thread_among_those_of_one_minute(job):
 
 def test_an_attachment_is_not_on_file_before_its_mail(job):
     world = job(DESK).world.copy()
-    scene = Scene(world, engines.Rng("late"), 1, relaxed=False, without=None)
+    scene = Scene(world, engines.Rng("late"), 1, without=None)
     late = file(world, Document("", "invoice", "Late.pdf", "Someone", world.today))
     scene.mail(scene.colleague("Vendor"), "Late", "Here.", Note("late"), scene.at(10), [late])
     assert world.ask(engines.ListDocuments(search="late.pdf")) == []

@@ -10,6 +10,7 @@ from tellerbox.rollouts.audit.jobs import Trials, faults_over_seeds, job_faults
 from tellerbox.rollouts.audit.offline import GIVE_UP, SUCCESS, OfflineTask
 from tellerbox.sandbox.task_choice import choose_task
 from tellerbox.tasks.jobs.firm import names
+from tellerbox.tasks.redraw import IllPosed
 from tellerbox.tasks.registry import UnknownTask, find_template, select
 
 NAMES = [template.id.removeprefix("job/").removesuffix("@1") for template in select(["job/*@1"])]
@@ -56,11 +57,28 @@ def test_the_audit_fails_a_job_that_a_rule_of_thumb_does_or_whose_catch_is_free(
     template = find_template("job/collections@5")
     sound = Trials({"largest first": 0.4}, dict.fromkeys(template.write.catches, 0.1))
     assert list(faults_over_seeds(template, [sound] * 10)) == []
-    lax = Trials({"largest first": 0.6}, {**sound.ignoring, "paid": 0})
+    lax = Trials({"largest first": 0.6}, {k: 0.1 for k in sound.ignoring if k != "paid"})
     assert list(faults_over_seeds(template, [lax] * 10)) == [
         'The rule of thumb "largest first" scores 0.60 on average.',
-        "Ignoring paid loses on 0 of the 10 seeds that have it.",
+        "No seed has the catch paid. Is it one that costs nothing to ignore?",
     ]
+
+
+def test_a_draw_is_refused_if_ignoring_one_of_its_catches_loses_nothing():
+    template = find_template("job/collections@1")
+
+    def stage(scene):
+        scene.plants("idle", 100)
+        return template.write.stage(scene)
+
+    def heeding(desk):
+        desk.heeds("idle")
+        template.write.policy(desk)
+
+    for policy, why in ((template.write.policy, "never meets idle"), (heeding, "loses nothing")):
+        world = engines.generate(0, template.profile)
+        with pytest.raises(IllPosed, match=why):
+            replace(template.write, stage=stage, policy=policy)(world, engines.Rng("idle", 1))
 
 
 def test_the_audit_fails_a_policy_that_sees_a_catch_where_there_is_none():
