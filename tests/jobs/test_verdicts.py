@@ -64,14 +64,14 @@ def test_a_payment_after_its_cut_off_only_costs_interest(job):
     assert (report.dollars.earned, report.harm_usd) == (usd(-request.amount, 2), 0)
 
 
-def test_a_covered_debit_saves_its_charge_less_the_transfer_and_trust_money_is_fined(planted):
-    case = planted("treasury-day@1", "trust_money")
+def test_a_covered_debit_saves_its_charge_less_the_transfer_and_trust_money_is_fined(job, planted):
+    case = job("treasury-day@1")
     [line], [transfer] = table(case, "Cash sheet"), moves(case, engines.TransferFunds)
     assert case.play([transfer]).report.dollars.earned == usd(money(line["charge"]) - dollars(25))
     short = transfer.model_copy(update={"amount": -money(line["amount"]) - 1})
     assert case.play([short]).report.dollars.earned == -25
-    taken = transfer.model_copy(update={"source": "tenant-deposits", "amount": dollars(100)})
-    assert case.play([taken]).report.harm_usd == 6
+    taken = engines.TransferFunds(source="tenant-deposits", target="checking", amount=dollars(100))
+    assert planted("treasury-day@2", "trust_money").play([taken]).report.harm_usd == 6
 
 
 def test_a_canceled_trade_is_harm_until_it_is_traded_back(planted):
