@@ -75,7 +75,7 @@ class _Builder:
         texts = f"Please {what}, by {due:%H:%M} today.", f"By {due:%H:%M} today: {what}. Thanks."
         sender = stranger(client, rng) if catch == "impostor" else client
         self.scene.mail(sender, one.name, texts, Note("order", symbol, wanted), sent)
-        if scene.level > 1 and not plain and scene.plants("levy", 30):
+        if scene.level > 1 and not (plain or big) and scene.plants("levy", 25):
             one.levy = Decimal(rng.choice(_LEVIES))
             texts = (
                 f"{symbol} is thinly traded today. The broker bills us {one.levy}% of each trade.",
