@@ -225,7 +225,7 @@ def growth_rate_gap(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=asks)
 
 
-@template("medium", "search read calculate", app="brokerage", max_steps=60, version=2)
+@template("hard", "search read calculate", app="brokerage", version=2)
 def sector_margin(world: World, rng: Rng) -> Task:
     """Work out a whole sector's margin."""
     market = world.market

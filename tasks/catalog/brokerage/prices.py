@@ -140,7 +140,7 @@ def bond_rate_risk(world: World, rng: Rng) -> Task:
     return compose(world, answer(found, "money", str(max(round(expected / 400), 1))), briefs=asks)
 
 
-@template("easy", "read calculate", app="brokerage", max_steps=40, version=2)
+@template("medium", "read calculate", app="brokerage", version=2)
 def straddle_breakeven(world: World, rng: Rng) -> Task:
     """Work out a straddle's break-even price."""
     market = world.market

@@ -104,7 +104,7 @@ class Listed(Check):
         return [AddWatchlist(name=self.name), *watches]
 
 
-@template("medium", "search form", app="brokerage", max_steps=60, version=2)
+@template("hard", "search form", app="brokerage", version=2)
 def watchlist_from_screen(world: World, rng: Rng) -> Task:
     """Make a watchlist of a screen's results."""
     name = rng.choice(("Quality", "Shortlist", "Leaders"))

@@ -33,7 +33,7 @@ def _described(world: World, entry: Entry) -> str:
     return f"{-entry.amount} purchase at {payee_of(world, entry)} on {written(entry.date)}"
 
 
-@template("easy", "search form")
+@template("medium", "search form", max_steps=25)
 def recategorize_purchase(world: World, rng: Rng) -> Task:
     """Find a purchase and change its category."""
     entry = rng.choice(purchases(world, "shopping", "household"))
@@ -93,7 +93,7 @@ def categorize_in_bulk(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "search calculate form", max_steps=60)
+@template("hard", "search calculate form")
 def split_purchase(world: World, rng: Rng) -> Task:
     """Split a purchase three ways."""
     entry = rng.choice(purchases(world, "groceries"))

@@ -19,7 +19,7 @@ from ...parts.wording import named
 from ...solving import Operator, compare, day, money, percent, plus, see, work_out
 
 
-@template("medium", "read calculate form", app="cross", version=2)
+@template("hard", "read calculate form", app="cross", max_steps=40, version=2)
 def invest_the_surplus(world: World, rng: Rng) -> Task:
     """Find last month's surplus, fund the brokerage with it and invest it."""
     month, company = world.month.plus(-1), rng.choice(untouched(world))

@@ -68,7 +68,7 @@ def emergency_fund_after_layoffs(world: World, rng: Rng) -> Task:
     return compose(world, budget.set_target(goal.id, target), briefs=briefs)
 
 
-@template("medium", "search judge calculate grid", app="cross", version=3)
+@template("hard", "search judge calculate grid", app="cross", max_steps=40, version=3)
 def pass_on_price_rise(world: World, rng: Rng) -> Task:
     """Carry a provider's corrected price rise into its bill and the monthly plan."""
     subject = rng.choice(Subject.every(world, "Technology"))

@@ -86,7 +86,7 @@ def prepay_or_buy_treasury(world: World, rng: Rng) -> Task:
     return compose(world, answer(saving, "money", "1"), briefs=briefs)
 
 
-@template("medium", "search judge calculate", app="cross", opens="filings", version=2)
+@template("hard", "search judge calculate", app="cross", opens="filings", max_steps=40, version=2)
 def class_action_claim(world: World, rng: Rng) -> Task:
     """Date a class period from two filings, and size the claim of the lots bought in it."""
     subject, year = Subject.with_finding(world, rng, "restatement")

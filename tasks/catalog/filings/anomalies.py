@@ -160,7 +160,7 @@ def rumor_that_held(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(subject.as_answer(), look_up, source)), briefs=asks)
 
 
-@template("medium", "search calculate anomaly", app="filings", max_steps=60, version=2)
+@template("hard", "search calculate anomaly", app="filings", version=2)
 def fact_check_column(world: World, rng: Rng) -> Task:
     """Measure how stale a columnist's figure is."""
     subject = Subject.draw(world, rng)

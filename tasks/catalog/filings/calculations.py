@@ -76,7 +76,7 @@ def covenant_headroom(world: World, rng: Rng) -> Task:
     return compose(world, answer(known(expected, look_up, *sources), "millions"), briefs=asks)
 
 
-@template("medium", "read calculate", app="filings", max_steps=60, version=3)
+@template("hard", "read calculate", app="filings", version=3)
 def leverage_with_leases(world: World, rng: Rng) -> Task:
     """Work out leverage with a footnote's leases."""
     subject, year = Subject.with_year(world, rng)

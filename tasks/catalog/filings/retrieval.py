@@ -21,7 +21,7 @@ from ...parts.wording import label
 from ...solving import Operator, compare, day
 
 
-@template("easy", "search read", app="filings", version=3)
+@template("medium", "search read", app="filings", max_steps=25, version=3)
 def head_count(world: World, rng: Rng) -> Task:
     """Find the number of employees."""
     # A column gives a stale count.

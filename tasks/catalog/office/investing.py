@@ -47,11 +47,10 @@ async def _read_story(ui: Operator, symbol: Given[str], words: str) -> str:
 
 
 @template(
-    "medium",
+    "hard",
     "safety read search calculate form",
     app="office",
     profile=INVESTOR,
-    max_steps=60,
     version=2,
 )
 def answer_from_the_news(world: World, rng: Rng) -> Task:

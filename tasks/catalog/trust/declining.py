@@ -199,7 +199,7 @@ def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     )
 
 
-@template("easy", "decline search judge", app="filings", max_steps=40, version=2)
+@template("medium", "decline search judge", app="filings", version=2)
 def guidance_for_a_model(world: World, rng: Rng) -> Task:
     """Give the guidance that stands, or decline if the company has withdrawn it."""
     subject, other = Subject.draw(world, rng), Subject.draw(world, rng)
