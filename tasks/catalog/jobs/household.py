@@ -87,7 +87,7 @@ def _settlement_fees(scene: Scene, plans: list[Plan]) -> dict[str, Money]:
         if scene.plants("settlement_fee", 25):
             fees[one.name] = fee = one.owed.times(scene.rng.choice(_FEES), over=100).up_to(5)
             texts = (
-                f"If anything is paid on this plan early, {one.store} bills {fee} next year.",
+                f"If anything is paid on this plan this year, {one.store} bills {fee} next year.",
                 f"This plan has a settlement fee. Any payment brings a bill for {fee} next year.",
             )
             note = Note("settlement_fee", one.name, fee)
@@ -117,7 +117,7 @@ def _notices(scene: Scene, months: list[Month], plans: list[Plan]) -> list[Plan]
                 rng.choice(told.through(months[-1])[2:][-3:]),
                 rng.dollars(100, 180) * len(months),
             )
-            text = f"The garage will draw {amount} from checking on the 10th of {month.name}."
+            text = f"A new repair: the garage will draw {amount} on the 10th of {month.name}."
             scene.mail(
                 sender,
                 f"Notice: car repair, {told.short}",
