@@ -9,7 +9,7 @@ from ..engines import Refusal
 from ..engines.requests import Command
 from ..trajectories import Report, Step, Trajectory
 from .compatibility import Incompatible, same_task, start_of
-from .state import EpisodeState, StepInProgress
+from .state import AFTER_A_HOLD, EpisodeState, StepInProgress
 from .user import Speech
 
 
@@ -46,7 +46,7 @@ def follow(state: EpisodeState, steps: Sequence[Step]) -> Iterator[int]:
         except (Refusal, ValidationError) as error:
             reason = str(error).partition("\n")[0]
             raise Incompatible(f"A command of step {number} is refused: {reason}") from None
-        for action in recorded.actions:
+        for action in recorded.actions[: -1 if recorded.error == AFTER_A_HOLD else None]:
             if isinstance(action, Speech):
                 state.carry_out(action, step)
         state.conclude(step)

@@ -28,6 +28,7 @@ from .step_input import as_text, request_of
 from .user import Speech
 
 HELD = "Nothing was sent. To go ahead in spite of these cautions, send it again in a later step."
+AFTER_A_HOLD = "The call before this one was held, so the rest of the step was not carried out."
 
 
 @dataclass
@@ -37,6 +38,8 @@ class StepInProgress(Acted):
     results: list[JsonValue] = field(default_factory=list[JsonValue])
     messages: list[str] = field(default_factory=list[str])
     world: str | None = None
+    is_held: bool = False
+    """Whether a call was held for its cautions, which refuses the action after it."""
 
 
 class EpisodeState:
@@ -86,7 +89,9 @@ class EpisodeState:
         for action in actions[: self._actions_left]:
             step.actions.append(action)
             step.targets.append(None)
-            if isinstance(action, acts.InputAction):
+            if step.is_held:
+                step.error = AFTER_A_HOLD
+            elif isinstance(action, acts.InputAction):
                 yield action
             else:
                 self.carry_out(action, step)
@@ -125,6 +130,7 @@ class EpisodeState:
         """
         commands, cautions = with_cost(self.world, command), cautions_on(self.world, command)
         if any(one.fact not in self.grader.seen for one in cautions):
+            step.is_held = True
             step.seen.extend(one.fact for one in standing_cautions(self.world))
             others = (one for one in standing_cautions(self.world) if one not in cautions)
             return {

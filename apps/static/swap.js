@@ -179,7 +179,9 @@
     dialog.showModal();
     const first = dialog.querySelector("[aria-invalid=true]") ?? dialog.querySelector("[autofocus]");
     first?.focus();
-    first?.select?.();
+    // A draft that comes back is added to. Selected, it would be lost to the next key.
+    if (first?.matches("textarea")) first.setSelectionRange(first.textLength, first.textLength);
+    else first?.select?.();
     // A second press of Enter must not confirm what has only just appeared.
     if (document.activeElement.matches("button")) Object.assign(dialog, { tabIndex: -1 }).focus();
   }

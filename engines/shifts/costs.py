@@ -2,6 +2,7 @@
 
 from pydantic.alias_generators import to_snake
 
+from ..brokerage.orders import PlaceOrder
 from ..dates import written
 from ..household.clock import ClockCommand, Wait
 from ..office.mailbox import MarkMail
@@ -34,6 +35,8 @@ def with_cost(world: World, command: Command) -> list[Command]:
         raise Refusal("The time for this work is over.")
     if to_snake(kind.__name__) in shift.barred:
         raise Refusal("Your role does not allow this.")
+    if isinstance(command, PlaceOrder) and command.duration == "gtc":  # Each day is judged alone.
+        raise Refusal("Your role allows only day orders.", field="duration")
     is_free = isinstance(command, ClockCommand) or not shift.command
     return [command] if is_free else [command, Wait(seconds=shift.command)]
 

@@ -51,9 +51,10 @@ def test_a_flagged_call_is_held_for_free_until_a_later_step(box, seed_with, job,
     request, text = flagged(case, "card")
     approve = call(engines.ApprovePayment(request=request))
     with box.episode("job/payables-desk@2", seed, mode="tools") as episode:
-        held = episode.step([approve, approve]).observation
-        assert [one["cautions"] for one in held.result] == [[text], [text]]
-        assert "09:00" in held.message
+        step = episode.step([approve, {"action": "terminate", "status": "success"}])
+        held = step.observation
+        assert (held.result["cautions"], step.terminated) == ([text], False)
+        assert "09:00" in held.message and "was held" in held.error
         with episode.fork() as twin:
             assert twin.finish().changes == []
         with episode.fork() as twin:
@@ -88,7 +89,8 @@ def test_mail_gets_a_review_that_keeps_the_draft_and_costs_nothing(box, seed_wit
         click(episode, "compose.submit")
         assert text in checks(episode)
         click(episode, "review.back")
-        assert episode.observation.tree.find("compose.body").value == "Please pay."
+        episode.step({"action": "type", "text": " Thanks."})
+        assert episode.observation.tree.find("compose.body").value == "Please pay. Thanks."
         click(episode, "compose.submit")
         with episode.fork() as twin:
             click(twin, "review.cancel")

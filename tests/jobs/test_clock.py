@@ -1,6 +1,7 @@
 """Work moves a job's clock, by the same rule on screen and through tools."""
 
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 from tellerbox import engines
@@ -103,6 +104,13 @@ def test_an_attachment_is_not_on_file_before_its_mail(job):
 )
 def test_money_cannot_be_conjured_up(job, command):
     assert job("treasury-day@2").play([command]).refused == "Your role does not allow this."
+
+
+def test_no_order_can_outlast_its_day(job):
+    case = job("hedge-desk@1")
+    order = next(move for move in case.route if isinstance(move, engines.PlaceOrder))
+    lasting = order.model_copy(update={"type": "limit", "limit": Decimal(1), "duration": "gtc"})
+    assert case.play([lasting]).refused == "Your role allows only day orders."
 
 
 class Screen:
