@@ -111,8 +111,8 @@ def month_end_close(scene: Scene) -> Work:
         elif catch == "billed":
             closed.add(building)
             text = (
-                f"{title}'s owner was billed early. A cost that is moved there now is not paid,"
-                f" and costs a credit of {CREDIT}%."
+                f"{title}'s owner was billed early. A cost that was not there this morning is not"
+                f" paid, and costs a credit of {CREDIT}%."
             )
             scene.caution(f"category:{building}", text, Note(catch, building))
         elif catch:
