@@ -63,7 +63,7 @@ class Job:
 
         play, appraisal = players()
         if self.level <= LISTED_LEVELS and not self.without:
-            _require_that_catches_bite(play, appraisal, scene.planted)
+            _require_a_fair_test(play, appraisal, scene.planted)
         if self.relaxed:
             world.shift = replace(scene.shift, page=0, command=0)
             play, appraisal = players()
@@ -88,11 +88,12 @@ class JobTask(Task):
     planted: Collection[str]
 
 
-def _require_that_catches_bite(
+def _require_a_fair_test(
     play: Callable[..., Desk], appraisal: Appraisal, planted: Collection[str]
 ) -> None:
-    """Has a job drawn again if it pays nothing, or a catch lies only where it makes no odds."""
+    """Has a job drawn again if its reference would not pass, or a catch is free to ignore."""
     require(worth(appraisal.reference) > 0, "Its reference earns nothing.")
+    require(not any(one.harm for one in appraisal.reference.values()), "Its reference does harm.")
     kinds = sorted(planted)
     for kind in kinds:
         require(kind in play().met, f"Its policy never meets {kind}.")

@@ -81,6 +81,11 @@ def test_a_draw_is_refused_if_ignoring_one_of_its_catches_loses_nothing():
             replace(template.write, stage=stage, policy=policy)(world, engines.Rng("idle", 1))
 
 
+def test_a_draw_is_refused_if_a_bill_comes_too_late_for_the_reference(job):
+    case = job("household-year@4", 1044)
+    assert case.play(case.route).report.success
+
+
 def test_the_audit_fails_a_policy_that_sees_a_catch_where_there_is_none():
     template = find_template("job/collections@1")
 
