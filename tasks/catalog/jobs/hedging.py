@@ -140,7 +140,7 @@ def hedge_desk(scene: Scene) -> Work:
             "A book may be revised, or a stock restricted, by mail until"
             f" {datetime.combine(days[0], OPEN) + LAST_WORD:%H:%M}."
             if len(stocks) > 8
-            else "None comes after the market opens.",
+            else f"None comes after {OPEN:%H:%M}.",
         ),
     )
 
