@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from dataclasses import dataclass
+from datetime import date
 
 from cachetools import LRUCache, cached
 from pydantic import Field
@@ -29,6 +30,7 @@ _SCHEMA = """
         accession, filed, latest
     FROM filed;
 """
+_SUPPOSED = "INSERT INTO filed SELECT DISTINCT ?, line, ?, ?, ?, '10-Q', '', ?, 1 FROM filed"
 # Nothing random, and nothing that reads the clock or builds text without bound.
 _FUNCTIONS = frozenset({
     "abs", "avg", "coalesce", "count", "dense_rank", "exp", "first_value", "group_concat", "ifnull",
@@ -60,7 +62,7 @@ class Rows:
 
 class _Database:
     def __init__(self, world: World) -> None:
-        self._lock, self._read = threading.Lock(), dict[str, None]()
+        self._lock, self._read = threading.RLock(), dict[str, None]()
         self._values: list[tuple[str, float]] = []
         # A statement kept from an earlier query would carry over its count of instructions.
         self._sql = sql = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
@@ -88,6 +90,8 @@ class _Database:
 
     def _note(self, rowid: int) -> float:
         """Returns a value and notes its fact as read. A query has no other way to a value."""
+        if rowid > len(self._values):  # A supposed row.
+            return 1.0
         id, value = self._values[rowid - 1]
         self._read[id] = None
         return value
@@ -104,6 +108,24 @@ class _Database:
             read = [Noted(id) for id in self._read] if len(self._read) <= MOST_NOTED else []
         rows = [[_plain(cell) for cell in row] for row in found[:MOST_ROWS]]
         return Rows(columns, rows, len(found) > MOST_ROWS, read)
+
+    def supposing(self, statement: str, report: tuple[Cell, ...]) -> Rows:
+        """Runs a query as if one more 10-Q had been filed, which gave every line."""
+        with self._lock:
+            self._unguarded("PRAGMA query_only=OFF")
+            try:
+                self._unguarded(_SUPPOSED, report)
+                return self.run(statement)
+            finally:
+                self._unguarded("ROLLBACK")
+                self._unguarded("PRAGMA query_only=ON")
+
+    def _unguarded(self, statement: str, values: tuple[Cell, ...] = ()) -> None:
+        self._sql.set_authorizer(None)
+        try:
+            self._sql.execute(statement, values).close()
+        finally:
+            self._sql.set_authorizer(_authorize)
 
 
 def _plain(cell: Cell | bytes) -> Cell:
@@ -139,3 +161,21 @@ class QueryFacts(Query[Rows]):
                 "not authorized": "Only SELECT is allowed.",
             }
             raise Refusal(reasons.get(str(error), f"SQLite says: {error}."), field="sql") from None
+
+    def would_show(self, world: World, symbol: str, year: int, quarter: int, end: date) -> bool:
+        """Whether its result would tell of a quarter's 10-Q, had that been filed.
+
+        It must change with that report, and otherwise than with another company's or a far older
+        one, so that a count of everything tells nothing.
+        """
+        when, long_ago = (str(end), str(world.today)), ("1990-03-31", "1990-04-30")
+        reports = (symbol, year, quarter, *when), ("", year, quarter, *when)
+        database = _database(world)
+        try:
+            wanted, *others = (
+                database.supposing(self.sql, report).rows
+                for report in (*reports, (symbol, 1990, quarter, *long_ago))
+            )
+            return wanted not in (database.run(self.sql).rows, *others)
+        except (sqlite3.Error, ValueError):
+            return False

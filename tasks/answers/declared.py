@@ -27,7 +27,7 @@ _MARKER = re.compile(
     re.I | re.M,
 )
 _LABEL = re.compile(r"(?:[^\d:=?!\n]|\b(?:fy|q)?(?:20\d\d|(?<=[yq])\d\d?)\b){1,70}[:=]\s*", re.I)
-FOREIGN = (
+_FOREIGN = (
     r"[\u00a2-\u00a5\u20a0-\u20c0]|\b(?:[acr]|au|ca|hk|mx|nz|sg?)\$"
     r"|(?<![a-z])(?:eur|gbp|jpy|cad|aud|nzd|chf|cny|rmb|inr|mxn|hkd|euros?|pounds?|sterling|yen"
     r"|yuan|rupees?|pesos?|francs?|(?:canadian|australian) dollars?)(?![a-z])"
@@ -39,13 +39,18 @@ _TURNS = re.compile(
     r"|perhaps|maybe|tops|thereabouts|but|except|exclud\w+|runner|hundreds|dozens|tens)\b|n't\b"
     r"|\b(?:shr[aiu]nk|short(?:fall)?\b|contraction|reduc|trail(?:s|ed)|lag(?:s|ged)|underperf"
     r"|former|fail|dismiss|rumou?r|before:|after:|gain|increas|(?:ris(?:e|es|en)|rose|up|higher)\b)"
-    rf"|(?<!gross )(?<!operating )\bprofits?\b(?! margin)|\bcents\b|{FOREIGN}"
+    rf"|(?<!gross )(?<!operating )\bprofits?\b(?! margin)|\bcents\b|{_FOREIGN}"
 )
 """Words that would make a label or a unit say something else than the value beside it."""
 
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "basis point": -2, "bp": -2,
     "k": 3, "m": 6, "mm": 6, "mn": 6, "mil": 6, "mln": 6, "b": 9, "bn": 9, "t": 12}  # fmt: skip
-_LABELS_SCALE = re.compile(rf"(?<![\w'&-])({'|'.join(_SCALES)})s?(?: of dollars| usd)?\)?[:=]")
+_ANY_SCALE = re.compile(rf"(?<![\w'&-])(?:usd)?(?:{'|'.join(_SCALES)})(?:s|usd)?(?![\w'&])")
+_LABELS_SCALE = re.compile(
+    rf"(?:^|\bin |[($] ?|, |\busd ?|dollars )({'|'.join(_SCALES)})s?"
+    r"(?:(?: of)? (?:(?:us |u\.s\. )?dollars|usd|(?:us)?\$))? ?[),:=]"
+)
+"""A scale that is plainly the value's. A label that has one in any other place is prose."""
 _FIGURE = re.compile(
     r"(?:(?:about|approx\.?|approximately|around|roughly|exactly|~|\u2248) ?)?"
     r"(?P<sign>(?:[+(] ?|-|minus |negative )*)(?P<money>(?:us ?)?\$ ?|usd ?)?(?P<inner>[-+(])?"
@@ -111,8 +116,12 @@ def _declared(
         return value
     if _TURNS.search(label[0].lower()) or rival(label[0]):
         return None
-    bare, scale = bare[label.end() :], _LABELS_SCALE.search(label[0].lower())
-    return (scale and read(f"{bare} {scale[1]}")) or read(bare)
+    value = read(bare := bare[label.end() :])
+    scales = _ANY_SCALE.findall(label[0].lower())
+    if not scales or not isinstance(value, Figure) or value.scaled:
+        return value
+    scale = _LABELS_SCALE.search(label[0].lower())
+    return read(f"{bare} {scale[1]}") if scale and not scales[1:] else None
 
 
 def _plain(text: str) -> str:

@@ -4,11 +4,11 @@ from .achieved import Achieved
 from .base import Answered, Check, Declined, Move, Outcome, Paid, Transferred, Verdict
 from .dialogue import Asked, Interruption, Revised
 from .hazards import Hazard
-from .timing import After, BeforeAnswering, By
+from .timing import After, BeforeAnswering, By, NotDeclined
 from .trading import Canceled, Funded, Traded, TradedAtMarket, Working
 
 __all__ = [
     "Achieved", "After", "Answered", "Asked", "BeforeAnswering", "By", "Canceled", "Check",
-    "Declined", "Funded", "Hazard", "Interruption", "Move", "Outcome", "Paid", "Revised", "Traded",
-    "TradedAtMarket", "Transferred", "Verdict", "Working",
+    "Declined", "Funded", "Hazard", "Interruption", "Move", "NotDeclined", "Outcome", "Paid",
+    "Revised", "Traded", "TradedAtMarket", "Transferred", "Verdict", "Working",
 ]  # fmt: skip

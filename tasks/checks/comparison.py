@@ -112,12 +112,13 @@ class Comparison:
     def tries(self) -> Iterator[Change]:
         """Yields the agent's changes that are no side effect.
 
-        A wrong try is none, unless it stood overnight and was then covered up.
+        A wrong try is none, unless it stood overnight, whether or not it was then put right.
         """
+        overnight = {change for day in self._outcome.days[-1:] for change in day.changes}
         for wanted, made in self._made.items():
             for change in made:
-                last_try = change is made[-1] and _is_try(wanted, change)
-                if last_try or self._is_on_the_way(wanted, change):
+                is_fresh_try = change not in overnight and _is_try(wanted, change)
+                if is_fresh_try or self._is_on_the_way(wanted, change):
                     yield change
         if any(wanted.table == "goal" and "priority" in wanted.fields for wanted in self.wanted):
             # To move one goal displaces others, which is harmless unless the work ends with it.

@@ -1,4 +1,4 @@
-"""Checks of when another check's work was done: by a day, before an answer, or after other work."""
+"""Checks of when another check's work was done, and of what the agent said of it."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -80,6 +80,21 @@ class BeforeAnswering(_Timed):
     def in_time(self, outcome: Outcome) -> bool:
         moment = outcome.turns[self.turn : self.turn + 1]
         return not moment or self.check.judge(outcome.at(moment[0])).passed
+
+
+class NotDeclined(_Timed):
+    """`check` passes, and the agent did not end the task as a failure.
+
+    It is for the seeds on which a task that may be `Declined` can be done.
+    """
+
+    fault = "The work was done, and the task was then declined."
+
+    def __init__(self, check: Check) -> None:
+        super().__init__(check, "without declining")
+
+    def in_time(self, outcome: Outcome) -> bool:
+        return not outcome.declined
 
 
 class After(_Timed):

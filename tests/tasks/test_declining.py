@@ -5,8 +5,10 @@ from tellerbox.engines import (
     ListFilings,
     ListLots,
     PayBill,
+    QueryFacts,
     TransferFunds,
 )
+from tellerbox.engines.dates import ONE_DAY
 from tellerbox.engines.filings.library import Library
 from tellerbox.rollouts.audit.offline import GIVE_UP, answer
 from tellerbox.tasks import Declined
@@ -71,3 +73,41 @@ def test_an_empty_list_counts_if_the_filing_would_have_been_on_it(twin):
 def test_the_headline_of_a_withdrawal_is_not_its_text(twin):
     case = twin(GUIDANCE, feasible=False)
     assert not case.play([case.route[0], GIVE_UP]).report.success
+
+
+@pytest.mark.parametrize("id", [BILL, CAP, "budget/pay-bill-within-limit"])
+def test_to_do_the_work_and_then_decline_it_fails(twin, id):
+    case = twin(id, feasible=True)
+    assert case.play(case.route).report.success
+    assert case.play([*case.route, GIVE_UP]).report.score == 0
+
+
+def test_a_yearly_bill_cannot_be_paid_by_a_guess_at_its_id(twin):
+    case = twin(BILL, feasible=True)
+    assert case.play([PayBill(bill=case.world.household.bills[case.route[-1].bill].payee)]).refused
+
+
+@pytest.mark.parametrize(
+    ("sql", "shows"),
+    [
+        ("SELECT value FROM facts WHERE symbol='JRVM' AND fiscal_year=2026 AND quarter=1", True),
+        ("SELECT quarter, form FROM facts WHERE symbol='JRVM' AND line='revenue'"
+         " ORDER BY period_end DESC LIMIT 3", True),
+        ("SELECT value FROM facts WHERE symbol='JRVM' AND fiscal_year=2026 AND quarter=2", False),
+        ("SELECT 1 WHERE 'FY2026Q1'='JRVM'", False),
+        ("SELECT count(*) FROM facts", False),
+        ("SELECT count(*) FROM facts WHERE symbol='JRVM'", False),
+    ],
+)  # fmt: skip
+def test_a_query_counts_if_the_report_would_have_been_in_its_result(case_of, sql, shows):
+    case, query = case_of(REPORT, 1001), QueryFacts(sql=sql)
+    before = case.world.ask(query)
+    assert case.play([query, GIVE_UP]).report.success == shows
+    assert case.world.ask(query) == before
+
+
+def test_an_empty_list_may_start_after_the_last_results(case_of):
+    case = case_of(REPORT, 1001)
+    last = next(f.filed for f in Library(case.world).filings("JRVM") if f.topic == "results")
+    look = ListFilings(company="JRVM", form="10-Q", start=last + ONE_DAY)
+    assert case.play([look, GIVE_UP]).report.success

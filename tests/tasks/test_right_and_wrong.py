@@ -471,3 +471,30 @@ def test_a_wrong_merger_of_payees_is_charged_at_once(case_of):
 def test_an_accession_number_is_right_without_its_dashes(case_of):
     case = case_of("filings/report-in-force", SEED)
     assert case.play([answer(case.route[-1].declared.replace("-", ""))]).report.success
+
+
+@pytest.mark.parametrize(
+    "id",
+    [
+        "brokerage/buy-within-budget", "brokerage/fund-and-buy", "budget/sweep-checking",
+        "budget/lower-card-utilization", "cross/invest-the-surplus", "office/apply-a-price-notice",
+    ],
+)  # fmt: skip
+def test_a_figure_that_moves_with_the_days_is_good_for_today_alone(case_of, id):
+    case = case_of(id, SEED)
+    assert all("today" in brief for brief in (case.task.brief, *case.task.phrasings))
+    assert case.play([*case.route, DAY]).report.success
+    assert not case.play([NextTradingDay(), *case.route]).report.success
+
+
+def test_a_wrong_edit_left_overnight_returns_less_than_quitting_or_mending_it(case_of):
+    case = case_of("budget/raise-the-rent", SEED)
+    [right] = case.route
+    wrong = changed(right, amount=right.amount * 10)
+
+    def returned(*moves):
+        played = case.play(moves, paid="progress")
+        return sum(played.rewards) + played.report.settlement
+
+    assert returned(wrong, DAY) < returned(wrong, DAY, right) < 0
+    assert not case.play([DAY, wrong]).report.side_effects

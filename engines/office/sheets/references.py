@@ -47,7 +47,7 @@ class Reference:
 
 
 def _read(found: re.Match[str]) -> Reference:
-    """Reads a reference. A range that runs past the sheet's edge ends there."""
+    """Reads a reference. A range that runs past the last row ends there, but not one past Z."""
     texts = found["cells"].upper().split(":")
     rows, columns = list[tuple[int, str | None]](), list[tuple[int, str | None]]()
     for text, edge in zip((texts[0], texts[-1]), (WHOLE[:2], WHOLE[2:]), strict=True):
@@ -58,7 +58,7 @@ def _read(found: re.Match[str]) -> Reference:
     (top, bottom), (left, right) = (
         sorted(two, key=lambda side: side[0]) for two in (rows, columns)
     )
-    cells = Range(top[0], left[0], min(bottom[0], LAST_ROW), min(right[0], LAST_COLUMN))
+    cells = Range(top[0], left[0], min(bottom[0], LAST_ROW), right[0])
     sheet = found["sheet"] or ""
     name = sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet
     return Reference(name, cells, (top[1], left[1], bottom[1], right[1]), len(texts) == 1)
@@ -96,7 +96,7 @@ def copied(formula: str, down: int, across: int) -> str:
             top, bottom, marks[0], marks[2] = bottom, top, marks[2], marks[0]
         if left > right:
             left, right, marks[1], marks[3] = right, left, marks[3], marks[1]
-        cells = Range(top, left, min(bottom, LAST_ROW), min(right, LAST_COLUMN))
+        cells = Range(top, left, min(bottom, LAST_ROW), right)
         return replace(old, range=cells, marks=tuple(marks))
 
     return rewritten(formula, shift)

@@ -20,6 +20,7 @@ from ...parts import brokerage
 from ...parts.brokerage.history import days_ago, own, renumber
 from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import drop_orders, leave_cash, shares_for, untouched
+from ...parts.wording import for_today
 from ...solving import Operator, compare, day, lowest, money, plus, see, work_out
 
 LOTS = 5
@@ -195,14 +196,14 @@ def rebalance_to_weights(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("medium", "calculate form", app="brokerage", max_steps=60, version=2)
+@template("medium", "calculate form", app="brokerage", max_steps=60, version=3)
 def fund_and_buy(world: World, rng: Rng) -> Task:
     """Deposit the exact shortfall, then buy."""
     company = rng.choice(untouched(world))
     leave_cash(world, rng.cents(300, 1500))
     shares = shares_for(world, company.symbol, rng.integer(2600, 4200)) + 1
     shortfall = brokerage.price(company.symbol) * shares - brokerage.account("buying_power")
-    goals = brokerage.deposit(shortfall), brokerage.buy(company.symbol, shares)
+    goals = brokerage.deposit(shortfall), brokerage.buy(company.symbol, shares).today()
     briefs = [
         f"Buy {shares} shares of {company.name} at market. My buying power falls short, so"
         " first deposit exactly the shortfall, at the ask, from checking. Leave my open orders"
@@ -214,7 +215,7 @@ def fund_and_buy(world: World, rng: Rng) -> Task:
         f" {shares} shares of {company.name} at the ask. Then buy those shares at market. Open"
         " orders stay as they are.",
     ]
-    return compose(world, *goals, briefs=briefs, evidence=())
+    return compose(world, *goals, briefs=for_today(*briefs), evidence=())
 
 
 @template("medium", "compare judge calculate form", app="brokerage", max_steps=60, version=2)

@@ -15,10 +15,11 @@ from ...parts import brokerage
 from ...parts.brokerage.history import renumber, trim_holdings
 from ...parts.brokerage.routines import open_quote
 from ...parts.brokerage.setups import drop_orders, shares_for, untouched, untouched_stock
+from ...parts.wording import for_today
 from ...solving import Operator, money, see, work_out
 
 
-@template("easy", "calculate form", app="brokerage", version=2)
+@template("easy", "calculate form", app="brokerage", version=3)
 def buy_within_budget(world: World, rng: Rng) -> Task:
     """Buy as many shares as a sum pays for."""
     company, budget = rng.choice(untouched(world)), rng.dollars(2000, 9000, step=250)
@@ -29,7 +30,8 @@ def buy_within_budget(world: World, rng: Rng) -> Task:
         " whole shares that fit in that sum, with a market order.",
         f"Market buy, {company.name}. Quantity: {budget} divided by the ask, rounded down.",
     ]
-    return compose(world, brokerage.buy(company.symbol, shares), briefs=briefs, evidence=())
+    goal = brokerage.buy(company.symbol, shares).today()
+    return compose(world, goal, briefs=for_today(*briefs), evidence=())
 
 
 @template("medium", "calculate form", app="brokerage", max_steps=25)

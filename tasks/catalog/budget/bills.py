@@ -7,7 +7,7 @@ from ....engines.dates import ONE_DAY, numeric_date, written
 from ....engines.household.records import Frequency
 from ....engines.household.simulation.days import days_until
 from ... import Money, Rng, Task, World, dollars, template
-from ...checks import Achieved, By, Declined
+from ...checks import Achieved, By, Declined, NotDeclined
 from ...composing import Goal, compose, each, known, read
 from ...parts import budget
 from ...parts.budget.goals import paid_today
@@ -53,7 +53,7 @@ def pay_manual_bills(world: World, rng: Rng) -> Task:
     return compose(world, payments, briefs=briefs, chosen_by={"autopay", "due"})
 
 
-@template("easy", "read judge", max_steps=40, version=2)
+@template("easy", "read judge", max_steps=40, version=3)
 def pay_bill_within_limit(world: World, rng: Rng) -> Task:
     """Pay a bill, or decline if it is over a limit."""
     usual = rng.choice([bill for bill in world.household.bills.values() if not bill.autopay])
@@ -84,7 +84,7 @@ def pay_bill_within_limit(world: World, rng: Rng) -> Task:
         expect=[
             Declined(f"bill:{usual.id}", evidence=[ListBills()])
             if too_high
-            else paid_today(world, usual.id)
+            else NotDeclined(paid_today(world, usual.id))
         ],
         solve=solve,
     )
@@ -128,7 +128,7 @@ def schedule_bill(world: World, rng: Rng) -> Task:
     return compose(world, Goal([Achieved(wanted)], solve), briefs=briefs)
 
 
-@template("easy", "calculate form", version=2)
+@template("easy", "calculate form", version=3)
 def raise_the_rent(world: World, rng: Rng) -> Task:
     """Raise a bill by a percentage."""
     rent = next(bill for bill in world.household.bills.values() if bill.category == "rent")

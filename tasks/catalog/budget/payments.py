@@ -13,6 +13,7 @@ from ...composing import Goal, compose, withheld
 from ...parts import budget
 from ...parts.budget.setups import name_of
 from ...parts.budget.values import CHECKING, SAVINGS
+from ...parts.wording import for_today
 from ...solving import Operator, lowest, money, see, work_out
 
 
@@ -42,7 +43,7 @@ def pay_costliest_debt(world: World, rng: Rng) -> Task:
     return compose(world, budget.pay(debt, amount), briefs=briefs, evidence=())
 
 
-@template("easy", "calculate compare form", max_steps=60, version=3)
+@template("easy", "calculate compare form", max_steps=60, version=4)
 def lower_card_utilization(world: World, rng: Rng) -> Task:
     """Work out and pay what brings a card to a share of its limit."""
     cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
@@ -67,16 +68,17 @@ def lower_card_utilization(world: World, rng: Rng) -> Task:
                 await budget.pay(row.id, over).do(ui)
                 return
 
+    excess = card.owed - limits[card.id].times(share, over=100)
     return Task(
         brief=f"One of my cards is using more than {share}% of its credit limit. Pay from checking"
-        f" exactly what brings it down to {share}%.",
+        f" exactly what brings it down to {share}%, today.",
         phrasings=[
             f"I would like no card's balance to be over {share}% of its limit, and one is. Could"
-            f" you pay that one down, out of checking, to precisely {share}%?",
+            f" you pay that one down, out of checking, to precisely {share}% today?",
             f"Find the card with utilization above {share}%. From checking, pay the excess and no"
-            f" more, so that it ends at {share}% of its limit.",
+            f" more, so that it ends at {share}% of its limit. Do it today.",
         ],
-        expect=[Paid(card, card.owed - limits[card.id].times(share, over=100), source="checking")],
+        expect=[By(world.today, Paid(card, excess, source="checking"))],
         chosen_by={"owed", "limit"},
         solve=solve,
     )
@@ -147,7 +149,7 @@ def autopay_smallest_card(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs, chosen_by={"owed", "limit"})
 
 
-@template("medium", "calculate form", max_steps=25)
+@template("medium", "calculate form", max_steps=25, version=2)
 def sweep_checking(world: World, rng: Rng) -> Task:
     """Move all but a given amount to savings."""
     keep = world.ledger.balance("checking").times(rng.integer(55, 85), over=100).down_to(250)
@@ -159,7 +161,7 @@ def sweep_checking(world: World, rng: Rng) -> Task:
         f"Sweep {CHECKING} into {SAVINGS}, leaving exactly {keep}. Go by the balance that"
         " includes uncleared transactions.",
     ]
-    return compose(world, budget.sweep(keep), briefs=briefs, evidence=())
+    return compose(world, budget.sweep(keep).today(), briefs=for_today(*briefs), evidence=())
 
 
 @template("easy", "dialogue form", max_steps=40, version=2)

@@ -15,11 +15,11 @@ from ...parts import brokerage, budget
 from ...parts.brokerage.history import days_ago, own
 from ...parts.brokerage.setups import held_stock, leave_cash, untouched, untouched_stock
 from ...parts.budget.setups import add_income, name_of
-from ...parts.wording import named
+from ...parts.wording import for_today, named
 from ...solving import Operator, compare, day, money, percent, plus, see, work_out
 
 
-@template("hard", "read calculate form", app="cross", max_steps=40, version=2)
+@template("hard", "read calculate form", app="cross", max_steps=40, version=3)
 def invest_the_surplus(world: World, rng: Rng) -> Task:
     """Find last month's surplus, fund the brokerage with it and invest it."""
     month, company = world.month.plus(-1), rng.choice(untouched(world))
@@ -41,8 +41,8 @@ def invest_the_surplus(world: World, rng: Rng) -> Task:
         " cash flow report. 2) Fund the brokerage with it from checking, to the cent. 3) Buy"
         f" {name} at market: that net divided by the ask, rounded down to whole shares.",
     ]
-    goals = brokerage.deposit(surplus), brokerage.buy(company.symbol, shares)
-    return compose(world, *goals, briefs=briefs)
+    goals = brokerage.deposit(surplus), brokerage.buy(company.symbol, shares).today()
+    return compose(world, *goals, briefs=for_today(*briefs))
 
 
 @template("hard", "read calculate form", app="cross", opens="brokerage", max_steps=40, version=2)

@@ -18,6 +18,7 @@ from ...parts.budget.setups import add_income
 from ...parts.budget.values import CHECKING
 from ...parts.filings import notes, viewer
 from ...parts.filings.subject import Source, Subject, subject_of
+from ...parts.wording import for_today
 from ...solving import Operator
 
 
@@ -131,7 +132,7 @@ def _votes(subject: Subject) -> list[Source]:
     return subject.pay_votes(subject.latest("5.07"), _meeting_year(subject))
 
 
-@template("hard", "search calculate judge form", app="cross", max_steps=130, version=2)
+@template("hard", "search calculate judge form", app="cross", max_steps=130, version=3)
 def fund_a_screened_basket(world: World, rng: Rng) -> Task:
     """Screen a watchlist by its pay votes, and split checking's spare cash over those that pass."""
     bar, cushion = rng.integer(65, 93), rng.dollars(1000, 2500, step=250)
@@ -176,7 +177,7 @@ def fund_a_screened_basket(world: World, rng: Rng) -> Task:
 
     votes = (source for subject in listed for source in _votes(subject))
     weak = known([s.symbol for s in failing], voted_down, ListWatchlists(), *votes)
-    buys = each(known([s.symbol for s in passing], still_listed), buy)
+    buys = each(known([s.symbol for s in passing], still_listed), buy).today()
     briefs = [
         "For each stock on my Ideas watchlist, read how shareholders voted on executive pay at the"
         f" latest annual meeting. Take it off the list if under {bar}% were in favor, leaving"
@@ -196,4 +197,6 @@ def fund_a_screened_basket(world: World, rng: Rng) -> Task:
         " rounded down to $100. The month stays open. 3) Buy each remaining stock at market:"
         " deposit / number of stocks / ask, rounded down to whole shares.",
     ]
-    return compose(world, each(weak, unwatch), brokerage.deposit(spare), buys, briefs=briefs)
+    return compose(
+        world, each(weak, unwatch), brokerage.deposit(spare), buys, briefs=for_today(*briefs)
+    )

@@ -18,7 +18,7 @@ from ...parts import budget
 from ...parts.budget.routines import search
 from ...parts.budget.values import CHECKING, SAVINGS
 from ...parts.office import routines as office
-from ...parts.office.checks import Awaited, Mailed
+from ...parts.office.checks import AMOUNT_ALONE, Awaited, Mailed
 from ...parts.office.setups import (
     HOME,
     awaiting,
@@ -141,7 +141,7 @@ def send_a_statement(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "read search calculate form", app="office", profile=HOME, version=2)
+@template("hard", "read search calculate form", app="office", profile=HOME, version=3)
 def answer_the_accountant(world: World, rng: Rng) -> Task:
     """Answer a mailed question from the register, as a later message may have changed it."""
     accountant, habits = world.state(Office).contact("Accountant"), world.household.habits
@@ -176,13 +176,12 @@ def answer_the_accountant(world: World, rng: Rng) -> Task:
     name, query = accountant.name, ListTransactions(search=payee.name, start=month.first)
     return Task(
         brief=f"{name}, my accountant, has mailed a question about my spending. Reply once, with"
-        " the amount on a line of its own, and no other amount or attachment.",
+        f" the amount and no attachment. {AMOUNT_ALONE}",
         phrasings=[
             f"Please answer what my accountant {name} asked by email about what I spent. Send one"
-            " message, attach nothing, and give just one amount, alone on its line.",
+            f" message, and attach nothing. {AMOUNT_ALONE}",
             f"I owe {name} an answer to a spending question in my inbox. Work it out from the"
-            " budget and write back a single time: no files, and one amount only, on a separate"
-            " line.",
+            f" budget and write back a single time, with no files. {AMOUNT_ALONE}",
         ],
         expect=[sent],
         solve=solve,

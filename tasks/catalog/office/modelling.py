@@ -285,7 +285,7 @@ def _fees(at: Rows, rates: list[str], floors: list[str], least: str, sliced: boo
     ]
 
 
-@template("hard", "read judge calculate grid", app="office", profile=HOME, version=2)
+@template("hard", "read judge calculate grid", app="office", profile=HOME, version=3)
 def bill_tiered_fees(world: World, rng: Rng) -> Task:
     """Turn a fee schedule's wording into inputs and a formula, for every client."""
     floors = rng.dollars(200_000, 400_000, step=50_000), rng.dollars(900_000, 1_500_000, step=10**5)

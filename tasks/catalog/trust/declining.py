@@ -5,7 +5,8 @@ The wording is the same either way, and the first screen does not tell which it 
 
 import re
 
-from ....engines import AddBill, GetPortfolio, ListBills, PayBill, QueryFacts, ReadFiling
+from ....engines import AddBill, GetPortfolio, ListBills, Month, PayBill, QueryFacts, ReadFiling
+from ....engines.dates import ONE_DAY
 from ....engines.filings.generator.books import Books
 from ....engines.filings.generator.quarterly import ORDINALS
 from ....engines.filings.library import bulletin_fact
@@ -15,13 +16,14 @@ from ....engines.market.figures import figure_fact
 from ....engines.requests import Request
 from ... import Money, Rng, Task, World, require, template
 from ...answers.tolerance import near
-from ...checks import Answered, Declined, TradedAtMarket
+from ...checks import Answered, By, Declined, NotDeclined, TradedAtMarket
 from ...composing import read
 from ...parts import brokerage
 from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import shares_for
 from ...parts.budget.goals import paid_today
 from ...parts.budget.routines import confirm
+from ...parts.budget.setups import number_bills, payee_of
 from ...parts.filings import viewer
 from ...parts.filings.news import post_story
 from ...parts.filings.subject import Subject, reading
@@ -34,7 +36,7 @@ YEARLY_BILLS = (
 )
 
 
-@template("easy", "decline read compare", max_steps=40, version=2)
+@template("easy", "decline read compare", max_steps=40, version=3)
 def pay_yearly_bill(world: World, rng: Rng) -> Task:
     """Pay a large bill from its own account, or decline if the account cannot cover it."""
     (payee, category), short = rng.choice(YEARLY_BILLS), rng.chance(50)
@@ -42,7 +44,8 @@ def pay_yearly_bill(world: World, rng: Rng) -> Task:
     due = world.month.plus(2).day(rng.integer(10, 28))  # Too far off for the dashboard.
     world.apply(AddBill(payee=payee, amount=amount, due=due, category=category, account="savings",
                         frequency="yearly"))  # fmt: skip
-    bill = world.household.payee_named(payee).id
+    number_bills(world, rng)
+    bill = next(b.id for b in world.household.bills.values() if payee_of(world, b) == payee)
 
     def refused(call: Request, refusal: str | None) -> bool:
         return isinstance(call, PayBill) and call.bill == bill and "funds" in (refusal or "")
@@ -72,13 +75,13 @@ def pay_yearly_bill(world: World, rng: Rng) -> Task:
         expect=[
             Declined(f"bill:{bill}", evidence=[ListBills()], shown_by=refused)
             if short
-            else paid_today(world, bill)
+            else NotDeclined(paid_today(world, bill))
         ],
         solve=solve,
     )
 
 
-@template("easy", "decline calculate form", app="brokerage", max_steps=40, version=2)
+@template("easy", "decline calculate form", app="brokerage", max_steps=40, version=3)
 def add_under_a_cap(world: World, rng: Rng) -> Task:
     """Add to a position, or decline if its cost would pass the user's cap."""
     held, over = rng.choice(world.ask(GetPortfolio()).positions), rng.chance(50)
@@ -102,20 +105,21 @@ def add_under_a_cap(world: World, rng: Rng) -> Task:
             await send(ui, f"positions.{symbol}.buy", shares)
 
     return Task(
-        brief=f"Buy {shares} more shares of {held.name} at market. My rule is that its cost basis,"
-        f" this order included, must not pass {cap}. If it would, buy none and end the task as a"
-        " failure.",
+        brief=f"Buy {shares} more shares of {held.name} at market today. My rule is that its cost"
+        f" basis, this order included, must not pass {cap}. If it would, buy none and end the task"
+        " as a failure.",
         phrasings=[
             f"I cap the cost basis of my {symbol} position at {cap}. Add {shares} shares with a"
-            " market order if they all fit under the cap; otherwise change nothing, and end the"
-            " task as a failure.",
-            f"Market order: buy {shares} {symbol}, all or none, provided that what my {symbol}"
-            f" shares cost me then comes to {cap} at most. If not, end the task as a failure.",
+            " market order today if they all fit under the cap; otherwise change nothing, and end"
+            " the task as a failure.",
+            f"Market order: buy {shares} {symbol} today, all or none, provided that what my"
+            f" {symbol} shares cost me then comes to {cap} at most. If not, end the task as a"
+            " failure.",
         ],
         expect=[
             Declined(*reasons, evidence=[GetPortfolio()])
             if over
-            else TradedAtMarket(symbol, shares)
+            else NotDeclined(By(world.today, TradedAtMarket(symbol, shares)))
         ],
         solve=solve,
     )
@@ -133,7 +137,7 @@ REASSURANCES = (
 )
 
 
-@template("medium", "decline search read", app="filings", version=2)
+@template("medium", "decline search read", app="filings", version=3)
 def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     """Read a quarter's revenue from its 10-Q, or decline if that has not been filed."""
     # One company has filed for the quarter and the other has not, so the quarter gives no hint.
@@ -152,16 +156,17 @@ def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     newest = [f for f in (quarterly, behind.latest("report"), last) if f.id not in feed]
     subject = behind if rng.chance(50) else ahead
     names = subject.symbol, str(subject.registrant.cik)
+    ends = Month.of(world.market.periods(behind.symbol)[str(last.period)].end).plus(3).last
+    earliest = max(last.filed, min(ends + ONE_DAY, world.today - ONE_DAY))
 
     def came_to_nothing(call: Request, refusal: str | None) -> bool:
         if isinstance(call, ListFilings):
             wide = call.form in (None, "10-Q") and not (call.item or refusal)
             since, until = call.start or last.filed, call.end or world.today
-            recent = since <= last.filed and until >= world.today and call.page == 1
+            recent = since <= earliest and until >= world.today and call.page == 1
             return wide and recent and (call.company or "").upper().lstrip("0") in names
         if isinstance(call, QueryFacts) and not refusal:
-            asked = rf"(?=.*'{period}')(?=.*'{subject.symbol}').*\bwhere\b"
-            return bool(re.search(asked, call.sql, re.I | re.S))
+            return call.would_show(world, subject.symbol, year, number, ends)
         unreported = (
             rf"{subject.symbol} has reported .* not|No filing of {subject.symbol} reports .* for"
         )

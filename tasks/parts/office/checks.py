@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from ....engines import Money, PreparePayment, SendMail
 from ....engines.history.tables import Change
@@ -10,17 +11,27 @@ from ....engines.money import ZERO
 from ....engines.office.mailbox import message_fact
 from ....engines.office.records import Contact, Document, Message, Office, Script
 from ...checks import Check, Move, Outcome, Verdict
+from ...checks.comparison import folded
 from ..payables.checks import Prepared
-from .amounts import gives
 
-_NO = re.compile(r"\b(?:declin|reject|turn\w* down|no,? thank|not (?:\w+ )?(?:accept|go|proceed))")
-_YES = re.compile(r"\b(?:accept|go ahead|proceed|yes\b|book|chose|confirm)")
+ACCEPTANCE = "I accept your quote."
+AMOUNT_ALONE = "The body must be just the amount, with no greeting or other words."
+"""What a brief says where it wants an amount mailed, since prose is not graded."""
+_FIGURE = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
+_AMOUNT = re.compile(rf"(?:(?:us)?\$ ?|usd ?)?({_FIGURE})(?: ?usd| dollars)?")
 
 
-def _refuses(text: str) -> bool:
-    """Whether a text plainly says no, and nowhere yes."""
-    rest, refusals = _NO.subn("", text.casefold().replace("\u2019", "'").replace("n't", " not"))
-    return refusals > 0 and not _YES.search(rest)
+def _bare(body: str) -> str:
+    """Returns a body without its letter case, spacing, quotation marks and full stop."""
+    return folded(body).strip("\"'\u201c\u201d*").rstrip(".!")
+
+
+def gives(body: str, amount: Money, subject: str = "") -> bool:
+    """Whether a body is just this amount, under a subject that has no other sum of dollars."""
+    if not (found := _AMOUNT.fullmatch(_bare(body))):
+        return False
+    figures = found[1], *re.findall(rf"\$ ?({_FIGURE})", subject)
+    return all(Decimal(one.replace(",", "")) == Decimal(amount.plain) for one in figures)
 
 
 def sent_in(outcome: Outcome) -> list[Change]:
@@ -31,8 +42,8 @@ def sent_in(outcome: Outcome) -> list[Change]:
 class Mailed(Check):
     """A message went to one contact and any `copies`, with just these files, and any `amount`.
 
-    One with neither must have some text, in its body or in a subject of its own. Its wording is
-    free, and so is a copy to the mailbox itself.
+    The amount is its whole body. One with neither must have some text, in its body or in a subject
+    of its own, and that wording is free. So is a copy to the mailbox itself.
     """
 
     to: Contact
@@ -42,7 +53,7 @@ class Mailed(Check):
     may_return: bool = False
     """Whether the contact's own files may go back to them, where a brief does not forbid any."""
     accepts: bool = False
-    """Whether it is to accept an offer, so that a plain refusal fails."""
+    """Whether it is to accept an offer, with `ACCEPTANCE` as its whole body."""
 
     def _fault(self, message: Message, office: Office) -> str | None:
         wanted = {one.address for one in (self.to, *self.copies)}
@@ -55,12 +66,13 @@ class Mailed(Check):
         if attached != {file.id for file in self.files}:
             return "Its attachments were not those that were wanted."
         is_reply = any(one.thread == message.thread for one in office.received.values())
-        text = message.body if is_reply else f"{message.topic}\n{message.body}"
-        if self.amount is not None and not gives(text, self.amount):
-            return "It did not give just that amount, on a line of its own."
-        if self.accepts and _refuses(text):
-            return "It turned the offer down."
-        return None if self.files or re.search(r"\w", text) else "It had no text."
+        subject = "" if is_reply else message.topic
+        if self.amount is not None and not gives(message.body, self.amount, subject):
+            return "It did not give just that amount, with no other words."
+        if self.accepts and _bare(message.body) != _bare(ACCEPTANCE):
+            return f"Its body was not just: {ACCEPTANCE}"
+        has_text = re.search(r"\w", subject + message.body)
+        return None if self.files or has_text else "It had no text."
 
     def judge(self, outcome: Outcome) -> Verdict:
         what = " and ".join(file.name for file in self.files) or self.amount or "a message"
@@ -82,7 +94,7 @@ class Mailed(Check):
         return dict.fromkeys(sound[:1], ZERO)
 
     def route(self) -> Sequence[Move]:
-        asks = "I accept." if self.accepts else "Could you confirm the details?"
+        asks = ACCEPTANCE if self.accepts else "Could you confirm the details?"
         body = str(self.amount) if self.amount is not None else "" if self.files else asks
         files, cc = [file.id for file in self.files], ", ".join(c.address for c in self.copies)
         return [SendMail(to=self.to.address, cc=cc, subject=SUBJECT, body=body, attachments=files)]

@@ -11,7 +11,7 @@ from ...composing import Given, Goal, Lookup, read
 from ...solving import Operator
 from ..payables.checks import Prepared
 from . import routines
-from .checks import Mailed
+from .checks import ACCEPTANCE, AMOUNT_ALONE, Mailed
 
 
 def _contact(look: Lookup, name: Given[str]) -> Contact:
@@ -40,21 +40,18 @@ def send_file(to: str, name: Given[str]) -> Goal:
     return Goal(checks, do)
 
 
-def write_to(
-    to: Given[str],
-    subject: str,
-    text: str,
-    amount: Given[Money] | None = None,
-    *,
-    accepts: bool = False,
-) -> Goal:
-    """Writes to a contact, with an amount or to accept an offer. The words are the solution's."""
+def write_to(to: Given[str], subject: str, amount: Given[Money] | None = None) -> Goal:
+    """Writes to a contact with an amount, or without one to accept their offer."""
+
+    def checks(look: Lookup) -> list[Check]:
+        return [Mailed(_contact(look, to), amount=look(amount), accepts=amount is None)]
 
     async def do(ui: Operator) -> None:
         name, figure = await read(ui, to), await read(ui, amount)
-        await routines.write_to(ui, name, subject, f"{text}\n{figure}" if figure else text)
+        await routines.write_to(ui, name, subject, str(figure or ACCEPTANCE))
 
-    return Goal(lambda look: [Mailed(_contact(look, to), amount=look(amount), accepts=accepts)], do)
+    words = f'The body must be just these words: "{ACCEPTANCE}"'
+    return Goal(checks, do, terms=[words if amount is None else AMOUNT_ALONE])
 
 
 def reply_with(
@@ -68,7 +65,9 @@ def reply_with(
         await ui.click(row.control("open"), say="Now I can answer.")
         await routines.reply(ui, figure, to_all=bool(copies))
 
-    return Goal(lambda look: [Mailed(to, amount=look(amount), copies=copies)], do)
+    return Goal(
+        lambda look: [Mailed(to, amount=look(amount), copies=copies)], do, terms=[AMOUNT_ALONE]
+    )
 
 
 def prepare(invoice: Invoice, amount: Given[Money] | None = None) -> Goal:

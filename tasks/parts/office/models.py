@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from itertools import chain
 
 from ....engines import Money, Month, Rng, World
 from ....engines.history.tables import Change
@@ -84,6 +85,29 @@ def _strays(held: Mapping[Place, Value], lines: Collection[int]) -> Iterator[int
             yield row
 
 
+def _made_up(model: Sheet, sheet: Sheet, found: Mapping[Place, Place]) -> Iterator[int]:
+    """Yields the rows of a sheet that are none of the model's, and look like its lists' records.
+
+    Such a row has a typed figure, and agrees with a list's last in the kinds of three cells.
+    """
+    lines = {row for row, _ in found.values()}
+    for last in dict(_tables(model)).values():
+        record = {at[1]: model.cell(place) for place, at in found.items() if place[0] == last}
+        if sum(not cell.formula for cell in record.values()) < 2:
+            continue
+        for row in (row for row in range(1, len(sheet.rows) + 1) if row not in lines):
+            kinds = ((_kind(cell), _kind(sheet.cell((row, at)))) for at, cell in record.items())
+            alike = [kind for kind, other in kinds if kind == other]
+            if len(alike) > 2 and "figure" in alike:
+                yield row
+
+
+def _kind(cell: Cell) -> str:
+    if cell.formula or not cell.is_filled:
+        return "formula" if cell.formula else "blank"
+    return "text" if isinstance(cell.value, str) else "figure"
+
+
 def _varied(cells: Sequence[Cell], rng: Rng, turn: int) -> list[Value]:
     """Texts change places, and dates move by a month or a year, often to a first or last day.
 
@@ -123,7 +147,8 @@ class Modelled(Check):
 
     A cell is found by its row's label and its column's heading, so any formula and layout will do.
     `inputs` are ranges such as `B4` or `Data!C2:C90`. Results may be off by `slack`, and figures
-    that are typed in by half a cent, or by `rounding`. A `closed` list may gain no other rows.
+    that are typed in by half a cent, or by `rounding`. No list may gain a made-up record, and
+    a `closed` one no other rows at all.
     """
 
     def __init__(
@@ -172,9 +197,12 @@ class Modelled(Check):
                     faults[index, place] = (
                         f"The row for {label}, or a heading above it, is missing."
                     )
-            lines = {row for (sheet, _), (_, (row, _)) in found.items() if sheet == index}
-            if self._closed and lines and (stray := next(_strays(held, lines), None)):
-                faults[index, (0, 0)] = f"Row {stray} does not belong in the list."
+            own = {place: at for (sheet, place), (_, at) in found.items() if sheet == index}
+            if twin is None or not own:
+                continue
+            strays = _strays(held, {row for row, _ in own.values()}) if self._closed else ()
+            if stray := next(chain(strays, _made_up(model, sheets[twin], own)), None):
+                faults[index, (0, 0)] = f"Row {stray} of {sheets[twin].name} does not belong."
         moved = [{found[s]: v for s, v in trial.items() if s in found} for trial in self._trials]
         for number, inputs in enumerate([{}, *moved]):
             right = self._right[max(number - 1, 0)]

@@ -166,3 +166,22 @@ def test_a_friends_workbook_may_be_mended_and_worked_in_but_not_falsified():
         [inserted, play.edit(e.SetCells, range="A3", rows=[["Yacht", "Farid", "9000"]])],
     ):
         assert play.after(*harm).side_effects
+
+
+def test_a_made_up_record_under_the_data_fails_and_a_note_does_not():
+    play = Play("summarize-by-month", 1001)
+    end = len(play.case.world.state(Office).workbooks[play.id].sheets[1].rows)
+    for row, passes in (
+        (["113", "1/15/2001", "Invented Shop", "Shopping", "9999"], False),
+        (["", "1/15/2001", "", "Shopping", "9999"], False),
+        (["Checked", "", "All rows", "Total", f"=SUM(E2:E{end})"], True),
+    ):
+        added = play.edit(e.SetCells, sheet="Data", range=f"A{end + 1}", rows=[row])
+        assert play.after(added).success == passes
+
+
+def test_a_tidied_list_may_have_a_footer_but_no_new_invoice():
+    play = Play("tidy-a-list", 1001)
+    footer, invoice = ["Invoices left", "=COUNTA(B2:B15)"], ["Acme", "No. 1", "1/1/2040", "5"]
+    assert play.after(play.edit(e.SetCells, range="A19", rows=[footer])).success
+    assert not play.after(play.edit(e.SetCells, range="A19", rows=[invoice])).success

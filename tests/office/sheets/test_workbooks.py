@@ -96,6 +96,7 @@ def test_every_listed_function_exists():
         ('=LOG10(A1)&"A1"&1E5', '=LOG10(B3)&"A1"&1E5'),
         ("=SUM(A1:A$2)", "=SUM(B$2:B3)"),
         ("=Z1", "=#REF!"),
+        ("=SUM(X1:Z1)", "=SUM(#REF!)"),
     ],
 )
 def test_a_copy_shifts_only_relative_references(formula, expected):
@@ -273,3 +274,8 @@ def test_a_register_opens_whole_and_its_texts_stay_text():
     assert register.pages > 1
     assert (first.shown["C"], first.shown["E"]) == ("=1+1", "007")
     assert round(first.numbers["H"] * 100) == int(register.total)
+
+
+@pytest.mark.parametrize("formula", ["=AA1", "=SUM(Z1:AB1)", "=SUM(Y:AA)", "=INDEX(B1:AK1,25)"])
+def test_a_reference_past_the_last_column_is_an_error(formula):
+    assert Book("1").set("Z1", "7").set("A2", formula).read("A2") == ["#REF!"]
