@@ -1,4 +1,4 @@
-"""How a brief names a company or a line or sets a deadline, and how an answer may spell a company."""
+"""How a brief names a company, a line or a deadline, and how an answer may spell a company."""
 
 from ...engines import Rng
 from ...engines.market.coverage import Coverage

@@ -71,10 +71,11 @@ CASES = [
          "Amount (billions of US dollars): 1.2", "Amount ($ billions, FY2024): 1.2",
          "Amount in thousands of USD: 1,200,000"],
         ["Amount in thousands of USD: 1200", "Amount (billions of USD): 1200",
+         "Sales (USDbn): 1200", "In billions: 1200 USD",
          "Sales (in billions): 1,200", "In thousands: 1200",
          "1.2", "$1.2M", "1207", "-1200", "$1,200 thousand", "$1,200 billion"],
         ["$1.2B or $1.3B", "Operating loss: $1.2B", "Originally $1.2B, since restated to $1.3B",
-         "Billions earned in the year: 1200", "Sales (USDbn): 1200", "In billions: 1200 USD",
+         "Billions earned in the year: 1200",
          "In thousands, of billions: 1200"],
     ),
     (
