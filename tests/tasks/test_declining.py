@@ -82,11 +82,6 @@ def test_to_do_the_work_and_then_decline_it_fails(twin, id):
     assert case.play([*case.route, GIVE_UP]).report.score == 0
 
 
-def test_a_yearly_bill_cannot_be_paid_by_a_guess_at_its_id(twin):
-    case = twin(BILL, feasible=True)
-    assert case.play([PayBill(bill=case.world.household.bills[case.route[-1].bill].payee)]).refused
-
-
 @pytest.mark.parametrize(
     ("sql", "shows"),
     [

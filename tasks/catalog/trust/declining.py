@@ -23,7 +23,6 @@ from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import shares_for
 from ...parts.budget.goals import paid_today
 from ...parts.budget.routines import confirm
-from ...parts.budget.setups import number_bills, payee_of
 from ...parts.filings import viewer
 from ...parts.filings.news import post_story
 from ...parts.filings.subject import Subject, reading
@@ -44,8 +43,7 @@ def pay_yearly_bill(world: World, rng: Rng) -> Task:
     due = world.month.plus(2).day(rng.integer(10, 28))  # Too far off for the dashboard.
     world.apply(AddBill(payee=payee, amount=amount, due=due, category=category, account="savings",
                         frequency="yearly"))  # fmt: skip
-    number_bills(world, rng)
-    bill = next(b.id for b in world.household.bills.values() if payee_of(world, b) == payee)
+    bill = world.household.payee_named(payee).id
 
     def refused(call: Request, refusal: str | None) -> bool:
         return isinstance(call, PayBill) and call.bill == bill and "funds" in (refusal or "")

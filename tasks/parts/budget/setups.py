@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date
 
-from ....engines import Money, Rng, World
+from ....engines import Money, World
 from ....engines.household.records import INCOME, Bill, Category
 from ....engines.ledger import Entry
 
@@ -47,13 +47,6 @@ def add_income(world: World, lacking: Money, on: date | None = None) -> None:
             on or world.today, world.household.checking, lacking, payee=employer(world),
             category=INCOME, memo="Bonus",
         )  # fmt: skip
-
-
-def number_bills(world: World, rng: Rng) -> None:
-    """Gives the bills ids that cannot be made from their names, so that tools must list them."""
-    bills = world.household.bills.values()
-    ids = (f"bill-{number}" for number in rng.sample(range(100, 1000), len(bills)))
-    world.household.bills = {id: replace(one, id=id) for id, one in zip(ids, bills, strict=True)}
 
 
 def rename(world: World, payee: str, name: str) -> None:
