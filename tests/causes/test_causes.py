@@ -184,7 +184,7 @@ def test_a_job_with_poorly_chosen_work_blames_the_command_that_took_it_up(cause_
 
 
 def test_a_job_with_a_costly_mistake_blames_that_command(cause_of):
-    steps, task = job_play("treasury-day@2", "plan", ["trust_money"])
+    steps, task = job_play("treasury-day@2", "plan", "trust_money")
     [taking] = (n for n in sending(steps, "transfer_funds") if "tenant" in str(steps[n].arguments))
     assert cause_of([*steps, DONE], task, mode="tools") == ("wrong_record", taking)
 
