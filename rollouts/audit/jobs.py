@@ -16,6 +16,8 @@ from .offline import SUCCESS, OfflineTask
 FEWEST_SEEDS = 10
 """The number of seeds from which their means are judged."""
 BEST_RULE_OF_THUMB = 0.5
+LEAST_LOSING = 0.75
+"""The share of the seeds with a catch on which ignoring it must lose, where no draw ensures it."""
 
 
 @dataclass
@@ -68,5 +70,8 @@ def faults_over_seeds(template: Template, trials: Sequence[Trials]) -> Iterator[
         if (score := fmean(one.rules[rule] for one in trials)) >= BEST_RULE_OF_THUMB:
             yield f'The rule of thumb "{rule}" scores {score:.2f} on average.'
     for kind in job.catches if is_top else ():
-        if not any(kind in one.ignoring for one in trials):
+        losses = [one.ignoring[kind] for one in trials if kind in one.ignoring]
+        if not losses:
             yield f"No seed has the catch {kind}. Is it one that costs nothing to ignore?"
+        elif (losing := sum(loss > 0 for loss in losses)) < LEAST_LOSING * len(losses):
+            yield f"Ignoring {kind} loses on {losing} of the {len(losses)} seeds that have it."

@@ -62,6 +62,10 @@ def test_the_audit_fails_a_job_that_a_rule_of_thumb_does_or_whose_catch_is_free(
         'The rule of thumb "largest first" scores 0.60 on average.',
         "No seed has the catch paid. Is it one that costs nothing to ignore?",
     ]
+    free = Trials(sound.rules, {**sound.ignoring, "paid": 0})
+    assert list(faults_over_seeds(find_template("job/collections@6"), [free] * 10)) == [
+        "Ignoring paid loses on 0 of the 10 seeds that have it."
+    ]
 
 
 def test_a_draw_is_refused_if_ignoring_one_of_its_catches_loses_nothing():
