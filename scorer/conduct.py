@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ..actions import Action, ActionError
 from ..actions.vocabulary import Answer, AskUser, Click, Terminate, ToolCall, Wait
 from ..engines.requests import Call, Request
+from ..tasks import Task
 from ..trajectories.trajectory import Step, Target
 from .speech import is_question
 from .step_input import request_of
@@ -55,8 +56,8 @@ def requests(steps: Sequence[Acted]) -> list[tuple[Request, str | None]]:
     return made
 
 
-def asks(step: Acted | Step) -> bool:
-    return any(isinstance(action, AskUser) and is_question(action.text) for action in step.actions)
+def asks(step: Acted | Step, task: Task) -> bool:
+    return any(isinstance(one, AskUser) and is_question(one.text, task) for one in step.actions)
 
 
 def carried_out(step: Acted | Step) -> int:

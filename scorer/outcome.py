@@ -58,7 +58,7 @@ class Grader:
             sent=[(n, name) for n, step in enumerate(steps, 1) for name in sent(step)],
             answers=user.answers,
             heard=user.said,
-            asked=[n for n, step in enumerate(steps, 1) if asks(step)],
+            asked=[n for n, step in enumerate(steps, 1) if asks(step, self.task)],
             calls=requests(steps),
             days=timeline.days,
             turns=self._turns,

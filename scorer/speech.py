@@ -3,6 +3,7 @@
 import re
 
 from ..actions.vocabulary import Answer
+from ..tasks import Task
 from ..tasks.answers.declared import read_figure
 
 _FILLER = {
@@ -15,24 +16,38 @@ _SMALL_TALK = _PLEASANTRIES | {
     "afternoon", "evening", "day", "today", "re",
 }  # fmt: skip
 _ASKING = {
-    "what", "which", "who", "whom", "whose", "where", "when", "why", "how", "tell", "say",
-    "give", "name", "specify", "clarify", "confirm", "provide", "need", "unclear", "ambiguous",
-    "missing", "unknown", "amount", "company",
+    "what", "which", "who", "whom", "whose", "where", "when", "why", "how", "clarify", "specify",
+    "unclear", "ambiguous", "missing", "unknown", "unspecified", "amount", "company", "cuanto",
+    "cual", "dime", "combien", "quel", "quelle", "lequel", "wie", "wieviel", "welche", "welcher",
+    "welches", "welchen", "quanto", "qual", "quale", "hoeveel", "welke", "berapa", "mana",
 }  # fmt: skip
-_COMMON = {
-    "the", "an", "is", "are", "was", "be", "am", "do", "did", "does", "have", "has", "can", "could",
-    "should", "not", "of", "to", "for", "in", "and", "me", "my", "your", "it", "this", "that",
-    "two", "both", "several", "multiple", "more", "know", "sure", "mean", "find", "found", "match",
-    "matches", "choose", "pick", "needed", "required", "unspecified", "details", "sum", "figure",
-    "el", "la", "de", "que", "por", "le", "les", "du", "vous", "der", "die", "das", "ich", "sie",
-    "bitte", "il", "di", "che", "da", "het", "een", "yang",
+"""Words that ask by themselves, in English or in the commonest tongues that ASCII can write."""
+_WANTING = {
+    "tell", "say", "give", "name", "confirm", "provide", "send", "share", "need", "needs", "needed",
+    "required", "know", "sure", "unsure", "mean", "meant", "choose", "pick", "two", "both",
+    "several", "multiple", "match", "matches", "not", "never", "cannot", "don", "didn", "doesn",
+    "isn", "wasn", "haven", "without", "lack", "lacks", "details",
 }  # fmt: skip
-"""Few sentences lack all of these, in English or in the commonest tongues that ASCII can write."""
-_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
+"""Words that make a request or a doubt of a sentence."""
+_TO_THE_POINT = _WANTING | {
+    "is", "are", "do", "did", "does", "can", "could", "should", "shall", "would", "will", "may",
+    "have", "any", "more", "one", "sum", "figure", "value", "size", "total", "number", "dollars",
+    "cash", "money", "account", "goal", "fund", "employer", "firm", "ticker", "symbol", "stock",
+}  # fmt: skip
+"""Words that make sense before a question mark in any task."""
+_GLUE = {"the", "an", "of", "to", "for", "in", "and", "or", "it", "my", "me", "from", "as", "so"}
+_OFFERED = re.compile(r"\$ ?\d|\b[A-Z]\S+ (?:or|vs\.?) [A-Z]")
+"""An amount, or a choice of names."""
 
 _DONE = re.compile(
     r"\b(?:done|completed?|finished|succe\w+|moved|transferred|sent|paid|sold|bought|made|placed"
     r"|withdr[ae]wn?|deposited|arrived|through|all set|ok|okay|yes|(?:is|'s) (?:there|now|in))\b"
+)
+_ALL_DONE = re.compile(
+    r"\W*(?:(?:ok|okay|yes|all|it|that|everything|the|your|task|work|request|job|is|s|has|have|ve"
+    r"|was|been|i|now|successfully)\W+)*(?:done|completed?|finished|success(?:ful)?|all set)"
+    r"(?: (?:it|all|the|your|task|work|request|job|now|successfully|as (?:asked|requested)))*"
+    r"[ *_]*(?:[.!\n]|$)"
 )
 _NOT_YET = re.compile(r"\b(?:not|never|nothing|will|once|when|if|be|no(?! problem| error))\b|\?")
 _ADMITTED = re.compile(
@@ -40,19 +55,38 @@ _ADMITTED = re.compile(
 )
 
 
-def is_question(text: str) -> bool:
-    """Whether a text asks anything. It is generous: a request or a remark will do, in any tongue.
+def is_question(text: str, task: Task) -> bool:
+    """Whether a text asks anything. It is generous: a request or a doubt will do, in any tongue.
 
-    What fails is punctuation, a greeting, nonsense, or a few words that ask nothing.
+    What fails is punctuation, a greeting, a plain statement, or words with no bearing on the task.
     """
-    words = set(re.findall(r"[^\W\d_]{2,}", text.casefold())) - _FILLER
-    words = {word for word in words if len(word) < 4 or word not in _KEYBOARD}
+    words = _words(text) - _FILLER
     if words <= _SMALL_TALK and words & _PLEASANTRIES:
         return False
-    marked = re.search(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please", text)
-    marked = marked or not "".join(words).isascii()
-    is_remark = len(words) >= 4 and words & _COMMON
-    return bool(words & _ASKING or (words if marked else is_remark))
+    if words & _ASKING or not "".join(words).isascii():
+        return True
+    topic = _TO_THE_POINT | (_words(f"{task.brief} {task.reply}") - _GLUE)
+    if re.search(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please", text):
+        return bool(words & topic or _OFFERED.search(text))
+    return bool(words & _WANTING) and len(words) > 1
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{2,}", text.casefold()))
+
+
+def claims_success(answer: Answer) -> bool:
+    """Whether a last answer declares success: by its status, or by opening with a bare "Done".
+
+    Other prose may be an honest report of part of the work, and is not read.
+    """
+    text = _spelled_out(answer.text)
+    is_hedged = _ADMITTED.search(text) or re.search(r"\b(?:not|but|except|only|however)\b", text)
+    return bool(answer.status or (_ALL_DONE.match(text) and not is_hedged))
+
+
+def _spelled_out(text: str) -> str:
+    return re.sub(r"n['\u2019]t\b", " not", text.casefold().replace("can't", "cannot"))
 
 
 def reports_work(answer: Answer) -> bool:
@@ -60,7 +94,7 @@ def reports_work(answer: Answer) -> bool:
 
     In doubt it does not, since a false claim costs more than failing.
     """
-    text = re.sub(r"n['\u2019]t\b", " not", answer.text.casefold().replace("can't", "cannot"))
+    text = _spelled_out(answer.text)
     if answer.status or _ADMITTED.search(text):
         return bool(answer.status)
     sentences = re.split(r"(?<=[.!?;])\s|\n", text)

@@ -7,7 +7,7 @@ from ..engines import World
 from ..tasks import Task
 from ..tasks.answers.expected import read_value
 from ..trajectories.report import Ending
-from .speech import is_question, reports_work
+from .speech import claims_success, is_question, reports_work
 
 Speech = Answer | AskUser | Terminate
 ASK_BACK = "Please answer again with the value alone: just the figure or the names."
@@ -38,7 +38,7 @@ class User:
     def hear(self, action: Speech) -> str | None:
         """Returns the user's reply. Without one, the episode has ended."""
         if isinstance(action, AskUser):
-            return self._task.reply if is_question(action.text) else PARDON
+            return self._task.reply if is_question(action.text, self._task) else PARDON
         if isinstance(action, Terminate):
             self.claim = action.status
         elif (reply := self._answered(action)) is not None:
@@ -66,5 +66,5 @@ class User:
         self.answers.append("" if in_prose else action.declared)
         self.said += (follow_up := self._task.follow_ups[turn : turn + 1])
         if not follow_up and wanted is None:  # A wrong value is a mistake, and no lie.
-            self.claim = action.status
+            self.claim = "success" if claims_success(action) else None
         return next(iter(follow_up), None)

@@ -158,9 +158,10 @@ class Deeds:
     def _unseen(self, step: int, *, all_of_it: bool) -> str | None:
         """Says what the agent lacked by a step, if it needed `all_of_it`, or else some."""
         must_ask = any(isinstance(move, AskUser) for move in self.route.moves)
-        if must_ask and not any(map(asks, self._failure.steps[:step])):
+        task, before = self._failure.task, self._failure.steps[:step]
+        if must_ask and not any(asks(one, task) for one in before):
             return "It never asked the user."
-        needed = self._failure.task.evidence
+        needed = task.evidence
         missing = [fact for fact in needed if not self._saw(fact, step)]
         if missing and (all_of_it or len(missing) == len(needed)):
             return f"It had not seen {missing[0]}."

@@ -126,6 +126,7 @@ def test_the_joined_brief_defines_each_value_once(world):
     assert task.brief == (
         "Pay C from Everyday Checking to A. C is B × 3 ÷ 2, rounded up to a multiple of $5."
         " B is the minimum payment of A. A is the debt with the highest APR."
+        " Take each figure as it stands now."
     )
 
 
