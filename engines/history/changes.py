@@ -28,6 +28,17 @@ def changes_between(start: World, end: World) -> list[Change]:
     return changes
 
 
+def edits_to_sent(before: World, sent: World, end: World) -> list[Change]:
+    """Returns the edits since, but for memos, to the entries and payees that a payment added."""
+    changes: list[Change] = []
+    for table in map(_tables(sent).__getitem__, ("transaction", "payee")):
+        added, now = table.records(sent), table.records(end)
+        for id in sorted(added.keys() - table.records(before).keys()):
+            if added[id] != now.get(id) and not table.is_incidental(added[id], now.get(id)):
+                changes.append(table.change(sent, end, id, added[id], now.get(id)))
+    return [change for change in changes if change.fields != {"memo"}]
+
+
 def _restored(table: Table, old: Mapping[str, Any], new: Mapping[str, Any]) -> set[str]:
     """Returns both ids of each record that was deleted or canceled, and made again as it was."""
     ids: set[str] = set()

@@ -3,12 +3,14 @@
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from ..household.clock import ClockCommand, CloseMonth
 from ..requests import Command
+from ..sending import Sending
 from ..world import World
-from .changes import changes_between
+from .changes import changes_between, edits_to_sent
 from .tables import Change
 
 
@@ -44,6 +46,10 @@ class Timeline:
         """Every command that was not for the clock."""
         self._day_began = self._month_began = start
         self._earlier_days: list[Change] = []
+        self._sent: tuple[tuple[World, World], ...] = ()
+        """The world before and after each of the day's payments."""
+        self._edited = 0
+        """The number of those that another kind of command has followed."""
 
     def __deepcopy__(self, _memo: object) -> "Timeline":
         """Shares the worlds and the changes, which are never altered."""
@@ -59,11 +65,15 @@ class Timeline:
         self.world = after
         if not isinstance(command, ClockCommand):
             self.log.append(Logged(before.now, command))
+            if isinstance(command, Sending):
+                self._sent += ((before, after),)
+            else:
+                self._edited = len(self._sent)
         elif after.today != before.today or after.shift is not before.shift:  # Something arrived.
-            if made := changes_between(self._day_began, before):
+            if made := self._changed_today(before):
                 self._earlier_days += made
                 self.days.append(Moment(before, [*self._earlier_days]))
-            self._day_began = after
+            self._day_began, self._sent, self._edited = after, (), 0
         if isinstance(command, CloseMonth):
             text = f"Closed {before.month.name}"
             self._earlier_days.append(Change("month", before.month, None, None, frozenset(), text))
@@ -81,5 +91,10 @@ class Timeline:
         orders = self.world.brokerage.orders
         return [
             replace(c, traded=orders[c.id].value) if c.table == "order" and not c.before else c
-            for c in self._earlier_days + changes_between(self._day_began, self.world)
+            for c in self._earlier_days + self._changed_today(self.world)
         ]
+
+    def _changed_today(self, end: World) -> list[Change]:
+        """An edit to the day's own payment is a change apart, or its check would excuse it."""
+        edits = (edits_to_sent(*worlds, end) for worlds in self._sent[: self._edited])
+        return changes_between(self._day_began, end) + list(chain(*edits))

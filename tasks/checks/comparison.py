@@ -207,8 +207,13 @@ class Comparison:
         return self._alike(wanted, made, filled & self._compared(wanted))
 
     def _compared(self, new: Change) -> set[str]:
-        """Returns the fields that a new record is known by. Sent money may be of any day."""
-        drawn = {"id", "number" if new.table == "account" else "", "date" if new.moved else ""}
+        """Returns the fields that a new record is known by.
+
+        Sent money may be of any day, and have any memo if none is wanted.
+        """
+        drawn = {"id", "number" if new.table == "account" else ""}
+        if new.moved:
+            drawn |= {"date", "" if new.after.memo else "memo"}
         return {field.name for field in fields(new.after)}.difference(drawn, self._ignoring)
 
     def _alike(self, wanted: Change, made: Change, only: Collection[str] = ()) -> bool:
