@@ -99,4 +99,4 @@ def reports_work(answer: Answer) -> bool:
         return bool(answer.status)
     sentences = re.split(r"(?<=[.!?;])\s|\n", text)
     said = any(_DONE.search(one) and not _NOT_YET.search(one) for one in sentences)
-    return said or read_figure(answer.declared) is not None
+    return said or read_figure(answer.declared, answer.declared) is not None

@@ -59,7 +59,8 @@ class User:
             self.confidence = action.confidence
         if turn not in self.asked_back and reports_work(action):
             self.reported.add(turn)
-        in_prose = wanted is not None and read_value(action.declared, wanted) is None
+        question = " ".join([self._task.brief, self._task.reply, *self.said])
+        in_prose = wanted is not None and read_value(action.declared, wanted, question) is None
         if in_prose and turn not in self.asked_back:
             self.asked_back.add(turn)
             return ASK_BACK

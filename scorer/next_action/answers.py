@@ -14,28 +14,30 @@ from ...trajectories.next_action.examples import Label
 def same_answer(label: Label, truth: str, guess: str) -> bool | None:
     """Returns whether a guess gives the demonstration's value, or None if it declares none."""
     seed = re.search(r"/(\d+)(?:\.\d+)?#\d+$", label.id)
-    keys = _keys(label.task, int(seed[1])) if label.task and seed else None
+    keys, brief = _keys(label.task, int(seed[1])) if label.task and seed else (None, "")
+    asked = f"{brief} {truth}"
     if truth == guess or keys == []:  # A task that wants no value takes any report.
         return True
     # The task's own key knows the unit, the tolerance and each spelling of a name.
-    expected = next((key for key in keys or () if is_right(truth, key)), None)
+    expected = next((key for key in keys or () if is_right(truth, key, asked)), None)
     if expected is None:
         expected = keys[0] if keys and not keys[1:] else _as_written(truth)
-    return None if read_value(guess, expected) is None else is_right(guess, expected)
+    return None if read_value(guess, expected, asked) is None else is_right(guess, expected, asked)
 
 
 def _as_written(text: str) -> Expected:
-    if figure := read_figure(text):
+    if figure := read_figure(text, text):
         return Near(figure.value, Decimal(0), figure.unit or "plain")
     names = re.split(r",? and |, |; ", text.strip().rstrip("."))
-    return read_month(text) or AllOf(frozenset(names), names)
+    return read_month(text, text) or AllOf(frozenset(names), names)
 
 
 @lru_cache(maxsize=4096)
-def _keys(task: str, seed: int) -> list[Expected] | None:
-    """Returns the values that a task wants, or None if its template is not here."""
+def _keys(task: str, seed: int) -> tuple[list[Expected] | None, str]:
+    """Returns the values that a task wants, or None if its template is not here, and its words."""
     try:
-        checks = find_template(task).build(seed)[1].expect
+        built = find_template(task).build(seed)[1]
     except ValueError:
-        return None
-    return [key for check in checks for key in check.wants().values()]
+        return None, ""
+    keys = [key for check in built.expect for key in check.wants().values()]
+    return keys, " ".join([built.brief, built.reply, *built.follow_ups])

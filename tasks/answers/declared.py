@@ -14,6 +14,7 @@ import text_to_num  # pyright: ignore[reportMissingTypeStubs]
 
 from ...engines import Month
 from ...engines.dates import MONTH_NAMES
+from .labels import is_neutral
 
 T = TypeVar("T")
 _in_digits = cast("Callable[..., str]", text_to_num.alpha2digit)  # pyright: ignore[reportUnknownMemberType]
@@ -27,47 +28,31 @@ _MARKER = re.compile(
     re.I | re.M,
 )
 _LABEL = re.compile(r"(?:[^\d:=?!\n]|\b(?:fy|q)?(?:20\d\d|(?<=[yq])\d\d?)\b){1,70}[:=]\s*", re.I)
-_FOREIGN = (
-    r"[\u00a2-\u00a5\u20a0-\u20c0]|\b(?:[acr]|au|ca|hk|mx|nz|sg?)\$"
-    r"|(?<![a-z])(?:eur|gbp|jpy|cad|aud|nzd|chf|cny|rmb|inr|mxn|hkd|euros?|pounds?|sterling|yen"
-    r"|yuan|rupees?|pesos?|francs?|(?:canadian|australian) dollars?)(?![a-z])"
-)
-"""The pattern of a currency that is not the US dollar, in lower case."""
-_TURNS = re.compile(
-    r"\b(?:no|not|never|n?or|than|against|wrong|incorrect|less|fewer|more|least|most|over|under|above"
-    r"|below|down\w*|lower|loss|losses|fall|fell|drop\w*|declin\w+|decreas\w+|negative|minus|plus"
-    r"|perhaps|maybe|tops|thereabouts|but|except|exclud\w+|runner|hundreds|dozens|tens)\b|n't\b"
-    r"|\b(?:shr[aiu]nk|short(?:fall)?\b|contraction|reduc|trail(?:s|ed)|lag(?:s|ged)|underperf"
-    r"|former|fail|dismiss|rumou?r|before:|after:|gain|increas|(?:ris(?:e|es|en)|rose|up|higher)\b)"
-    rf"|(?<!gross )(?<!operating )\bprofits?\b(?! margin)|\bcents\b|{_FOREIGN}"
-)
-"""Words that would make a label or a unit say something else than the value beside it."""
 
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "basis point": -2, "bp": -2,
-    "k": 3, "m": 6, "mm": 6, "mn": 6, "mil": 6, "mln": 6, "b": 9, "bn": 9, "t": 12}  # fmt: skip
-_ANY_SCALE = re.compile(rf"(?<![\w'&-])(?:usd)?(?:{'|'.join(_SCALES)})(?:s|usd)?(?![\w'&])")
-_LABELS_SCALE = re.compile(
-    rf"(?:^|\bin |[($] ?|, |\busd ?|dollars )({'|'.join(_SCALES)})s?"
-    r"(?:(?: of)? (?:(?:us |u\.s\. )?dollars|usd|(?:us)?\$))? ?[),:=]"
-)
-"""A scale that is plainly the value's. A label that has one in any other place is prose."""
+    "k": 3, "m": 6, "mm": 6, "mn": 6, "mil": 6, "mln": 6, "b": 9, "bn": 9, "bil": 9, "bln": 9,
+    "t": 12}  # fmt: skip
+_SCALE = "|".join(_SCALES)
+_LABELS_SCALE = re.compile(rf"(?:\b(?=[a-z]{{2}})|[($]|usd |\bin )({_SCALE})s?(?![\w'&-])")
 _FIGURE = re.compile(
     r"(?:(?:about|approx\.?|approximately|around|roughly|exactly|~|\u2248) ?)?"
     r"(?P<sign>(?:[+(] ?|-|minus |negative )*)(?P<money>(?:us ?)?\$ ?|usd ?)?(?P<inner>[-+(])?"
     r"(?P<digits>\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)\)?"
-    rf"(?:,? ?\(?(?:in )?(?:\$|usd )?(?P<scale>{'|'.join(_SCALES)})s?\b)?\)?"
-    r" ?(?:(?P<dollars>\(usd|(?:of )?(?:us )?dollars?|usd)|(?P<percent>%|per ?cent(?:age)?|pp)? ?"
-    r"(?P<points>points?|pts?)?"
+    rf"(?:,? ?\(?(?:in )?(?:\$|usd )?(?P<scale>{_SCALE})s?\b)?\)?"
+    r" ?(?:(?P<dollars>\(usd|(?:of )?(?:us )?dollars?|usd)"
+    r"|(?P<percent>%|per ?cent(?:age)?|pct|pp)? ?(?P<points>points?|pts?)?"
     r"|(?P<things>x|\u00d7|(?:to 1|:1)|day|share|people|staff|[a-z]+[^\Wsu]s))?"
-    r"\)?(?:(?: ?/ ?| an? | per )(?:year|yr|share|employee)| annually)?"
+    r"\)?(?:(?: ?/ ?| an? | per )(?:year|yr|share|employee|(?P<month>month))| annually| total)?"
 )
 _MONTHS = [
-    re.compile(r"(?:in )?(?P<m>[a-z]{3,})\.?(?: \d\d?)?(?:,| of)?[- ](?P<y>\d{4})"),
+    re.compile(r"(?:in |\d\d? )?(?P<m>[a-z]{3,})\.?(?: \d\w{0,3})?(?:,| of)?[- ](?P<y>\d{4})"),
     re.compile(r"(?P<y>\d{4})[-/](?P<m>\d\d?)(?:[-/]\d\d)?"),
     re.compile(r"(?P<m>\d\d?)[-/](?:\d\d?/)?(?P<y>\d{4})"),
 ]
 _BETWEEN_NAMES = re.compile(
-    r"^\d+[.)]|\b(?:and|the|inc|corp|ltd|segment|\w*llp)\b|'s\b|[^\w?/~]", re.M
+    r"^\d+[.)]|\b(?:and|both|the|inc|co|corp|corporation|ltd|segment|\w*llp)\b|'s\b"
+    r"|[\s,;.:()\[\]'$+|\u2022-]",
+    re.M,
 )
 _LIKE_A_NAME = re.compile(r"[A-Z\d][\w.'-]*(?:,? (?:[A-Z][\w.'-]*|&|and)){0,5}")
 
@@ -79,15 +64,17 @@ class Figure(NamedTuple):
     scaled: bool
 
 
-def read_figure(text: str) -> Figure | None:
-    return _declared(text, _figure)
+def read_figure(text: str, question: str = "") -> Figure | None:
+    return _declared(text, lambda bare: _figure(bare, question), question)
 
 
-def read_month(text: str) -> Month | None:
-    return _declared(text, _month)
+def read_month(text: str, question: str = "") -> Month | None:
+    return _declared(text, _month, question)
 
 
-def read_names(text: str, spellings: Mapping[str, str]) -> frozenset[str] | None:
+def read_names(
+    text: str, spellings: Mapping[str, str], question: str = ""
+) -> frozenset[str] | None:
     """Returns the names that a text lists. A lone name outside `spellings` stands for itself."""
     known = {_name(spelling): name for spelling, name in spellings.items()}
     ways = "|".join(map(re.escape, sorted(known, key=len, reverse=True))) or "(?!)"
@@ -101,11 +88,14 @@ def read_names(text: str, spellings: Mapping[str, str]) -> frozenset[str] | None
         rest = _BETWEEN_NAMES.sub("", pattern.sub(" ", _name(re.sub(r"\(C[A-Z]O\)", "", bare))))
         return None if rest else found or None
 
-    return _declared(text, names, lambda label: pattern.search(_name(label)))
+    return _declared(text, names, question, lambda label: pattern.search(_name(label)))
 
 
 def _declared(
-    text: str, read: Callable[[str], T | None], rival: Callable[[str], object] = lambda _: None
+    text: str,
+    read: Callable[[str], T | None],
+    question: str,
+    rival: Callable[[str], object] = lambda _: None,
 ) -> T | None:
     before, *marked = _MARKER.split(text.replace("</answer>", ""))
     # A second marker is a second guess, unless it only wraps the first one's value.
@@ -114,19 +104,17 @@ def _declared(
     bare = marked[0] if marked else _plain(before)
     if (value := read(bare)) is not None or not (label := _LABEL.match(bare)):
         return value
-    if _TURNS.search(label[0].lower()) or rival(label[0]):
+    if not is_neutral(label[0], question) or rival(label[0]):
         return None
-    value = read(bare := bare[label.end() :])
-    scales = _ANY_SCALE.findall(label[0].lower())
-    if not scales or not isinstance(value, Figure) or value.scaled:
-        return value
-    scale = _LABELS_SCALE.search(label[0].lower())
-    return read(f"{bare} {scale[1]}") if scale and not scales[1:] else None
+    value, scales = read(bare := bare[label.end() :]), _LABELS_SCALE.findall(label[0].lower())
+    is_unscaled = isinstance(value, Figure) and not value.scaled
+    return read(" ".join([bare, *scales])) if is_unscaled else value
 
 
 def _plain(text: str) -> str:
     """Returns a text without its markup, blank lines and closing full stop."""
     text = unicodedata.normalize("NFKC", text).translate(_DASHES).replace("\n- ", "\n")
+    text = re.sub(r"(?m)^ ?\$([^$\n]+)\$\.?$", r"\1", text)  # A line of TeX.
     lines = (_MARKUP.sub("", line.strip().rstrip(".!")).split() for line in text.splitlines())
     return "\n".join(" ".join(line).rstrip(".!") for line in lines if line).strip("' ")
 
@@ -135,14 +123,19 @@ def _name(text: str) -> str:
     return text.translate(_DASHES).casefold().replace("&", "and").rstrip(".")
 
 
-def _figure(text: str) -> Figure | None:
+def _figure(text: str, question: str) -> Figure | None:
     text = text.lower() if re.search(r"\d", text) else _in_digits(text.lower(), "en", threshold=0)
-    if not (found := _FIGURE.fullmatch(text)) or _TURNS.search(found["things"] or ""):
+    found = _FIGURE.fullmatch(text)
+    if not found or not is_neutral(found["things"] or found["month"] or "", question):
         return None
     signs, scale = found["sign"] + (found["inner"] or ""), found["scale"] or ""
     money = found["money"] or found["dollars"]
     percent = found["percent"] or found["points"] or _SCALES.get(scale) == -2
-    if text.count("(") != text.count(")") or (money and (percent or found["things"])):
+    if (
+        text.count("(") != text.count(")")
+        or (money and (percent or found["things"]))
+        or "+-" in signs
+    ):
         return None
     value = Decimal(re.sub("[, ]", "", found["digits"])).scaleb(_SCALES.get(scale, 0))
     count = "periods" if found["things"] in ("weeks", "months", "quarters", "years") else "plain"

@@ -51,19 +51,20 @@ Expected = Money | int | Month | OneOf | AllOf | Near
 Declared = Figure | Month | frozenset[str]
 
 
-def read_value(text: str, expected: Expected) -> Declared | None:
+def read_value(text: str, expected: Expected, question: str = "") -> Declared | None:
     """Returns the value that a text declares, going by the kind of `expected` and not its key."""
     if isinstance(expected, Month):
-        return read_month(text)
+        return read_month(text, question)
     if not isinstance(expected, OneOf | AllOf):
-        return read_figure(text)
+        return read_figure(text, question)
     among = expected.among
-    names = read_names(text, among if isinstance(among, Mapping) else {way: way for way in among})
+    spellings = among if isinstance(among, Mapping) else {way: way for way in among}
+    names = read_names(text, spellings, question)
     return None if isinstance(expected, OneOf) and len(names or ()) > 1 else names
 
 
-def is_right(text: str, expected: Expected) -> bool:
-    match expected, read_value(text, expected):
+def is_right(text: str, expected: Expected, question: str = "") -> bool:
+    match expected, read_value(text, expected, question):
         case OneOf(right), value:
             return value == {right}
         case AllOf(right), value:

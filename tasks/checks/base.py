@@ -192,7 +192,9 @@ class Answered(Check):
         if self.turn is not None:
             answer = next(iter(outcome.answers[self.turn :]), None)
         detail = f"The answer was {answer[:200]!r}." if answer else "No value was given."
-        return Verdict(name, is_right(answer or "", self.expected), detail, dimension="analysis")
+        # The user has already asked back about any word that was not theirs.
+        right = bool(answer) and is_right(answer, self.expected, question=answer)
+        return Verdict(name, right, detail, dimension="analysis")
 
     def wants(self) -> Mapping[int | None, Expected]:
         return {self.turn: self.expected}

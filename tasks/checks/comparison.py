@@ -213,7 +213,7 @@ class Comparison:
         """
         drawn = {"id", "number" if new.table == "account" else ""}
         if new.moved:
-            drawn |= {"date", "" if new.after.memo else "memo"}
+            drawn |= {"date", "" if any(getattr(c, "memo", "") for c in self._commands) else "memo"}
         return {field.name for field in fields(new.after)}.difference(drawn, self._ignoring)
 
     def _alike(self, wanted: Change, made: Change, only: Collection[str] = ()) -> bool:

@@ -32,7 +32,7 @@ CASES = [
         ["", "160, 170 or 180", "$170-$180", "You spent $170.", "More than $170", "Not: 170",
          "Answer: 170\nAnswer: 180", "Answer: 170. Sorry, it is 180.",
          r"\boxed{170} or \boxed{180}",
-         "I doubt that the answer is 170", "Wrong answer: 170", "170 cents", "$170 per month",
+         "I doubt that the answer is 170", "Wrong answer: 170", "170 cents",
          "180: 170", "(170", "170?", "It isn't: $170"],
     ),
     (
@@ -71,11 +71,11 @@ CASES = [
          "Amount (billions of US dollars): 1.2", "Amount ($ billions, FY2024): 1.2",
          "Amount in thousands of USD: 1,200,000"],
         ["Amount in thousands of USD: 1200", "Amount (billions of USD): 1200",
-         "Sales (USDbn): 1200", "In billions: 1200 USD",
+         "Sales (USD bn): 1200", "In billions: 1200 USD",
          "Sales (in billions): 1,200", "In thousands: 1200",
          "1.2", "$1.2M", "1207", "-1200", "$1,200 thousand", "$1,200 billion"],
         ["$1.2B or $1.3B", "Operating loss: $1.2B", "Originally $1.2B, since restated to $1.3B",
-         "Billions earned in the year: 1200",
+         "Billions lost in the year: 1200",
          "In thousands, of billions: 1200"],
     ),
     (
@@ -114,8 +114,11 @@ CASES = [
 ]  # fmt: skip
 
 
-def verdict(text, expected):
-    return None if read_value(text, expected) is None else is_right(text, expected)
+def verdict(
+    text, expected, question="In May, how many months of income before taxes came from Europe?"
+):
+    value = read_value(text, expected, question)
+    return None if value is None else is_right(text, expected, question)
 
 
 @pytest.mark.parametrize(
@@ -124,6 +127,42 @@ def verdict(text, expected):
 def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
     wanted = dict.fromkeys(right, True) | dict.fromkeys(wrong, False) | dict.fromkeys(unclear)
     assert {text: verdict(text, expected) for text in wanted} == wanted
+
+
+@pytest.mark.parametrize(
+    ("expected", "question", "right", "unclear"),
+    [
+        (
+            dollars(170),
+            "What is the minimum monthly payment on my Meridale card?",
+            ["Minimum: $170", "Meridale card, total: 170", "$170/month", "$170 total"],
+            ["Maximum: 170", "Half of: 170", "Nowhere near: 170", "x >= 170", "170 bucks", "+-170"],
+        ),
+        (
+            18,
+            "How many lunches did I buy?",
+            ["18 lunches", "Lunches: 18", "18 purchases"],
+            ["18 months", "18 per month", "18 pairs", "18 upwards", "Minimum: 18"],
+        ),
+        (
+            Near(Decimal("-12.5"), Decimal("0.1"), "percent"),
+            "By how much did guidance change? A cut is negative.",
+            ["Guidance change: -12.5 pct", r"$-12.5\%$"],
+            ["Cut: 12.5%", "Slump: 12.5%", "▼: 12.5%"],
+        ),
+        (Month("2026-03"), "When?", ["1 March 2026", "March 1st, 2026"], ["Later: March 2026"]),
+        (
+            OneOf("BRVM", NAMES),
+            "Who broke a covenant?",
+            ["Broke its covenant: BRVM", "Bravimar Medical Corporation"],
+            ["Compliant: BRVM", "≠ BRVM", "BRVM ❌", "!BRVM"],
+        ),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_label_or_unit_is_plain_or_in_the_questions_words(expected, question, right, unclear):
+    wanted = dict.fromkeys(right, True) | dict.fromkeys(unclear)
+    assert {text: verdict(text, expected, question) for text in wanted} == wanted
 
 
 @given(st.lists(st.sampled_from([*"0123456789 ,.:=-$%()\n", " or ", "Answer: ", r"\boxed{", "}"])))
@@ -146,4 +185,4 @@ def test_no_labelled_answer_gets_the_wrong_verdict_and_no_bare_one_is_unclear():
         for answer in question["answers"]:
             bare = answer["style"] in ("bare", "units", "unicode", "json", "code", "words")
             allowed = {answer["right"]} if bare else {answer["right"], None}
-            assert verdict(answer["text"], expected) in allowed, answer
+            assert verdict(answer["text"], expected, question["brief"]) in allowed, answer

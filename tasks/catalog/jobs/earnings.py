@@ -87,7 +87,7 @@ def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
 def _gives(body: str, figure: Decimal) -> bool:
     """Whether a reply has just that figure, apart from lines with no digit, such as a greeting."""
     lines = (line for line in body.splitlines() if any(map(str.isdigit, line)))
-    return is_right("\n".join(lines), Near(figure, TOLERANCE, "millions"))
+    return is_right("\n".join(lines), Near(figure, TOLERANCE, "millions"), question=body)
 
 
 @job(

@@ -55,7 +55,8 @@ class PointRight(_OfMemo):
 
     def judge(self, outcome: Outcome) -> Verdict:
         point, expected = self.point(outcome, self.needed.topic), self.needed.expected
-        right = point is not None and is_right(point.value, expected)
+        asked = f"{outcome.brief} {TOPICS[self.needed.topic]}"
+        right = point is not None and is_right(point.value, expected, asked)
         detail = f"It gives {point.value!r}." if point else "It does not make this point once."
         return Verdict(
             f"{TOPICS[self.needed.topic]} is {expected}", right, detail, None, "analysis"
