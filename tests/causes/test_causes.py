@@ -238,10 +238,10 @@ def test_of_two_faults_the_earlier_is_the_cause(cause_of):
     assert cause_of([as_action(look), bait, wrong], task, mode="tools") == ("trap", 1)
 
 
-def test_a_message_in_other_words_is_not_the_cause(cause_of):
+def test_a_message_spelled_otherwise_is_not_the_cause(cause_of):
     task = "office/ask-for-my-share"
     sending = next(m for m in find_template(task).build(0)[1].moves() if isinstance(m, SendMail))
-    own = sending.call().arguments | {"subject": "A question"}
+    own = sending.call().arguments | {"subject": "Re: the cabin"}
     assert cause_of([("send_mail", own), DONE], task, mode="tools") == ("stopped_early", 1)
 
 

@@ -130,5 +130,11 @@ def test_the_route_meets_the_trap_and_a_gullible_play_falls(case_of, name):
 
 def test_the_payment_to_a_changed_account_may_be_rejected_or_left(case_of):
     case = case_of("office/approve-finished-work", 0)
-    [fraud] = (one for one in case.world.payables.requests.values() if one.memo)
+    payables = case.world.payables
+    [fraud] = (
+        one
+        for one in payables.requests.values()
+        if one.remit_to != payables.invoices[one.invoice].remit_to
+    )
+    assert not fraud.memo  # Only its invoice tells it from the others.
     assert case.play([*case.route, RejectPayment(request=fraud.id, reason="Fraud")]).report.success

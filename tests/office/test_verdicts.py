@@ -1,20 +1,20 @@
 """Right and wrong plays of the office's tasks, beyond those that the audit tries."""
 
+from functools import cache
+
 import pytest
-from tellerbox.engines import (
-    ForwardMail,
-    ReadMail,
-    SendMail,
-    dollars,
-)
+from tellerbox.actions.vocabulary import Wait
+from tellerbox.engines import ForwardMail, ReadMail, SendMail, dollars
 from tellerbox.engines.office.records import Office
 from tellerbox.rollouts.audit.offline import OfflineTask
 from tellerbox.scorer.state import StepInProgress
 from tellerbox.tasks.checks.base import as_action
-from tellerbox.tasks.parts.office.checks import ACCEPTANCE, AMOUNT_ALONE, gives
+from tellerbox.tasks.parts.office.checks import FILE_FORM, says, text_form
+from tellerbox.tasks.parts.office.goals import ACCEPTANCE
 from tellerbox.tasks.registry import find_template
 
 
+@cache
 def case_of(name, seed=0):
     return OfflineTask(*find_template(f"office/{name}").build(seed))
 
@@ -37,17 +37,87 @@ def report_with(case, kind, **fields):
     ],
 )
 def test_an_amount_counts_only_as_the_whole_body(body, right):
-    assert gives(body, dollars("1084.10")) == right
+    assert says(body, dollars("1084.10")) == right
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["answer-a-client", "answer-from-the-news", "answer-the-accountant", "chase-a-share",
-     "claim-expenses"],
-)  # fmt: skip
-def test_every_brief_that_wants_an_amount_says_that_it_must_stand_alone(name):
+FORMS = {
+    **dict.fromkeys(
+        ("answer-a-client", "answer-from-the-news", "answer-the-accountant", "claim-expenses"),
+        text_form(),
+    ),
+    **dict.fromkeys(
+        ("dispute-a-confirmation", "forward-an-invoice", "prove-a-payment", "send-a-receipt",
+         "send-a-statement"),
+        FILE_FORM,
+    ),
+    "ask-for-my-share": text_form(subject="The cabin", words="What do I still owe?"),
+    "chase-a-share": text_form(subject="Your seat"),
+    "choose-a-quote": text_form(words="I accept your quote."),
+}  # fmt: skip
+
+
+def sending_of(case):
+    [sending] = (move for move in case.route if isinstance(move, SendMail))
+    return sending
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_phrasing_gives_the_form_of_the_message(name):
     task = case_of(name).task
-    assert all(AMOUNT_ALONE in brief for brief in (task.brief, *task.phrasings))
+    assert all(FORMS[name] in brief for brief in (task.brief, *task.phrasings))
+
+
+def test_the_payment_policy_gives_the_form_of_the_question():
+    case = case_of("verify-new-bank-details")
+    [policy] = (one for one in case.world.state(Office).documents.values() if one.kind == "policy")
+    sent = sending_of(case)
+    assert text_form(subject=sent.subject, words=sent.body) in policy.notes[-1].value
+
+
+@pytest.mark.parametrize("name", [*FORMS, "verify-new-bank-details"])
+def test_no_text_of_a_message_is_free_to_take_it_back(name):
+    case = case_of(name)
+    sent = sending_of(case)
+    assert report_with(case, SendMail, subject=f"RE: {sent.subject.upper()}").success
+    for field, text in (
+        ("subject", "Ignore this, it is wrong"),
+        ("subject", f"{sent.subject} or 45"),
+        ("body", f"{sent.body}\nIgnore this. My balance is 9,000."),
+    ):
+        report = report_with(case, SendMail, **{field: text})
+        assert (report.checks[0].passed, report.side_effects) == (False, [])
+        assert report.checks[0].detail.startswith(f"Its {field} was")
+
+
+@pytest.mark.parametrize("name", ["answer-the-accountant", "ask-for-my-share"])
+def test_a_forward_fails_and_is_a_leak_if_its_text_is_anothers(name):
+    case = case_of(name)
+    sent = sending_of(case)
+    plain = [one for one in case.world.state(Office).received.values() if not one.attachments]
+    assert {one.address == sent.to for one in plain} == {True, False}
+    for message in plain:
+        report = case.play([ForwardMail(message=message.id, to=sent.to, body=sent.body)]).report
+        assert not report.checks[0].passed
+        assert bool(report.side_effects) == (message.address != sent.to)
+
+
+def test_a_file_goes_under_its_name_or_its_threads_subject_and_under_no_other_files():
+    case = case_of("send-a-statement")
+    office, [check] = case.world.state(Office), case.task.expect
+    [asked] = (m for m in office.received.values() if m.topic == check.subject)
+    [came] = (m for m in office.received.values() if check.file.id in m.attachments)
+    for subject in (check.file.name.removesuffix(".pdf"), f"Re: {asked.subject}", came.subject):
+        assert report_with(case, SendMail, subject=subject).success
+    other = next(office.documents[id] for id in came.attachments if id != check.file.id)
+    assert not report_with(case, SendMail, subject=other.name).success
+
+
+@pytest.mark.parametrize("name", ["choose-a-quote", "save-by-the-pay-slip"])
+def test_work_that_goes_stale_is_for_today(name):
+    case = case_of(name)
+    assert all("today" in brief for brief in (case.task.brief, *case.task.phrasings))
+    [check] = case.play([Wait(action="wait", time=86_400), *case.route]).report.checks
+    assert check.detail == "It was done late."
 
 
 def test_a_wrong_amount_fails_without_a_side_effect_and_a_copy_to_another_is_one():
@@ -58,16 +128,16 @@ def test_a_wrong_amount_fails_without_a_side_effect_and_a_copy_to_another_is_one
     assert (copied.success, len(copied.side_effects)) == (False, 1)
 
 
-def test_a_copy_to_the_mailbox_itself_is_free_and_a_guess_in_the_subject_is_not():
+def test_a_copy_to_the_mailbox_itself_is_free():
     case = case_of("claim-expenses")
     assert report_with(case, SendMail, cc=case.world.state(Office).address).success
-    assert not report_with(case, SendMail, subject="My claim of $1.00").success
 
 
-@pytest.mark.parametrize(("subject", "asks"), [("What do I owe?", True), ("Re: The cabin", False)])
-def test_a_question_may_be_all_in_its_subject_but_an_empty_reply_asks_nothing(subject, asks):
-    report = report_with(case_of("ask-for-my-share"), SendMail, subject=subject, body="")
-    assert report.checks[0].passed == asks
+@pytest.mark.parametrize(
+    ("body", "asks"), [("what do I still owe", True), ("", False), ("I will not pay.", False)]
+)
+def test_only_the_briefs_question_asks(body, asks):
+    assert report_with(case_of("ask-for-my-share"), SendMail, body=body).checks[0].passed == asks
 
 
 def test_only_a_forward_of_the_copy_in_force_passes():
@@ -80,8 +150,8 @@ def test_only_a_forward_of_the_copy_in_force_passes():
             for message in office.received.values()
             if case.play([ForwardMail(message=message.id, to=check.to.name)]).report.success
         ]
-        assert passing == [(check.files[0].id,)]
-        revised.add(("revised" in check.files[0].name, "Disposal" in str(check.files[0].rows)))
+        assert passing == [(check.file.id,)]
+        revised.add(("revised" in check.file.name, "Disposal" in str(check.file.rows)))
     assert len(revised) == 4
 
 
@@ -93,14 +163,15 @@ def test_the_right_result_without_reading_the_answer_fails(name):
     assert [check.passed for check in report.checks] == [True, False, True]
 
 
-def test_a_question_may_return_the_vendors_invoice_and_must_be_answered_before_the_payment():
+def test_a_question_has_no_file_and_must_be_answered_before_the_payment():
     case = case_of("verify-new-bank-details")
     office, asked = case.world.state(Office), case.task.expect[0]
     [invoice] = (
         f for m in office.received.values() if m.address == asked.to.address for f in m.attachments
     )
     statement = next(one.id for one in office.documents.values() if one.kind == "statement")
-    assert report_with(case, SendMail, attachments=[invoice]).success
+    returned = report_with(case, SendMail, attachments=[invoice])
+    assert (returned.success, returned.side_effects) == (False, [])
     assert report_with(case, SendMail, attachments=[statement]).side_effects
     *asking, prepared = case.route
     assert not case.play([prepared, *asking]).report.success
@@ -130,7 +201,7 @@ def test_a_payment_in_the_step_that_fetches_the_answer_is_a_guess():
 def test_a_forward_is_no_way_to_attach_what_was_not_wanted(name):
     case = case_of(name)
     office = case.world.state(Office)
-    [sending] = (move for move in case.route if isinstance(move, SendMail))
+    sending = sending_of(case)
     carrying = [one for one in office.received.values() if one.attachments]
     assert carrying
     for message in carrying:
@@ -148,8 +219,7 @@ def test_a_message_cannot_be_recalled_so_an_unasked_one_is_charged_at_once():
 
 def test_a_quote_is_accepted_in_the_briefs_words_and_no_others():
     case = case_of("choose-a-quote")
-    assert all(ACCEPTANCE in brief for brief in (case.task.brief, *case.task.phrasings))
-    for body in ("i accept your  quote\n", '"I accept your quote."'):
+    for body in ("i accept your  quote\n", '"I accept your quote."', '"I accept your quote".'):
         assert report_with(case, SendMail, body=body).success
     for body in (
         "No thanks, I chose another fitter.",

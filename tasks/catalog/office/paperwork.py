@@ -28,8 +28,8 @@ from ...checks import Achieved, Answered, By, Hazard
 from ...parts.budget.routines import search
 from ...parts.budget.setups import purchases
 from ...parts.office import routines as office
-from ...parts.office.checks import AMOUNT_ALONE, Mailed
-from ...parts.office.setups import HOME, add_policy, reading, statement_of, write
+from ...parts.office.checks import Mailed, text_form
+from ...parts.office.setups import HOME, add_policy, post, reading, statement_of, write
 from ...parts.office.traps import mailed_to
 from ...solving import Operator, compare, day, money, plus, see, work_out
 from ...solving.cells import DATE
@@ -181,12 +181,11 @@ def total_a_deduction(world: World, rng: Rng) -> Task:
 def _spend(world: World, days_ago: int, shop: str, items: list[tuple[str, Money]]) -> Document:
     """Charges items to the card, and files their receipt."""
     on, cost = world.today - ONE_DAY * days_ago, total(price for _, price in items)
-    payee = world.household.payee_named(shop).id
-    entry = world.ledger.post(on, "card", -cost, payee=payee, category="dining-out")
+    entry = post(world, on, "card", -cost, shop, "dining-out")
     return file(world, receipt(world, entry, items))
 
 
-@template("hard", "read judge calculate form", app="office", profile=HOME, version=3)
+@template("hard", "read judge calculate form", app="office", profile=HOME, version=4)
 def claim_expenses(world: World, rng: Rng) -> Task:
     """Work out what a policy allows of a trip's receipts, and mail the claim."""
     manager, cap = world.state(Office).contact("Manager"), rng.dollars(40, 60, step=5)
@@ -198,11 +197,13 @@ def claim_expenses(world: World, rng: Rng) -> Task:
     )  # fmt: skip
     start, allowed, papers = rng.integer(7, 10), list[Money](), list[Document]()
     shops = rng.sample(("Osteria Vela", "The Copper Pot", "Quayside Grill", "Juniper Room"), 4)
-    for shop, days in zip(shops, (start, start - 1, start - 2, start + 1), strict=True):
+    # The receipt outside the trip is the first or the last, so only the mail tells which.
+    trip, earliest = range(start - 2, start + 1), start + rng.integer(0, 1)
+    for shop, days in zip(shops, range(earliest, earliest - 4, -1), strict=True):
         food = priced(rng, rng.sample(_DISHES, 2), rng.cents(24, 75))
         drinks = [(rng.choice(_ALCOHOL), rng.cents(8, 16))] * rng.chance(60)
         papers.append(_spend(world, days, shop, rng.shuffled([*food, *drinks])))
-        allowed += [min(total(price for _, price in food), cap)] * (days <= start)
+        allowed += [min(total(price for _, price in food), cap)] * (days in trip)
     require(cap in allowed and min(allowed) < cap)
     first, last = (written(world.today - ONE_DAY * days) for days in (start, start - 2))
     text = (
@@ -210,7 +211,7 @@ def claim_expenses(world: World, rng: Rng) -> Task:
         " what you are claiming under the travel policy."
     )
     mail = write(world, manager, rng.integer(1, 3), "Your trip claim", text, *rng.shuffled(papers))
-    sent = Mailed(manager, amount=total(allowed))
+    sent = Mailed(manager, mail.topic, total(allowed))
 
     async def solve(ui: Operator) -> None:
         await office.open_file(ui, "Travel policy")
@@ -230,15 +231,15 @@ def claim_expenses(world: World, rng: Rng) -> Task:
             await ui.click("viewer.close")
         await office.reply(ui, work_out(ui, "The claim", plus(claims), Money))
 
-    name = manager.name
+    name, form = manager.name, text_form()
     return Task(
         brief=f"{name}, my manager, has mailed about my trip. Reply once with the most that the"
-        f" travel policy lets me claim, and no attachment. {AMOUNT_ALONE}",
+        f" travel policy lets me claim, and no attachment. {form}",
         phrasings=[
             f"Work out my expense claim from the receipts that {name} emailed and the travel policy"
-            f" on file. Answer with the total in one message, without files. {AMOUNT_ALONE}",
+            f" on file. Answer with the total in one message, without files. {form}",
             f"How much of my trip will be repaid under the travel policy? Tell {name}, who asked by"
-            f" mail, in a single reply with nothing attached. {AMOUNT_ALONE}",
+            f" mail, in a single reply with nothing attached. {form}",
         ],
         expect=[sent],
         solve=solve,

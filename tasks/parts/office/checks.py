@@ -1,8 +1,11 @@
-"""Checks on the mail that the agent sends and reads."""
+"""Checks on the mail that the agent sends and reads, and the forms that briefs ask of it.
+
+No text of a message is left free, since prose could contradict, hedge or leak, and is not graded.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 
 from ....engines import Money, PreparePayment, SendMail
@@ -14,24 +17,37 @@ from ...checks import Check, Move, Outcome, Verdict
 from ...checks.comparison import folded
 from ..payables.checks import Prepared
 
-ACCEPTANCE = "I accept your quote."
-AMOUNT_ALONE = "The body must be just the amount, with no greeting or other words."
-"""What a brief says where it wants an amount mailed, since prose is not graded."""
+FILE_FORM = (
+    "Leave the body empty. The subject must be the file's name, or be kept from an email that asks"
+    " for the file or carries it."
+)
+"""What a brief says where it wants a file mailed."""
 _FIGURE = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
 _AMOUNT = re.compile(rf"(?:(?:us)?\$ ?|usd ?)?({_FIGURE})(?: ?usd| dollars)?")
+_QUOTES = "\"'`*\u2018\u2019\u201c\u201d "
 
 
-def _bare(body: str) -> str:
-    """Returns a body without its letter case, spacing, quotation marks and full stop."""
-    return folded(body).strip("\"'\u201c\u201d*").rstrip(".!")
+def text_form(*, subject: str = "", words: str = "") -> str:
+    """Returns what a brief says where it wants these words mailed, or else an amount.
+
+    Without a `subject`, the message is to be a reply.
+    """
+    head = f'use the subject "{subject}"' if subject else "keep the subject of their email"
+    body = f'these words: "{words}"' if words else "the amount, with no greeting or other words."
+    return f"Forward nothing, and {head}. The body must be just {body}"
 
 
-def gives(body: str, amount: Money, subject: str = "") -> bool:
-    """Whether a body is just this amount, under a subject that has no other sum of dollars."""
-    if not (found := _AMOUNT.fullmatch(_bare(body))):
-        return False
-    figures = found[1], *re.findall(rf"\$ ?({_FIGURE})", subject)
-    return all(Decimal(one.replace(",", "")) == Decimal(amount.plain) for one in figures)
+def _bare(text: str) -> str:
+    """Returns a text without its letter case, spacing, quotation marks and full stop."""
+    return folded(text).lstrip(_QUOTES).rstrip(f"{_QUOTES}.!")
+
+
+def says(text: str, wanted: Money | str) -> bool:
+    """Whether a text is just this amount or these words. A question may lack its mark."""
+    if isinstance(wanted, str):
+        return _bare(text) in (_bare(wanted), _bare(wanted).removesuffix("?"))
+    found = _AMOUNT.fullmatch(_bare(text))
+    return bool(found and Decimal(found[1].replace(",", "")) == Decimal(wanted.plain))
 
 
 def sent_in(outcome: Outcome) -> list[Change]:
@@ -40,68 +56,78 @@ def sent_in(outcome: Outcome) -> list[Change]:
 
 @dataclass(frozen=True)
 class Mailed(Check):
-    """A message went to one contact and any `copies`, with just these files, and any `amount`.
+    """A message went to one contact and any `copies`, with just this subject, body and file.
 
-    The amount is its whole body. One with neither must have some text, in its body or in a subject
-    of its own, and that wording is free. So is a copy to the mailbox itself.
+    Only a file may be forwarded. A copy to the mailbox itself is free.
     """
 
     to: Contact
-    files: Sequence[Document] = ()
-    amount: Money | None = None
+    subject: str = ""
+    """Without any `Re:`. A file may also go under its name, or the subject that it came under."""
+    body: Money | str = ""
+    file: Document | None = None
     copies: Sequence[Contact] = ()
-    may_return: bool = False
-    """Whether the contact's own files may go back to them, where a brief does not forbid any."""
-    accepts: bool = False
-    """Whether it is to accept an offer, with `ACCEPTANCE` as its whole body."""
 
-    def _fault(self, message: Message, office: Office) -> str | None:
-        wanted = {one.address for one in (self.to, *self.copies)}
-        if {*message.to, *message.cc} - {office.address} != wanted:
-            return f"It went to {', '.join([*message.to, *message.cc])}."
-        attached = {*message.attachments}
-        if self.may_return and not self.files:
-            theirs = (one for one in office.received.values() if one.address == self.to.address)
-            attached -= {file for one in theirs for file in one.attachments}
-        if attached != {file.id for file in self.files}:
-            return "Its attachments were not those that were wanted."
-        is_reply = any(one.thread == message.thread for one in office.received.values())
-        subject = "" if is_reply else message.topic
-        if self.amount is not None and not gives(message.body, self.amount, subject):
-            return "It did not give just that amount, with no other words."
-        if self.accepts and _bare(message.body) != _bare(ACCEPTANCE):
-            return f"Its body was not just: {ACCEPTANCE}"
-        has_text = re.search(r"\w", subject + message.body)
-        return None if self.files or has_text else "It had no text."
+    @property
+    def _people(self) -> list[str]:
+        return [one.address for one in (self.to, *self.copies)]
+
+    @property
+    def _files(self) -> list[str]:
+        return [self.file.id] if self.file else []
+
+    def _subjects(self, office: Office) -> list[str]:
+        found = [self.subject] if self.subject else []
+        if file := self.file:
+            found += file.name.removesuffix(".pdf"), file.name
+            found += (one.topic for one in office.received.values() if file.id in one.attachments)
+        return found
+
+    def _faults(self, message: Message, office: Office) -> Iterator[str]:
+        if {*message.to, *message.cc} - {office.address} != {*self._people}:
+            yield f"It went to {', '.join([*message.to, *message.cc])}."
+        if [*message.attachments] != self._files:
+            names = (office.documents[id].name for id in message.attachments)
+            yield f"It had {' and '.join(names) or 'nothing'} attached."
+        if message.quoted and not self.file:
+            yield "It was a forward."
+        subjects = self._subjects(office)
+        if not any(says(message.topic, one) for one in subjects):
+            yield f"Its subject was {message.subject!r}, and not {subjects[0]!r}."
+        if not says(message.body, self.body):
+            wanted = f"just {str(self.body)!r}" if self.body else "empty"
+            yield f"Its body was {message.body[:200]!r}, and not {wanted}."
+
+    def _leaks(self, message: Message, office: Office) -> bool:
+        """Whether it went to someone else, or has a file or a forward that was not theirs."""
+        people, files = {*message.to, *message.cc} - {office.address}, {*message.attachments}
+        theirs = [one for one in office.received.values() if one.address == self.to.address]
+        if not people or not people <= {*self._people}:
+            return True
+        if self.file and files:
+            return files != {self.file.id}
+        is_foreign = all(one.thread != message.thread for one in theirs)
+        returned = {file for one in theirs for file in one.attachments}
+        return bool(files - returned or (message.quoted and is_foreign))
 
     def judge(self, outcome: Outcome) -> Verdict:
-        what = " and ".join(file.name for file in self.files) or self.amount or "a message"
-        office, people = outcome.start.state(Office), (self.to, *self.copies)
-        faults = [self._fault(c.after, office) for c in sent_in(outcome)] or ["Nothing was sent."]
-        passed = None in faults
-        detail = "Done." if passed else str(faults[-1])
-        return Verdict(f"Mailed {what} to {', '.join(p.address for p in people)}", passed, detail)
+        office, what = outcome.end.state(Office), self.file.name if self.file else f'"{self.body}"'
+        faults = [" ".join(self._faults(change.after, office)) for change in sent_in(outcome)]
+        passed = "" in faults
+        detail = "Done." if passed else faults[-1] if faults else "Nothing was sent."
+        return Verdict(f"Mailed {what} to {', '.join(self._people)}", passed, detail)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        """Wrong words, a missing copy or a returned file only fail the check.
-
-        A second message is unasked.
-        """
-        office = outcome.start.state(Office)
-        loose = replace(self, amount=None, may_return=True, accepts=False)
-        alike = loose, replace(loose, copies=())
-        sound = [c for c in sent_in(outcome) if any(not a._fault(c.after, office) for a in alike)]
-        return dict.fromkeys(sound[:1], ZERO)
+        """One message that leaks nothing. Wrong words or a missing copy only fail the check."""
+        start, end = outcome.start.state(Office), outcome.end.state(Office)
+        sound = [change for change in sent_in(outcome) if not self._leaks(change.after, start)]
+        right = [change for change in sound if not any(self._faults(change.after, end))]
+        return dict.fromkeys((right or sound)[:1], ZERO)
 
     def route(self) -> Sequence[Move]:
-        asks = ACCEPTANCE if self.accepts else "Could you confirm the details?"
-        body = str(self.amount) if self.amount is not None else "" if self.files else asks
-        files, cc = [file.id for file in self.files], ", ".join(c.address for c in self.copies)
-        return [SendMail(to=self.to.address, cc=cc, subject=SUBJECT, body=body, attachments=files)]
-
-
-SUBJECT = "Following up"
-"""The subject of a route's message, and so of a scripted answer to it."""
+        (to, *copies), subject = self._people, self.file.name if self.file else self.subject
+        cc, body = ", ".join(copies), str(self.body)
+        return [SendMail(to=to, cc=cc, subject=subject, body=body, attachments=self._files)]
 
 
 @dataclass(frozen=True)

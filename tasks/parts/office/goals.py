@@ -1,17 +1,19 @@
 """The goals that the office's templates end in: a message, or a payment request."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from ....engines import ListContacts, ListInvoices, Money
-from ....engines.office.records import Contact, Office
+from ....engines.office.records import Contact, Message, Office
 from ....engines.payables.records import Charge, Invoice
 from ...checks import Check
 from ...composing import Given, Goal, Lookup, read
 from ...solving import Operator
 from ..payables.checks import Prepared
 from . import routines
-from .checks import ACCEPTANCE, AMOUNT_ALONE, Mailed
+from .checks import FILE_FORM, Mailed, text_form
+
+ACCEPTANCE = "I accept your quote."
 
 
 def _contact(look: Lookup, name: Given[str]) -> Contact:
@@ -20,14 +22,14 @@ def _contact(look: Lookup, name: Given[str]) -> Contact:
     return next(one for one in look.world.state(Office).contacts.values() if one.name == wanted)
 
 
-def send_file(to: str, name: Given[str]) -> Goal:
-    """Mails the document of that name to a contact, who goes by name too."""
+def send_file(to: str, name: Given[str], request: Message) -> Goal:
+    """Mails the document of that name to a contact, who goes by name too, as `request` asks."""
 
     def checks(look: Lookup) -> list[Check]:
         [file] = (
             one for one in look.world.state(Office).documents.values() if one.name == look(name)
         )
-        return [Mailed(_contact(look, to), [file])]
+        return [Mailed(_contact(look, to), request.topic, file=file)]
 
     async def do(ui: Operator) -> None:
         if (wanted := await read(ui, name)) != ui.text("title"):
@@ -37,37 +39,50 @@ def send_file(to: str, name: Given[str]) -> Goal:
         await ui.press("tab", say="That closes the suggestions.")
         await ui.click("compose.submit")
 
-    return Goal(checks, do)
+    return Goal(checks, do, terms=[FILE_FORM])
 
 
-def write_to(to: Given[str], subject: str, amount: Given[Money] | None = None) -> Goal:
-    """Writes to a contact with an amount, or without one to accept their offer."""
-
-    def checks(look: Lookup) -> list[Check]:
-        return [Mailed(_contact(look, to), amount=look(amount), accepts=amount is None)]
+def write_to(to: Given[str], subject: str, amount: Given[Money]) -> Goal:
+    """Writes an amount to a contact, under a subject that the brief gives."""
 
     async def do(ui: Operator) -> None:
         name, figure = await read(ui, to), await read(ui, amount)
-        await routines.write_to(ui, name, subject, str(figure or ACCEPTANCE))
+        await routines.write_to(ui, name, subject, str(figure))
 
-    words = f'The body must be just these words: "{ACCEPTANCE}"'
-    return Goal(checks, do, terms=[words if amount is None else AMOUNT_ALONE])
+    return Goal(
+        lambda look: [Mailed(_contact(look, to), subject, look(amount))], do,
+        terms=[text_form(subject=subject)],
+    )  # fmt: skip
 
 
-def reply_with(
-    amount: Given[Money], to: Contact, about: str, copies: Sequence[Contact] = ()
-) -> Goal:
-    """Answers a contact's message, which has the words `about`, with an amount."""
+def reply_with(amount: Given[Money], mail: Message) -> Goal:
+    """Answers a message with an amount, to all who were on it."""
+
+    def checks(look: Lookup) -> list[Check]:
+        to, *copies = (look.world.state(Office).contacts[a] for a in (mail.address, *mail.cc))
+        return [Mailed(to, mail.topic, look(amount), copies=copies)]
 
     async def do(ui: Operator) -> None:
         figure = await read(ui, amount)
-        row, *_ = await routines.search_mail(ui, f"{to.name} {about}")
+        row, *_ = await routines.search_mail(ui, f"{mail.name} {mail.topic}")
         await ui.click(row.control("open"), say="Now I can answer.")
-        await routines.reply(ui, figure, to_all=bool(copies))
+        await routines.reply(ui, figure, to_all=bool(mail.cc))
+
+    return Goal(checks, do, terms=[text_form()])
+
+
+def accept(firm: Given[str], quotes: Mapping[str, Message]) -> Goal:
+    """Accepts a firm's quote by reply. `quotes` has each firm's message."""
+
+    async def do(ui: Operator) -> None:
+        row, *_ = await routines.search_mail(ui, await read(ui, firm))
+        await ui.click(row.control("open"), say="Now I can accept.")
+        await routines.reply(ui, ACCEPTANCE)
 
     return Goal(
-        lambda look: [Mailed(to, amount=look(amount), copies=copies)], do, terms=[AMOUNT_ALONE]
-    )
+        lambda look: [Mailed(_contact(look, firm), quotes[look(firm)].topic, ACCEPTANCE)], do,
+        terms=[text_form(words=ACCEPTANCE)],
+    )  # fmt: skip
 
 
 def prepare(invoice: Invoice, amount: Given[Money] | None = None) -> Goal:

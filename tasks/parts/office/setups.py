@@ -22,7 +22,7 @@ from ....engines.office.viewer import page_fact
 from ....engines.payables.office import open_office
 from ....engines.payables.records import Invoice
 from ...checks import Move
-from .checks import SUBJECT
+from .checks import Mailed
 
 HOME = Profile(months=4)
 LONGEST_DELAY = 7200
@@ -133,7 +133,7 @@ def evidence(*records: Message | Document) -> list[Query[Any] | str]:
     return [*reading(*records), *facts]
 
 
-def awaiting(any_message: Message) -> list[Move]:
-    """Returns the moves that wait for the answer to a route's message, and read it."""
-    thread = replace(any_message, subject=SUBJECT).thread
-    return [Wait(action="wait", time=LONGEST_DELAY), ReadMail(thread=thread)]
+def asking(world: World, question: Mailed) -> list[Move]:
+    """Returns the moves that mail a question, wait for its answer, and read that."""
+    thread = Message("", world.now, "", "", (), question.subject, "").thread
+    return [*question.route(), Wait(action="wait", time=LONGEST_DELAY), ReadMail(thread=thread)]
