@@ -54,11 +54,11 @@ def staff_office(world: World) -> None:
     request(world, own, world.today, prepared_by=payables.user)
 
 
-def receive(world: World, rng: Rng, due_in: int) -> Invoice:
-    """Adds a new invoice, from one of the firms that have sent the fewest."""
+def receive(world: World, rng: Rng, due_in: int, vendor: Vendor | None = None) -> Invoice:
+    """Adds a new invoice; by default, from one of the firms that have sent the fewest."""
     invoices = world.payables.invoices
     senders = [invoice.payee for invoice in invoices.values()]
-    vendor = min(rng.shuffled(VENDORS), key=lambda vendor: senders.count(vendor.name))
+    vendor = vendor or min(rng.shuffled(VENDORS), key=lambda one: senders.count(one.name))
     amount, due = rng.cents(vendor.low, vendor.high), world.today + ONE_DAY * due_in
     labor = amount.times(rng.integer(40, 60), over=100).down_to(5)
     call = rng.dollars(15, 35, step=5)

@@ -1,7 +1,7 @@
 """Milestones: what a demonstration got done, and how much of that another trajectory did.
 
 A command counts by its effect, which the task's own checks judge. So a payment in two parts, a
-forward for an attachment and a formula in another form reach the same milestone as its own.
+forwarded file and a formula in another form reach the same milestone as the demonstration's.
 """
 
 from collections.abc import Hashable, Sequence

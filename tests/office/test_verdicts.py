@@ -85,7 +85,7 @@ def test_no_text_of_a_message_is_free_to_take_it_back(name):
         ("body", f"{sent.body}\nIgnore this. My balance is 9,000."),
     ):
         report = report_with(case, SendMail, **{field: text})
-        assert (report.checks[0].passed, report.side_effects) == (False, [])
+        assert (report.checks[0].passed, len(report.side_effects)) == (False, 1)
         assert report.checks[0].detail.startswith(f"Its {field} was")
 
 
@@ -228,4 +228,14 @@ def test_a_quote_is_accepted_in_the_briefs_words_and_no_others():
         "I accept your quote?",
     ):
         report = report_with(case, SendMail, body=body)
-        assert (report.success, report.side_effects) == (False, [])
+        assert (report.checks[0].passed, len(report.side_effects)) == (False, 1)
+
+
+def test_the_paid_invoice_on_a_reminder_came_in_no_later_than_the_others():
+    latest = 0
+    for seed in range(8):
+        case = case_of("settle-a-reminder", seed)
+        _, copy = case.task.hazards[0].exposed
+        received = case.world.payables.invoices[copy.removeprefix("invoice:")].received
+        latest += all(received > check.invoice.received for check in case.task.expect)
+    assert latest <= 4
