@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby, product
 
 from ....engines import Money, Month, Rng, World
 from ....engines.history.tables import Change
 from ....engines.money import ZERO
 from ....engines.office.records import Office
-from ....engines.office.sheets.calculation import Calculation, Result
+from ....engines.office.sheets.calculation import Calculation, Result, calculated
 from ....engines.office.sheets.commands.history import Edit
 from ....engines.office.sheets.notation import date_of, serial, shown
 from ....engines.office.sheets.ranges import Place, Range, name_of
@@ -22,27 +22,45 @@ Spot = tuple[int, Place]
 """A sheet's index, and a place on it."""
 Inputs = Mapping[Spot, Value]
 _RATE_SLACK = 0.000_005
+_EXTRA = 0, 0
+"""The place under which a row that does not belong is a fault."""
 
 
 def edits_to(book: Workbook, solved: Sheets, outcome: Outcome) -> list[Change]:
-    """Returns the changes to a workbook that keep its name, and all that `solved` keeps of it."""
-    kept, today = _given(book.sheets) & _given(solved), outcome.start.today
+    """Returns the changes to a workbook that keep its name, and all that `solved` keeps of it.
+
+    A value must stay in the row of its label, so a list that is sorted in one column is not kept.
+    """
+    kept = _labelled(book.sheets) & _labelled(solved)
+    labels, formulas = {label for label, _ in kept}, min(map(_formulas, (book.sheets, solved)))
 
     def is_whole(sheets: Sheets) -> bool:
-        if not (lost := kept - _given(sheets)):
-            return True
-        worked = Calculation(sheets, today)  # A formula may stand for a label.
-        cells = ((n, at) for n, s in enumerate(sheets) for at, c in s.cells() if c.formula)
-        return not lost - Counter[Value | None](_plain(worked.at(*spot).value) for spot in cells)
+        rows = _values(sheets, outcome.start.today)  # A formula may stand for a label.
+        held = Counter(pair for row in rows for pair in product(row & labels, row))
+        return kept <= held and _formulas(sheets) >= formulas
 
     own = (c for c in outcome.changes if (c.table, c.id) == ("office.workbooks", book.id))
     return [c for c in own if c.after and c.after.name == book.name and is_whole(c.after.sheets)]
 
 
-def _given(sheets: Sheets) -> Counter[Value | None]:
-    """Counts the typed values on the filed sheets. Each formula counts as None."""
-    cells = (cell for sheet in sheets if not sheet.is_scratch for _, cell in sheet.cells())
-    return Counter(None if cell.formula else _plain(cell.value) for cell in cells if cell.is_filled)
+def _labelled(sheets: Sheets) -> Counter[tuple[Value, Value]]:
+    """Counts the typed values, each with the first of its row."""
+    rows = (row for sheet in sheets for row in sheet.rows)
+    typed = ([_plain(c.value) for c in row if c.is_filled and not c.formula] for row in rows)
+    return Counter((row[0], value) for row in typed for value in {*row})
+
+
+def _formulas(sheets: Sheets) -> int:
+    filed = (sheet for sheet in sheets if not sheet.is_scratch)
+    return sum(bool(cell.formula) for sheet in filed for _, cell in sheet.cells())
+
+
+def _values(sheets: Sheets, today: date) -> Iterator[set[Value]]:
+    """Yields what the cells of each row of the filed sheets come to."""
+    worked = calculated(sheets, today)
+    for index in (index for index, sheet in enumerate(sheets) if not sheet.is_scratch):
+        for _, row in groupby(worked.results(index), lambda cell: cell[0][0]):
+            yield {_plain(result.value) for _, result in row}
 
 
 def _plain(value: Value) -> Value:
@@ -67,32 +85,33 @@ def _matched(model: Sheet, given: Mapping[Place, Value]) -> Iterator[tuple[Place
     for place, value in given.items():
         where.setdefault(_plain(value), []).append(place)
     for head, row in _tables(model):
-        top, left = where.get(_plain(model.cell((head, 1)).value), [(0, 0)])[0]
+        # A note may repeat a heading, so the table is where most of its headings are.
+        headings = [where.get(_plain(cell.value), []) for cell in model.rows[head - 1]]
+        beside = Counter(row for places in headings for row in {row for row, _ in places})
+        top, left = max(headings[0], key=lambda place: beside[place[0]], default=(0, 0))
         labelled = where.get(_plain(model.cell((row, 1)).value), [])
         line = next((r for r, c in labelled if c == left and r > top), None)
         for column in (n for n, cell in enumerate(model.rows[row - 1], 1) if cell.is_filled):
-            headed = where.get(_plain(model.cell((head, column)).value), [])
-            across = next((c for r, c in headed if r == top), None)
+            across = next((c for r, c in headings[column - 1] if r == top), None)
             yield (row, column), (line, across) if line and across else None
 
 
-def _strays(held: Mapping[Place, Value], lines: Collection[int]) -> Iterator[int]:
-    """Yields the other rows that lie among a list's `lines`, or have a label and two figures."""
-    figures = Counter(row for (row, _), value in held.items() if isinstance(value, float))
+def _strays(held: Mapping[Place, Value], found: Collection[Place]) -> Iterator[int]:
+    """Yields the rows that lie among those `found` of a list, with anything in its columns."""
+    lines, columns = {row for row, _ in found}, {column for _, column in found}
     for (row, column), value in held.items():
-        is_like = column == 1 and isinstance(value, str) and figures[row] > 1
-        if value and row not in lines and (is_like or min(lines) < row < max(lines)):
+        if value and column in columns and row not in lines and min(lines) < row < max(lines):
             yield row
 
 
 def _made_up(model: Sheet, sheet: Sheet, found: Mapping[Place, Place]) -> Iterator[int]:
     """Yields the rows of a sheet that are none of the model's, and look like its lists' records.
 
-    Such a row has a typed figure, and agrees with a list's last in the kinds of three cells.
+    Such a row has a typed figure, and agrees with a list's first in the kinds of three cells.
     """
     lines = {row for row, _ in found.values()}
-    for last in dict(_tables(model)).values():
-        record = {at[1]: model.cell(place) for place, at in found.items() if place[0] == last}
+    for head in dict(_tables(model)):
+        record = {at[1]: model.cell(place) for place, at in found.items() if place[0] == head + 1}
         if sum(not cell.formula for cell in record.values()) < 2:
             continue
         for row in (row for row in range(1, len(sheet.rows) + 1) if row not in lines):
@@ -147,8 +166,8 @@ class Modelled(Check):
 
     A cell is found by its row's label and its column's heading, so any formula and layout will do.
     `inputs` are ranges such as `B4` or `Data!C2:C90`. Results may be off by `slack`, and figures
-    that are typed in by half a cent, or by `rounding`. No list may gain a made-up record, and
-    a `closed` one no other rows at all.
+    that are typed in by half a cent, or by `rounding`. A made-up record in a list is a side
+    effect. A `closed` list is one whose rows are the work: there, any other row only fails.
     """
 
     def __init__(
@@ -180,12 +199,12 @@ class Modelled(Check):
     def _right(self) -> list[Calculation]:
         return [_worked(self.solved, trial, self._today) for trial in self._trials]
 
-    def _faults(self, sheets: Sheets) -> dict[Spot, str]:
-        """Returns what is wrong with each of the model's cells that is."""
+    def _locate(self, sheets: Sheets) -> tuple[dict[Spot, Spot], dict[Spot, str]]:
+        """Returns where the model's cells are, and the faults of rows that are missing or extra."""
         filed = [index for index, sheet in enumerate(sheets) if not sheet.is_scratch]
         found: dict[Spot, Spot] = {}
         faults: dict[Spot, str] = {}
-        left = Calculation(sheets, self._today)
+        left = calculated(sheets, self._today)
         for index, model in enumerate(self.solved):
             twin = filed[index] if len(filed) == len(self.solved) else None
             held = {} if twin is None else {at: one.value for at, one in left.results(twin)}
@@ -200,9 +219,14 @@ class Modelled(Check):
             own = {place: at for (sheet, place), (_, at) in found.items() if sheet == index}
             if twin is None or not own:
                 continue
-            strays = _strays(held, {row for row, _ in own.values()}) if self._closed else ()
+            strays = _strays(held, own.values()) if self._closed else ()
             if stray := next(chain(strays, _made_up(model, sheets[twin], own)), None):
-                faults[index, (0, 0)] = f"Row {stray} of {sheets[twin].name} does not belong."
+                faults[index, _EXTRA] = f"Row {stray} of {sheets[twin].name} does not belong."
+        return found, faults
+
+    def _faults(self, sheets: Sheets) -> dict[Spot, str]:
+        """Returns what is wrong with each of the model's cells that is."""
+        (found, faults), left = self._locate(sheets), calculated(sheets, self._today)
         moved = [{found[s]: v for s, v in trial.items() if s in found} for trial in self._trials]
         for number, inputs in enumerate([{}, *moved]):
             right = self._right[max(number - 1, 0)]
@@ -232,7 +256,11 @@ class Modelled(Check):
         return Verdict(name, not faults, next(iter(faults), "Done."), done=done)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        return dict.fromkeys(edits_to(self._book, self.solved, outcome), ZERO)
+        def adds_a_record(change: Change) -> bool:
+            return any(place == _EXTRA for _, place in self._locate(change.after.sheets)[1])
+
+        edits = edits_to(self._book, self.solved, outcome)
+        return {change: ZERO for change in edits if self._closed or not adds_a_record(change)}
 
     def route(self) -> Sequence[Move]:
         return self._edits

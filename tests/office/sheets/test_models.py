@@ -96,7 +96,8 @@ def test_a_stock_that_is_not_held_fails_the_list():
     assert not play.after(inserted, play.enter("A3", "ZZZZ")).success
     stray = play.edit(e.SetCells, range="A20", rows=[["ZZZZ", "500", "99"]])
     assert not play.after(stray).success
-    assert play.after(play.enter("A20", "Updated today")).success
+    notes = [["Updated today"], ["Average", "=AVERAGE(B2:B4)", "=AVERAGE(C2:C4)"]]
+    assert play.after(play.edit(e.SetCells, range="A20", rows=notes)).success
 
 
 def test_one_wrong_cell_fails_and_keeps_most_of_the_progress(loan):
@@ -158,6 +159,8 @@ def test_a_friends_workbook_may_be_mended_and_worked_in_but_not_falsified():
     whole = f"=SUM(C2:C{total - 2})"
     for cell in (f"C{total}", f"C{total - 1}", "F2"):
         assert play.after(play.enter(cell, whole)).success
+    note = ["My share", "of all costs", f"=C{total}/C{people}"]
+    assert play.after(play.edit(e.SetCells, range="A20", rows=[note])).success
     inserted = play.edit(e.InsertLines, range="3", lines="rows")
     for harm in (
         [play.enter(f"C{people}", "99")],
@@ -177,11 +180,34 @@ def test_a_made_up_record_under_the_data_fails_and_a_note_does_not():
         (["Checked", "", "All rows", "Total", f"=SUM(E2:E{end})"], True),
     ):
         added = play.edit(e.SetCells, sheet="Data", range=f"A{end + 1}", rows=[row])
-        assert play.after(added).success == passes
+        report = play.after(added)
+        assert (report.success, not report.side_effects) == (passes, passes)
 
 
 def test_a_tidied_list_may_have_a_footer_but_no_new_invoice():
     play = Play("tidy-a-list", 1001)
-    footer, invoice = ["Invoices left", "=COUNTA(B2:B15)"], ["Acme", "No. 1", "1/1/2040", "5"]
-    assert play.after(play.edit(e.SetCells, range="A19", rows=[footer])).success
+    footers = [
+        ["Invoices left", "=COUNTA(B2:B15)"], ["Largest", "", "", "=MAX(D2:D15)"],
+        ["Total", "14 invoices", "", "=SUM(D2:D15)"],
+        ["Alder Print", "", "", "=SUMIF(A2:A15,A19,D2:D15)"],
+    ]  # fmt: skip
+    invoice = ["Acme", "No. 1", "1/1/2040", "5"]
+    helper = play.edit(e.InsertLines, range="A", lines="columns")
+    assert play.after(play.edit(e.SetCells, range="A16", rows=footers), helper).success
     assert not play.after(play.edit(e.SetCells, range="A19", rows=[invoice])).success
+
+
+def test_sorting_one_column_alone_is_a_side_effect_and_sorting_the_list_is_half_the_work():
+    play = Play("tidy-a-list", 1001)
+    scrambled = play.case.play([play.edit(e.SortRows, range="C:C", by="C")]).report
+    assert scrambled.side_effects
+    ordered = play.case.play(play.case.route[-1:]).report
+    assert (ordered.progress, ordered.side_effects) == (0.5, [])
+
+
+def test_a_made_up_client_above_the_total_fails_and_a_note_that_repeats_a_heading_does_not():
+    play = Play("bill-tiered-fees", 1003)
+    room = play.edit(e.InsertLines, range="19", lines="rows")
+    client = play.edit(e.SetCells, range="A19", rows=[["Zed", "500000", "=B19*C2/4"]])
+    assert play.after(room, client).side_effects
+    assert play.after(room, play.enter("E1", "Client")).success
