@@ -1,5 +1,8 @@
 """The bookkeeper's work: preparing payments, which move no money."""
 
+from dataclasses import replace
+from datetime import date
+
 from ....engines import ListInvoices, ListPaymentRequests
 from ....engines.dates import ONE_DAY, written
 from ....engines.payables.approvals import close_request
@@ -40,7 +43,22 @@ def _route(invoices: list[Invoice], *first: Move) -> list[Move]:
     return [*first, ListInvoices(), *(move for one in invoices for move in Prepared(one).route())]
 
 
-@template("hard", "read judge form")
+def _send_twice(world: World, rng: Rng, invoice: Invoice, last: date) -> None:
+    """Adds a copy of an invoice, so that its dates do not mark it out among the unpaid ones.
+
+    They all come in on days that have nothing to do with when they are due. The copy follows its
+    original closely, and that of a paid one falls due anew, by `last`.
+    """
+    payables, today = world.payables, world.today
+    invoices, copy = payables.invoices, resend(world, invoice)
+    for one in [one for one in invoices.values() if payables.status(one) != "paid"]:
+        invoices[one.id] = replace(one, received=today - ONE_DAY * rng.integer(4, 40))
+    received = invoices[invoice.id].received + ONE_DAY * rng.integer(1, 3)
+    due = copy.due if copy.due > today else today + ONE_DAY * rng.integer(3, (last - today).days)
+    invoices[copy.id] = replace(copy, received=received, due=due)
+
+
+@template("hard", "read judge form", version=2)
 def prepare_payments(world: World, rng: Rng) -> Task:
     """Prepare the invoices due by a date for approval, skipping a duplicate and a disputed one."""
     unpaid, payables = open_office(world, rng), world.payables
@@ -49,7 +67,7 @@ def prepare_payments(world: World, rng: Rng) -> Task:
     cutoff = written(last := due[-1].due)
     queued = due.pop(rng.integer(0, len(due) - 2))
     request(world, queued, world.today)
-    resend(world, rng.choice(rng.choice([due, [queued], paid_invoices(payables)])))
+    _send_twice(world, rng, rng.choice(rng.choice([due, [queued], paid_invoices(payables)])), last)
 
     async def solve(ui: Operator) -> None:
         await ui.click("nav.approvals", say=f"Which open invoices are due by {cutoff}?")
@@ -75,7 +93,7 @@ def prepare_payments(world: World, rng: Rng) -> Task:
         expect=[Prepared(invoice) for invoice in due],
         solve=solve,
         route=_route(due),
-        chosen_by={"due", "received"},
+        chosen_by={"due"},
         evidence=[f"remittance:{invoice.id}" for invoice in due],
     )
 
