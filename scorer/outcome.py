@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from statistics import fmean
 
@@ -135,6 +136,15 @@ class Grader:
                 worked = max(reached[part] for part in parts)
                 reached[fact] = min(reached.get(fact, worked), worked)
         return reached
+
+    def has_done_harm(self) -> bool:
+        """Whether a side effect is past undoing. It judges no check, which can be slow."""
+        line = self.timeline
+        so_far = replace(
+            Outcome.idle(self.task.brief, line.start),
+            end=line.world, changes=line.changes(), months=line.months, days=line.days,
+        )  # fmt: skip
+        return not all(effect.undoable for effect in self._unasked(so_far))
 
     def _unasked(self, outcome: Outcome) -> list[SideEffect]:
         asked = [check.asked_for(outcome) for check in self.task.expect]

@@ -40,7 +40,10 @@ class Rewards:
         task, dense = self._grader.task, self._reward == "score"
         closed = self._grader.timeline.months[self._months :]
         self._months += len(closed)
-        if closed if task.paid_monthly else acted and not dense:
+        regrade = acted and not dense
+        if task.paid_monthly:  # Its gains wait for a close, but its harm does not.
+            regrade = bool(closed) or (regrade and self._grader.has_done_harm())
+        if regrade:
             report = grade()
             # An edit that can be undone may be half of a right one. It only holds back any gain.
             unsettled = report.side_effects and all(one.undoable for one in report.side_effects)
