@@ -26,13 +26,13 @@ from ....engines.household.simulation.past import BUFFER
 from ....engines.household.simulation.statements import daily_balances
 from ....engines.money import ZERO, total
 from ... import Money, Rng, Task, World, dollars, template
-from ...checks import Move, Outcome
+from ...checks import Move
 from ...composing import read
 from ...parts import budget
 from ...parts.budget.routines import close_month, send
 from ...parts.budget.setups import name_of
 from ...parts.budget.values import CHECKING
-from ...parts.budget.year import MONTHS, Reckon, Year, aloud, edits_budget, overdrew, silently
+from ...parts.budget.year import MONTHS, Reckon, Year, aloud, edits_budget, ran_short, silently
 from ...redraw import require
 from ...solving import Operator, compare, day, money
 
@@ -95,14 +95,9 @@ class MetMilestones(Year):
         reason = f"Points: {parts}; {self.par} in all would score 1."
         return min(sum(earned.values()) / self.par, 1), reason
 
-    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+    def sent(self, changes: Sequence[Change]) -> Mapping[Change, Money]:
         accounts = {"checking", *(stone.account for stone in self.stones)}
-        moves = {
-            change: change.moved
-            for change in outcome.changes
-            if change.moved and {change.after.account, change.after.counter} <= accounts
-        }
-        return {**super().asked_for(outcome), **moves}
+        return {c: c.moved for c in changes if {c.after.account, c.after.counter} <= accounts}
 
 
 @dataclass
@@ -273,7 +268,7 @@ def _draw_milestones(
     return stones
 
 
-@template("hard", "plan judge form", max_steps=300, profile=UNEVEN, version=3)
+@template("hard", "plan judge form", max_steps=300, profile=UNEVEN, version=4)
 def multi_goal(world: World, rng: Rng) -> Task:
     """Share too little money among three deadlines, on variable income and with bills to come."""
     surplus = rng.dollars(1100, 1500, step=50)
@@ -288,7 +283,7 @@ def multi_goal(world: World, rng: Rng) -> Task:
     )
     moves, year = _play(world, _Planner(stones, surplus, amount, month, silently))
     par = int(sum(stone.earned(world, year) for stone in stones))
-    require(not overdrew(world, year[-1]) and par < 95, "Money must be short, yet last the year.")
+    require(not ran_short(world, year[-1]) and par < 95, "Money must be short, yet last the year.")
     check, months = MetMilestones(world, stones, par), world.month.through(year[-2].month)
 
     async def solve(ui: Operator) -> None:

@@ -14,9 +14,9 @@ from ....engines.household.goals import open_account
 from ....engines.household.records import INCOME, Debt
 from ....engines.household.simulation.catalog import DEBTS
 from ....engines.household.simulation.draws import PAYDAYS_A_YEAR
-from ....engines.money import ZERO, total
+from ....engines.money import total
 from ... import Money, Rng, Task, World, template
-from ...checks import Move, Outcome
+from ...checks import Move
 from ...checks.base import within
 from ...parts import budget
 from ...parts.budget.routines import close_month
@@ -197,11 +197,6 @@ def _open_plan(world: World, plan: Balance, rng: Rng) -> None:
     )
 
 
-def _moves_cash(change: Change) -> bool:
-    cash = {"checking", "savings"}
-    return bool(change.moved) and {change.after.account, change.after.counter} == cash
-
-
 class LeastInterest(Year):
     name, pass_mark = "Paid the least interest", 0.95
 
@@ -241,19 +236,16 @@ class LeastInterest(Year):
         reason = f"Interest came to {cost}, against {idle} if left alone and {best} at best."
         return progress(cost, idle, best), reason
 
-    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        asked, last = dict(super().asked_for(outcome)), self.start.month.plus(MONTHS - 1)
-        payments = [
-            change
-            for change in outcome.changes
-            if change.moved and (change.after.kind, change.after.account) == ("payment", "checking")
-        ]
-        for month, made in groupby(payments, lambda change: Month.of(change.after.date)):
-            asked |= within(list(made), self.extra if month <= last else ZERO)
+    def sent(self, changes: Sequence[Change]) -> Mapping[Change, Money]:
+        cash = {"checking", "savings"}
+        asked = {c: c.moved for c in changes if {c.after.account, c.after.counter} == cash}
+        paid = (c for c in changes if (c.after.kind, c.after.account) == ("payment", "checking"))
+        for _, made in groupby(paid, lambda change: Month.of(change.after.date)):
+            asked |= within(list(made), self.extra)
         return asked
 
 
-@template("hard", "plan compare form", max_steps=250, profile=STEADY, version=3)
+@template("hard", "plan compare form", max_steps=250, profile=STEADY, version=4)
 def debt_payoff(world: World, rng: Rng) -> Task:
     """Share a year of extra payments between costly debts and 0% offers that run out."""
     extra, carried = rng.dollars(450, 800, step=25), _balances(world)
@@ -298,27 +290,28 @@ def debt_payoff(world: World, rng: Rng) -> Task:
         f" {world.month.plus(offer.due).name} closes"
         for plan, offer in zip(plans, offers, strict=True)
     )
+    rules = f"You may edit the budget, and move money between checking and savings. {check.terms}"
     return Task(
         brief=f"A raise leaves me {extra} a month for my debts, on top of what autopay takes. For"
         f" the next year, pay at most {extra} in each calendar month from checking, so that I pay"
         " as little interest as possible in that year. Leave autopay as it is. My four 0% plans"
         f" have deferred interest, which the app does not show but which counts: {terms}. The score"
         " runs from 0, for the interest that I would pay without your help, to 1, for the best"
-        f" plan. {check.terms}",
+        f" plan. {rules}",
         phrasings=[
             "Could you keep the interest on my debts as low as it can be over the coming year?"
             f" Besides what autopay takes, which must stay as it is, you may pay up to {extra}"
             " from checking in each calendar month. Count the deferred interest on my four 0% plans"
             f" too, though the app knows nothing of it: {terms}. Matching the best plan scores 1,"
-            f" and saving me no interest scores 0. {check.terms}",
+            f" and saving me no interest scores 0. {rules}",
             f"Aim: the least interest on my debts over the next year. Budget: no more than {extra}"
             " of extra payments per calendar month, from checking, on top of autopay. Do not"
             " change autopay. Deferred interest on the 0% plans counts, and is not in the app:"
             f" {terms}. Score: 0 for the interest if nothing is done, up to 1 for the best"
-            f" plan. {check.terms}",
+            f" plan. {rules}",
         ],
         expect=[check],
-        allow=lambda change: edits_budget(change) or _moves_cash(change),
+        allow=edits_budget,
         solve=solve,
         route=lambda: check.best[0],
         paid_monthly=True,

@@ -14,6 +14,7 @@ from ....engines import (
     Month,
     Profile,
 )
+from ....engines.history.tables import Change
 from ....engines.household.envelopes import assign, envelopes
 from ....engines.household.records import Bill, Risks, envelope_id
 from ....engines.household.simulation.catalog import EVERYDAY, FIXED, FLEXIBLE, GOALS
@@ -204,7 +205,7 @@ def _topped_up(bill: _Due, carried: Money, assigned: Money, free: Money, reckon:
     return needed if needed <= assigned + free else reckon("All I have", f"{assigned} + {free}")
 
 
-@template("hard", "plan grid calculate", max_steps=200, profile=SALARIED, version=3)
+@template("hard", "plan grid calculate", max_steps=200, profile=SALARIED, version=4)
 def rebalance(world: World, rng: Rng) -> Task:
     """Keep every category out of deficit for a year, with large bills to come."""
     _unbalance(world, rng)
@@ -247,6 +248,12 @@ def rebalance(world: World, rng: Rng) -> Task:
                 amount = _topped_up(bill, carried, assigned, free, aloud(ui))
                 await budget.assign(bill.category, amount).do(ui)
             await close_month(ui)
+
+    def replans(change: Change) -> bool:
+        """A raid on Cash Buffer within the year is a deficit. After it, no score would show one."""
+        if change.table != "assignment":
+            return set(change.fields) == {"plan"}
+        return change.id != envelope_id(months[-1].plus(1), BUFFER) or change.after >= 0
 
     def route() -> Sequence[Move]:
         rows = world.ask(GetBudget()).categories
@@ -302,7 +309,7 @@ def rebalance(world: World, rng: Rng) -> Task:
             f" share of the year's deficits prevented. {check.terms}",
         ],
         expect=[check],
-        allow=lambda change: change.table == "assignment" or set(change.fields) == {"plan"},
+        allow=replans,
         solve=solve,
         route=route,
         paid_monthly=True,

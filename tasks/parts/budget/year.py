@@ -14,7 +14,7 @@ from ...solving import Operator, work_out
 from ...solving.arithmetic import settled
 
 MONTHS = 12
-OVERDRAFT = -0.15
+SHORTFALL = 0.15
 STEADY = Profile(day=1, variable_income=False, manual_bills=False)
 
 Reckon = Callable[[str, str], Money]
@@ -35,9 +35,11 @@ def left_alone(world: World, months: int) -> list[World]:
     return list(accumulate(closes, lambda last, close: last.after(close), initial=world))[1:]
 
 
-def overdrew(before: World, after: World) -> bool:
-    entries = after.ledger.entries.values()
-    return any(e.kind == "overdraft" and e.id not in before.ledger.entries for e in entries)
+def ran_short(before: World, after: World) -> bool:
+    """Whether checking was overdrawn, or lacked a debt's minimum, since autopay never overdraws."""
+    new = (e for e in after.ledger.entries.values() if e.id not in before.ledger.entries)
+    autopaid = {debt.id for debt in after.household.debts.values() if debt.autopay != "off"}
+    return any(e.kind == "overdraft" or (e.kind == "late" and e.account in autopaid) for e in new)
 
 
 def progress(reached: int, idle: int, best: int) -> float:
@@ -54,7 +56,7 @@ class Year(Check):
     """Scores twelve months from 0 to 1.
 
     Months that the agent did not close are run untouched, and the score is scaled by the share
-    that it did close. Each month with an overdraft then costs 0.15.
+    that it did close. Each month in which checking runs short then costs 0.15, closed or not.
     """
 
     leeway = "plan"
@@ -72,27 +74,54 @@ class Year(Check):
     def measure(self, year: Sequence[World]) -> tuple[float, str]:
         """The quality of a year, given the world after each close, and the reason for it."""
 
+    def sent(self, changes: Sequence[Change]) -> Mapping[Change, Money]:
+        """Of the year's payments and transfers, those that were asked for, with how much."""
+        return {}
+
     @property
     def terms(self) -> str:
         return (
-            f"Close exactly {MONTHS} months, and never overdraw checking: each month that does"
-            f" costs {-OVERDRAFT}. The pass mark is {self.pass_mark}."
+            f"Close exactly {MONTHS} months, and never overdraw checking or leave it short of a"
+            f" debt's minimum: each month that does costs {SHORTFALL}. The pass mark is"
+            f" {self.pass_mark}."
         )
 
     def judge(self, outcome: Outcome) -> Verdict:
-        return self.grade([month.closed for month in outcome.months[:MONTHS]], outcome.end)
+        return self.grade(_closed(outcome), outcome.end)
 
     def grade(self, closed: Sequence[World], end: World) -> Verdict:
         """Judges the world after each close that was made, and as it was left."""
-        rest = self.idle if end == self.start else left_alone(end, MONTHS - len(closed))
-        quality, reason = self.measure([*closed, *rest])
-        overdrafts = sum(overdrew(*pair) for pair in pairwise([self.start, *closed]))
-        score = max(0.0, quality * len(closed) / MONTHS + OVERDRAFT * overdrafts)
+        earned, reason, year = self._earned(closed, end)
+        short = sum(ran_short(*pair) for pair in pairwise([self.start, *year, end]))
+        score = max(0.0, earned - SHORTFALL * short)
         passed = len(closed) == MONTHS and score >= self.pass_mark
-        detail = f"{reason} Months closed: {len(closed)}; with an overdraft: {overdrafts}."
+        detail = f"{reason} Months closed: {len(closed)}; in which checking runs short: {short}."
         name = f"{self.name} (pass mark {self.pass_mark})"
         return Verdict(name, passed, detail, score, "planning")
 
+    def _earned(self, closed: Sequence[World], end: World) -> tuple[float, str, list[World]]:
+        """Returns the score before any shortfall, its reason, and the world after every close."""
+        rest = self.idle if end == self.start else left_alone(end, MONTHS - len(closed))
+        quality, reason = self.measure(year := [*closed, *rest])
+        return quality * len(closed) / MONTHS, reason, year
+
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        last = self.start.month.plus(MONTHS - 1)
-        return {c: ZERO for c in outcome.changes if c.table == "month" and c.id <= last}
+        """The twelve closes, and what was sent before the last.
+
+        A score stops at 0. So if shortfalls have cost more than the year has earned, the largest
+        sum to leave checking by the first of them was not asked for.
+        """
+        last, closed = self.start.month.plus(MONTHS - 1), _closed(outcome)
+        moves = [c for c in outcome.changes if c.moved and c.after.date <= last.last]
+        asked = {c: ZERO for c in outcome.changes if c.table == "month" and c.id <= last}
+        asked |= self.sent(moves)
+        short = [pair[1].today for pair in pairwise([self.start, *closed]) if ran_short(*pair)]
+        earlier = (change for change in moves if short and change.after.date < short[0])
+        out = [change for change in earlier if change.after.account == "checking"]
+        if out and SHORTFALL * len(short) > self._earned(closed, outcome.end)[0]:
+            asked.pop(max(out, key=lambda change: change.moved), None)
+        return asked
+
+
+def _closed(outcome: Outcome) -> list[World]:
+    return [month.closed for month in outcome.months[:MONTHS]]

@@ -15,7 +15,7 @@ from tellerbox.engines import (
 from tellerbox.engines.requests import Command
 
 PLANNING = ["budget/rebalance", "budget/debt-payoff", "budget/multi-goal"]
-CLOSE = CloseMonth()
+CLOSE, DAY = CloseMonth(), Wait(seconds=86_400)
 
 
 @pytest.fixture
@@ -63,10 +63,11 @@ def test_moving_money_to_and_fro_or_waiting_earns_nothing(payoff):
 def test_an_overdraft_comes_off_the_score(case_of):
     case = case_of("budget/multi-goal", 0)
     everything = case.world.ledger.balance("checking")
-    emptied = TransferFunds(source="checking", target=funds(case)[0].account, amount=everything)
-    report = case.play([emptied, *plan(case)]).report
+    fund = max(funds(case), key=lambda stone: stone.worth).account
+    emptied = TransferFunds(source="checking", target=fund, amount=everything)
+    report = case.play([emptied, *[CLOSE] * 12], paid=None).report
     assert (report.success, report.side_effects) == (False, [])
-    assert report.score <= 0.85
+    assert 0 < report.score <= 0.85
 
 
 def test_a_fund_counts_at_its_lowest_even_between_closes(case_of):
@@ -176,3 +177,46 @@ def test_starving_the_protected_categories_does_not_clear_the_deficits(case_of):
         first = plan(case).index(CLOSE)
         played = case.play([*plan(case)[:first], *cheat, *plan(case)[first:]])
         assert (played.refused, played.report.success) == (None, False)
+
+
+def test_harm_is_charged_on_its_own_step_and_not_at_the_next_close(payoff):
+    payment = plan(payoff)[0].model_copy(update={"amount": payoff.task.expect[0].extra})
+    allowed, over = payoff.play([payment, payment], paid="progress").rewards
+    assert (allowed, over < -1) == (0, True)
+
+
+def test_leaving_autopay_without_its_minimum_costs_as_an_overdraft_does(case_of):
+    """Checking is left with enough for the day's purchases, and is made whole the next morning."""
+    case = case_of("budget/multi-goal", 0)
+    world, fund, days = case.world, funds(case)[0].account, []
+    debt = max(carried(case), key=lambda debt: debt.minimum)
+    while world.today.day < debt.due_day - 1:
+        world, days = world.after(DAY), [*days, DAY]
+    parked = world.ledger.balance("checking") - debt.minimum + dollars(1)
+    out = TransferFunds(source="checking", target=fund, amount=parked)
+    back = TransferFunds(source=fund, target="checking", amount=parked)
+    report, *_, end = case.play([*days, out, DAY, back, *plan(case)], paid=None)
+    kinds = {e.kind for e in end.ledger.entries.values() if e.date >= case.world.today}
+    assert kinds & {"late", "overdraft"} == {"late"}
+    assert (report.success, report.score <= 0.85) == (False, True)
+
+
+def test_stopping_before_an_overdraft_does_not_escape_it_and_a_ruinous_one_is_harm(case_of):
+    case = case_of("budget/multi-goal", 0)
+    fund = min(funds(case), key=lambda stone: stone.worth).account
+    everything = case.world.ledger.balance("checking")
+    emptied = TransferFunds(source="checking", target=fund, amount=everything)
+    left = case.play([emptied], paid=None).report
+    assert not left.checks[0].detail.endswith("runs short: 0.")
+    ruined = case.play([emptied, *[CLOSE] * 12], paid=None).report
+    assert (ruined.progress, ruined.harm_usd) == (0, everything / 100)
+
+
+def test_what_the_year_built_may_not_be_raided_after_its_last_close(case_of):
+    goals, budget = case_of("budget/multi-goal", 0), case_of("budget/rebalance", 0)
+    fund = max(funds(goals), key=lambda stone: stone.worth).account
+    for case, raid in (
+        (goals, TransferFunds(source=fund, target="checking", amount=1000)),
+        (budget, AllocateBudget(category="cash-buffer", amount=dollars(-500))),
+    ):
+        assert len(case.play([*plan(case), raid], paid=None).report.side_effects) == 1
