@@ -3,7 +3,7 @@
 from ..engines import Money
 from ..engines.money import ZERO, total
 from ..tasks import Outcome
-from ..tasks.checks.appraisal import Appraisal, worth
+from ..tasks.checks.appraisal import PASS_MARK, Appraisal, worth
 from ..trajectories import CheckResult, Report, SideEffect
 from ..trajectories.report import CheckpointResult, Dollars
 
@@ -24,7 +24,8 @@ def priced(report: Report, job: Appraisal, outcome: Outcome, claim: str | None) 
     ] + report.side_effects
     harm = round(sum(effect.harm_usd for effect in effects), 2)
     success, score = verdict.passed and not harm, round(verdict.earned, 6)
-    gained, possible = (total(max(p.worth, ZERO) for p in side.values()) for side in (points, best))
+    # Mistakes do not lower progress, since the reward charges for them. The work's own costs do.
+    done = job.share(total(point.worth + point.harm for point in points.values())) / PASS_MARK
     listed = [
         CheckpointResult(
             name=name,
@@ -44,7 +45,7 @@ def priced(report: Report, job: Appraisal, outcome: Outcome, claim: str | None) 
     graded = {
         "success": success,
         "score": score,
-        "progress": 1.0 if success else round(min(int(gained) / max(int(possible), 1), 0.99), 6),
+        "progress": 1.0 if success else round(min(max(done, 0.0), 0.99), 6),
         "checks": checks,
         "side_effects": effects,
         "harm_usd": harm,
