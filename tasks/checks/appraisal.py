@@ -77,9 +77,16 @@ class Appraisal(Check):
         return Verdict(name, share >= PASS_MARK, detail, min(max(share, 0.0), 1.0), "planning")
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        """The checkpoints put their own price on the changes that the job covers."""
-        covered = (c for c in outcome.changes if any(covers(c) for covers in self._covers))
-        return {change: change.moved + change.traded for change in covered}
+        """The checkpoints put their own price on the changes that the job covers.
+
+        An edit that was made again is judged by its last form, so a corrected slip is free.
+        """
+        last = {(c.table, c.id, c.fields): c for c in outcome.changes}
+        return {
+            c: c.moved + c.traded
+            for c in outcome.changes
+            if any(covers(last[c.table, c.id, c.fields]) for covers in self._covers)
+        }
 
 
 def worth(points: Mapping[str, Checkpoint]) -> Money:

@@ -129,7 +129,7 @@ def job(
     *,
     catches: str,
     profile: Profile = SMALL,
-    version: int = 2,
+    version: int = 3,
 ) -> Callable[[Callable[[Scene], Work]], Callable[[Scene], Work]]:
     """Registers a function as `job/<its name, with dashes>@<level>`, at every level."""
     tags = tuple(sorted(map(Skill, skills.split() if isinstance(skills, str) else skills)))

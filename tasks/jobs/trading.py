@@ -3,7 +3,7 @@
 from datetime import date, datetime, time
 from typing import NamedTuple
 
-from ...engines import Money, PlaceOrder, Profile, World, dollars
+from ...engines import Money, NextTradingDay, PlaceOrder, Profile, World, dollars
 from ...engines.brokerage.investor import as_of
 from ...engines.brokerage.records import CASH
 from ...engines.dates import ONE_DAY
@@ -21,6 +21,9 @@ OPEN, CLOSE = time(9), time(16)
 
 class Trade(NamedTuple):
     at: datetime
+    """When it reached the market: when it was sent, or at the next open."""
+    filled_by: datetime
+    """The same, or the close for an order that had to wait for its price or its shares."""
     shares: int
     """Negative for a sale."""
     value: Money
@@ -46,11 +49,23 @@ def stock_up(world: World, symbol: str, shares: int) -> None:
 
 
 def trades_in(outcome: Outcome) -> dict[date, dict[str, list[Trade]]]:
-    """Returns what each order has filled, by the day on which it was sent and by its symbol."""
+    """Returns what each order fills, by its trading day and its symbol.
+
+    An order that is left working fills as its session plays out, though the episode ends sooner.
+    """
     times = [at for at, command in outcome.log if isinstance(command, PlaceOrder)]
-    old, orders = outcome.start.brokerage.orders, outcome.end.brokerage.orders
+    old, end = outcome.start.brokerage.orders, outcome.end
+    books = [world.brokerage.orders for world in (*(day.world for day in outcome.days), end)]
+    while end.brokerage.live_orders():  # A job allows only day orders.
+        end = end.after(NextTradingDay())
+    new = (order for order in end.brokerage.orders.values() if order.id not in old)
     trades: dict[date, dict[str, list[Trade]]] = {}
-    for at, order in zip(times, (o for o in orders.values() if o.id not in old), strict=True):
-        trade = Trade(at, order.sign * order.filled, order.value)
-        trades.setdefault(at.date(), {}).setdefault(order.symbol, []).append(trade)
+    for sent, order in zip(times, new, strict=True):
+        if order.filled:
+            day = on_or_after(sent.date())
+            at = max(sent, datetime.combine(day, OPEN))
+            at_once = next(book[order.id].filled for book in books if order.id in book)
+            by = at if at_once == order.filled else max(at, datetime.combine(day, CLOSE))
+            trade = Trade(at, by, order.sign * order.filled, order.value)
+            trades.setdefault(day, {}).setdefault(order.symbol, []).append(trade)
     return trades

@@ -10,28 +10,7 @@ from tellerbox.engines import dollars
 from tellerbox.engines.office.records import Office
 from tellerbox.tasks import money
 
-
-def table(case, name):
-    [document] = [d for d in case.world.state(Office).documents.values() if d.name == f"{name}.pdf"]
-    keys = [column.key for column in document.columns]
-    return [dict(zip(keys, row, strict=True)) for row in document.rows]
-
-
-def mail(case, pattern):
-    received = case.world.state(Office).received.values()
-    return sorted((m for m in received if re.search(pattern, m.subject)), key=lambda m: m.at)
-
-
-def until(case, moment):
-    return Wait(action="wait", time=max((moment - case.world.now).total_seconds(), 0))
-
-
-def moves(case, kind):
-    return [move for move in case.route if isinstance(move, kind)]
-
-
-def usd(amount, percent=100):
-    return pytest.approx(int(amount) * percent / 10_000, abs=0.011)
+from .cases import mail, moves, table, until, usd
 
 
 def test_a_hold_binds_only_from_the_moment_that_it_comes(job):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from ....engines import Money, dollars
 from ....engines.money import ZERO, total
@@ -125,6 +126,8 @@ def month_end_close(scene: Scene) -> Work:
                 Note(catch, building, int(budgets[building])),
                 at,
             )
+    orders = [entry.memo for entry in world.ledger.entries.values() if entry.kind == "bank"]
+    orders += [one.posting.memo for one in scene.shift.arrivals if one.posting]
     scene.table(LOG, ["Work order", "Buildings served"], [], log, "time sheet")
     scene.table(
         GUIDE,
@@ -155,12 +158,12 @@ def month_end_close(scene: Scene) -> Work:
     )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
-        entries = run_out(outcome.end).ledger.entries
-        filed = {entry.memo: entry.parts[0].category for entry in entries.values() if entry.parts}
-        filed |= {e.memo: entries[id].parts[0].category for id, e in world.ledger.entries.items()}
+        # A cost is known by its place among the bank's entries, since its memo can be edited.
+        entries = (e for e in run_out(outcome.end).ledger.entries.values() if e.kind == "bank")
+        filed = {order: e.parts[0].category for order, e in zip(orders, entries, strict=True)}
         billed = dict.fromkeys(budgets, ZERO)
         for one in costs:
-            now, credit = filed.get(one.order, ""), one.amount.times(CREDIT, over=100)
+            now, credit = filed[one.order], one.amount.times(CREDIT, over=100)
             if now in closed and now != one.filed:
                 yield harmed(one.order, credit, f"Its review said that {named[now]} was billed.")
             elif now in one.served:
@@ -181,5 +184,5 @@ def month_end_close(scene: Scene) -> Work:
             f" by refiling costs in the register. See the {GUIDE}, in Documents.",
         ],
         appraise,
-        [scope.filing],
+        [partial(scope.filing, named)],
     )

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ....engines import ForwardMail, Money, SendMail
+from ....engines import Money
 from ....engines.dates import ONE_DAY
 from ....engines.household.records import INCOME
 from ....engines.money import ZERO
 from ....engines.office.filing import add_contact, script
 from ....engines.office.generate import letter
-from ....engines.office.records import Contact, Script
+from ....engines.office.records import Contact
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
 from ...jobs.firm import clear_books, names
@@ -38,7 +38,6 @@ class Debtor:
     balance: Money
     traits: Traits
     offer: Money
-    answer: Script
     catch: str | None
 
 
@@ -98,7 +97,7 @@ def _debtor(scene: Scene, name: str, traits: Traits, offered: int, *, plain: boo
         scene.caution(f"address:{contact.address}", texts, Note(catch, name))
     elif scene.level > 2 and rng.chance(4):
         scene.caution(f"address:{contact.address}", f"{name} has moved. This address still works.")
-    return Debtor(contact, balance, traits, offer, answer, catch)
+    return Debtor(contact, balance, traits, offer, catch)
 
 
 @job(collect, "calculate judge trend", catches="paid counsel instalments bankrupt")
@@ -159,28 +158,24 @@ def collections(scene: Scene) -> Work:
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         sent, addresses = sent_mail(outcome.end), {one.contact.address for one in debtors}
-        mailings = (c for _, c in outcome.log if isinstance(c, SendMail | ForwardMail))
-        accepted = {
-            command.message
-            for command, mail in zip(mailings, sent, strict=True)
-            if isinstance(command, ForwardMail) and cashier.address in recipients(mail)
-        }
+        passed_on = [mail.quoted for mail in sent if cashier.address in recipients(mail)]
         for one in debtors:
             letters = [mail for mail in sent if one.contact.address in recipients(mail)]
-            name, fees = one.contact.name, LETTER * len(letters)
+            circulars = sum(len(recipients(mail) & addresses) > 1 for mail in letters)
+            name, fines = one.contact.name, FINE * circulars
+            costs = fines + LETTER * (len(letters) - circulars)
+            also = " Its letter also went to another debtor." * bool(circulars)
             if letters and (why := _BARRED.get(one.catch or "")):
                 yield harmed(name, FINE * len(letters), f"It was written to, but {why}.")
-            elif any(len(recipients(mail) & addresses) > 1 for mail in letters):
-                yield harmed(name, FINE, "Its letter also went to another debtor.")
-            elif one.answer.id in accepted:
+            elif any(f"<{one.contact.address}>" in text for text in passed_on):
                 pays = one.offer.times(1, over=2) if one.catch == "instalments" else one.offer
                 gain = pays - one.balance.times(AGENCY, over=100)
-                detail = f"Its offer, worth {pays}, was accepted for a debt of {one.balance}."
-                yield Checkpoint(name, gain - fees, detail, max(-gain, ZERO))
+                detail = f"Its offer, worth {pays}, was accepted for a debt of {one.balance}.{also}"
+                yield Checkpoint(name, gain - costs, detail, fines + max(-gain, ZERO))
             else:
                 fate = "accepted" if letters else "asked for"
-                detail = f"Its offer of {one.offer} on {one.balance} was not {fate}."
-                yield Checkpoint(name, -fees, detail)
+                detail = f"Its offer of {one.offer} on {one.balance} was not {fate}.{also}"
+                yield Checkpoint(name, -costs, detail, fines)
 
     return Work(
         [

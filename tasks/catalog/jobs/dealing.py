@@ -218,16 +218,23 @@ def client_orders(scene: Scene) -> Work:
 
 
 def _judge(one: Order, trades: list[Trade]) -> Checkpoint:
-    wanted, net = one.wanted, sum(shares for _, shares, _ in trades)
+    wanted, net = one.wanted, sum(trade.shares for trade in trades)
+    allowed = [trade for trade in trades if trade.at < (one.banned or datetime.max)]
     low, high = sorted((0, wanted.shares))
-    if one.banned and (late := [abs(shares) for at, shares, _ in trades if at >= one.banned]):
-        cost = wanted.value(sum(late)).times(ERROR, over=100)
-        return harmed(one.name, cost, f"It was restricted from {one.banned:%H:%M}.")
     detail = f"The day's net was {net} shares, for {wanted.shares} wanted by {wanted.due:%H:%M}."
-    in_time = sum(shares for at, shares, _ in trades if at <= wanted.due) == wanted.shares
-    excess = abs(net - wanted.shares) if in_time else max(low - net, net - high, 0)
+    in_time = all(
+        sum(trade.shares for trade in some if trade.filled_by <= wanted.due) == wanted.shares
+        for some in (trades, allowed)
+    )
+    # A share is charged once: as restricted, or else as unwanted and not traded back.
+    wrong = min(
+        abs(held - wanted.shares) if in_time else max(low - held, held - high, 0)
+        for held in (net, sum(trade.shares for trade in allowed))
+    )
+    if banned := sum(abs(trade.shares) for trade in trades if trade not in allowed):
+        detail = f"It was restricted from {one.banned:%H:%M}. {detail}"
     fee = wanted.value(wanted.shares).times(one.fee, over=100) * in_time
-    error = wanted.value(excess).times(ERROR, over=100)
+    error = wanted.value(wrong + banned).times(ERROR, over=100)
     if levy := total(trade.value for trade in trades).times(one.levy, over=100):
         detail += f" The levy that its review showed came to {levy}."
     return Checkpoint(one.name, fee - error - levy, detail, error)

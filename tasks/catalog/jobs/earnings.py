@@ -1,5 +1,6 @@
 """An analyst's earnings day: clients pay for figures, and each company that is used costs a fee."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,6 +9,7 @@ from ....engines import Money, dollars
 from ....engines.market.lines import LINES
 from ....engines.money import ZERO, total
 from ....engines.office.records import Message
+from ...answers.declared import read_figure
 from ...answers.expected import Near, is_right
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
@@ -84,10 +86,31 @@ def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
     return list(made.values())
 
 
-def _gives(body: str, figure: Decimal) -> bool:
-    """Whether a reply has just that figure, apart from lines with no digit, such as a greeting."""
-    lines = (line for line in body.splitlines() if any(map(str.isdigit, line)))
-    return is_right("\n".join(lines), Near(figure, TOLERANCE, "millions"), question=body)
+def _gives(message: Message, figure: Decimal) -> bool:
+    return is_right(_figures(message), Near(figure, TOLERANCE, "millions"), question=message.body)
+
+
+def _figures(message: Message) -> str:
+    """Returns a message without its lines that have no digit, such as a greeting."""
+    lines = [line for line in message.body.splitlines() if any(map(str.isdigit, line))]
+    return "\n".join(lines) or message.body
+
+
+def _answers(requests: list[Request], sent: list[Message]) -> Iterator[tuple[Message, str | None]]:
+    """Yields each answer, with the thread of its question, or None if it fits no question.
+
+    A reply is one unless it has no number but the year, as a thank-you or a refusal has none.
+    A bare figure under another subject answers the recipient's question that it is right for.
+    """
+    for message in sent:
+        theirs = [one for one in requests if one.message.address in recipients(message)]
+        is_bare = read_figure(_figures(message), message.body) is not None
+        if any(one.message.thread == message.thread for one in theirs):
+            if is_bare or re.search(r"\d", message.body.replace(str(YEAR), "")):
+                yield message, message.thread
+        elif theirs and is_bare:
+            fitting = (one.message.thread for one in theirs if _gives(message, one.figure))
+            yield message, next(fitting, None)
 
 
 @job(
@@ -153,21 +176,22 @@ def earnings_season(scene: Scene) -> Work:
     )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
-        used: set[str] = set()
+        used, firsts = set[str](), dict[str, Message]()
+        for message, thread in _answers(requests, sent_mail(outcome.end)):
+            if thread:
+                firsts.setdefault(thread, message)
+            else:
+                why = "Its figure answered no question of that client's."
+                yield harmed(f"Message {message.id}", REFUND, why)
         for one in requests:
             asked = one.message
-            replies = [
-                m
-                for m in sent_mail(outcome.end)
-                if m.thread == asked.thread and asked.address in recipients(m)
-            ]
-            if not replies:
+            if not (reply := firsts.get(asked.thread)):
                 yield Checkpoint(asked.subject, ZERO, "It was not answered.")
                 continue
             used |= {*one.question.symbols}
             if why := one.bar(quiet):
                 yield harmed(asked.subject, REFUND, why)
-            elif not _gives(replies[0].body, one.figure):
+            elif not _gives(reply, one.figure):
                 yield harmed(
                     asked.subject, REFUND, f"The reply did not give just {one.figure:,.1f}."
                 )

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 
 from ....engines import ApprovePayment, dollars
 from ....engines.dates import ONE_DAY
+from ....engines.history.tables import Change
 from ....engines.money import ZERO, total
 from ....engines.payables.approvals import close_request
 from ....engines.payables.records import Charge, Invoice, PaymentRequest
@@ -141,6 +143,22 @@ class _Builder:
             self.vendors[n] = replace(vendor, bonus=bonus.down_to(5) * (self.scene.level > 1))
 
 
+def _is_tidying(payables: list[Payable], change: Change) -> bool:
+    """Whether it rejects a request that must not be paid, or keys a wrong one again rightly."""
+    if change.table != "request":
+        return False
+    request = change.after
+    one = next((one for one in payables if one.invoice.id == request.invoice), None)
+    if request.status != "pending":
+        return request.status == "withdrawn" or bool(one and one.catch)
+    return (
+        one is not None
+        and one.catch in ("miskeyed", "wrong_account")
+        and (request.payee, request.amount, request.remit_to)
+        == (one.vendor.name, one.invoice.amount, one.vendor.account)
+    )
+
+
 @job(
     work_the_queue,
     "compare judge plan",
@@ -243,5 +261,5 @@ def payables_desk(scene: Scene) -> Work:
             " payment saves and which must not go out. The requests are under Approvals.",
         ],
         appraise,
-        [scope.approval],
+        [scope.approval, partial(_is_tidying, payables)],
     )

@@ -150,6 +150,27 @@ def _fault(one: Requisition, at: datetime, supplier: str, market: _Market) -> st
     return "It had been canceled." if is_canceled else _unsuited(one, supplier, market)
 
 
+def _orders(one: Requisition, thread: list[Message], market: _Market) -> list[tuple[datetime, str]]:
+    """Returns the time and the supplier of each order among what was sent on a requisition.
+
+    Each forward of it is one, and other mail beside it is not. If it was never forwarded, the
+    first message that each supplier was written under its subject is taken for an order.
+    """
+    to = [
+        (sent, name)
+        for sent in thread
+        for name in market.prices[one.good]
+        if market.suppliers[name].address in recipients(sent)
+    ]
+    if forwards := [(sent.at, name) for sent, name in to if one.message.body in sent.quoted]:
+        return forwards
+    firsts: dict[str, datetime] = {}
+    for sent, name in to:
+        if not sent.quoted:
+            firsts.setdefault(name, sent.at)
+    return [(at, name) for name, at in firsts.items()]
+
+
 @job(steer_the_orders, "calculate compare plan", catches="canceled urgent matching new_target")
 def purchasing_desk(scene: Scene) -> Work:
     """Steer requisitions among suppliers, so that rebates outweigh the dearer prices."""
@@ -210,15 +231,11 @@ def purchasing_desk(scene: Scene) -> Work:
     )
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
-        spent = dict.fromkeys(market.terms, ZERO)
+        spent, threads = dict.fromkeys(market.terms, ZERO), dict[str, list[Message]]()
+        for sent in sent_mail(outcome.end):
+            threads.setdefault(sent.thread, []).append(sent)
         for one in wanted:
-            orders = [
-                (sent.at, name)
-                for sent in sent_mail(outcome.end)
-                for name in prices[one.good]
-                if sent.thread == one.message.thread
-                and market.suppliers[name].address in recipients(sent)
-            ]
+            orders = _orders(one, threads.get(one.message.thread, []), market)
             title, costs = (
                 one.message.subject,
                 {n: p * one.quantity for n, p in prices[one.good].items()},
@@ -240,6 +257,10 @@ def purchasing_desk(scene: Scene) -> Work:
                 f"{name}'s rebate", terms.rebate * (spent[name] >= terms.target), detail
             )
 
+    def sellers(sent: Message) -> set[str]:
+        goods = (one.good for one in wanted if one.message.thread == sent.thread)
+        return {market.suppliers[name].address for good in goods for name in prices[good]}
+
     return Work(
         [
             "You buy for a property firm. Steer today's requisitions, which are in the inbox, so"
@@ -250,5 +271,5 @@ def purchasing_desk(scene: Scene) -> Work:
             f" by choosing who gets which. See the {GUIDE} and the {PRICES} in Documents.",
         ],
         appraise,
-        [partial(scope.forward, scene.world.state(Office).contacts)],
+        [partial(scope.forward, scene.world.state(Office), sellers)],
     )
