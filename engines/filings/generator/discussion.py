@@ -2,11 +2,11 @@
 
 from decimal import Decimal
 
-from ...market.figures import rounded
+from ...market.figures import figure_fact, rounded
 from ..text.documents import Paragraph, paragraph
 from ..text.grammar import Said, Voice, percent
 from ..text.wordings import BAD_YEAR
-from .books import Books
+from .books import FIRST, Books
 
 
 def discuss(books: Books, period: str) -> list[Paragraph]:
@@ -55,16 +55,21 @@ def _revenue(books: Books, say: Voice, period: str, before: str) -> Paragraph:
 
 
 def _operations(books: Books, say: Voice, period: str, before: str) -> list[Paragraph]:
-    def margins(line: str) -> tuple[Said, str]:
+    def margins(line: str, ratio: str) -> tuple[Said, str]:
         now, then = (
             rounded(books.figures(one)[line] / books.figures(one)["revenue"] * 100, 1)
             for one in (period, before)
         )
         way = "widened" if now > then else "narrowed" if now < then else "held"
-        facts = books.fact(period, line), books.fact(period, "revenue")
+        facts = tuple(
+            figure_fact(books.registrant.symbol, one, ratio)
+            + FIRST * books.fact(one, line).endswith(FIRST)
+            for one in (period, before)
+        )
         return Said(f"{way} {'at' if now == then else 'to'} {now}%, against {then}%", facts), way
 
-    (gross, way), (operating, _) = margins("gross_profit"), margins("operating_income")
+    gross, way = margins("gross_profit", "gross_margin")
+    operating, _ = margins("operating_income", "operating_margin")
     why = {
         "widened": "We paid less for {inputs} [relative to our prices|per unit sold].",
         "narrowed": "The cost of {inputs} [rose faster than our prices|outran our pricing].",

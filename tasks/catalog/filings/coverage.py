@@ -1,5 +1,6 @@
 """Workflows that review results, start coverage and compare an industry."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from ....engines import ComparePeers, ListFilings
@@ -19,8 +20,8 @@ from .trends import clear_leader
 
 def earnings(subject: Subject, year: int) -> tuple[Decimal, Needed]:
     eps = subject.per_share(year, "eps")
-    behind = [figure_fact(subject.symbol, f"FY{year}", x) for x in ("net_income", "shares")]
-    return eps, per_share("eps", eps, subject.figure(year, "eps"), also=behind)
+    point = per_share("eps", eps, subject.figure(year, "eps"))
+    return eps, replace(point, instead=[subject.facts(f"FY{year}", "net_income", "shares")])
 
 
 def borrowings(subject: Subject, year: int) -> Needed:
@@ -33,7 +34,7 @@ async def cite_earnings(ui: Operator) -> tuple[Decimal, tuple[str, str]]:
     return eps, (f"${eps}", await viewer.cite_match(ui))
 
 
-@template("hard", "plan report search calculate", app="filings", max_steps=95, version=2)
+@template("hard", "plan report search calculate", app="filings", max_steps=95, version=3)
 def earnings_review(world: World, rng: Rng) -> Task:
     """Workflow: find a sector's latest results, and value the guidance."""
     sector = Subject.draw(world, rng).sector
@@ -89,7 +90,7 @@ def earnings_review(world: World, rng: Rng) -> Task:
     return compose(world, memo, briefs=asks)
 
 
-@template("hard", "plan report read calculate form", app="filings", max_steps=95, version=2)
+@template("hard", "plan report read calculate form", app="filings", max_steps=95, version=3)
 def initiate_by_dcf(world: World, rng: Rng) -> Task:
     """Workflow: gather the inputs of a DCF, and value a share."""
     subject = Subject.draw(world, rng)
@@ -97,10 +98,10 @@ def initiate_by_dcf(world: World, rng: Rng) -> Task:
     query, terms = draw_dcf(subject, year, rng)
     target, price = query.read(world).per_share, world.market.last(subject.symbol)
     require(price / 2 < target < price * 2)
-    parts = [figure_fact(subject.symbol, f"FY{year}", x) for x in ("operating_cash_flow", "capex")]
+    parts = subject.facts(f"FY{year}", "operating_cash_flow", "capex")
     flow = subject.figure(year, "free_cash_flow")
     points = [
-        in_millions("free_cash_flow", query.cash_flow, flow, instead=parts),
+        replace(in_millions("free_cash_flow", query.cash_flow, flow), instead=[parts]),
         borrowings(subject, year),
     ]
 
@@ -125,7 +126,7 @@ def initiate_by_dcf(world: World, rng: Rng) -> Task:
     return compose(world, memo, briefs=asks)
 
 
-@template("hard", "plan report compare calculate", app="filings", max_steps=95, version=2)
+@template("hard", "plan report compare calculate", app="filings", max_steps=95, version=3)
 def best_in_industry(world: World, rng: Rng) -> Task:
     """Workflow: find a sector's best margin, and value it at the median P/E."""
     sector, year = Subject.draw(world, rng).sector, rng.integer(2024, 2025)
@@ -141,7 +142,8 @@ def best_in_industry(world: World, rng: Rng) -> Task:
     eps, reported = earnings(subject, year)
     premium, margin = rng.integer(-3, 6) * 5, by_symbol[subject.symbol]
     require(premium)
-    sources = [subject.figure(year, line) for line in ("operating_income", "revenue")]
+    stated = subject.figure(year, "operating_margin")
+    parts = subject.facts(period, "operating_income", "revenue")
 
     async def research(ui: Operator) -> Draft:
         rows = await viewer.peers(ui, sector, "operating_margin")
@@ -154,12 +156,13 @@ def best_in_industry(world: World, rng: Rng) -> Task:
         target = work_out(ui, "The target", f"{earned} * {median} * (1 + {premium}%)", Decimal)
         return Draft(symbol, target, {"operating_margin": first, "eps": second})
 
-    wanted = "operating margin and earnings per share"
-    points = [Needed("operating_margin", Near(margin, margin / 200, "percent"), sources), reported]
+    wanted = "operating margin (to a decimal place or more) and earnings per share (as last filed)"
+    expected = Near(margin, margin / 200, "percent")
+    points = [Needed("operating_margin", expected, [stated], instead=[parts]), reported]
     target = eps * (multiples.medians[0].value or 0) * (100 + premium) / 100
     stages = (
         [*asked, *(figure_fact(symbol, period, "operating_margin") for symbol in peers)],
-        [*sources, *reported.sources],
+        reported.sources,
     )
     memo = file_memo(subject, wanted, points, target, research, *stages)
     asks = [

@@ -67,6 +67,10 @@ class Wire:
         facts = (self.source(story).fact for story in stories)
         return [Wait(action="wait", time=CUTOFF * 60), listing, *reads, *facts]
 
+    def releases(self, stories: Sequence[Story]) -> list[str]:
+        """The facts of those stories that the company itself put out."""
+        return [self.source(story).fact for story in stories if story.source == COMPANY_RELEASE]
+
     def start(self, world: World) -> None:
         world.tick, world.desk.bulletins = TICK, self._bulletins
 
@@ -93,7 +97,7 @@ async def _releases(ui: Operator, symbol: str) -> AsyncIterator[str]:
             await ui.press("alt", "left", say="That does not settle it.")
 
 
-@template("hard", "plan report search judge calculate form", app="filings", max_steps=95, version=2)
+@template("hard", "plan report search judge calculate form", app="filings", max_steps=95, version=3)
 def live_guidance(world: World, rng: Rng) -> Task:
     """Workflow, live: value a company on its last word, among rumors and corrections."""
     subject = Subject.draw(world, rng)
@@ -114,10 +118,13 @@ def live_guidance(world: World, rng: Rng) -> Task:
     def release(text: str) -> Story:
         return Story(subject, COMPANY_RELEASE, "issues a statement on its guidance", text)
 
-    final = release(f"now expects {guides(guesses[0])} This replaces all earlier guidance.")
+    def update(middle: Decimal) -> Story:
+        return release(f"now expects {guides(middle)} This replaces all earlier guidance.")
+
+    final = update(guesses[0])
     stories = [rumor(guesses[1]), final]
     if rng.chance(60):
-        stories.insert(1, release(f"now expects {guides(guesses[2])}"))
+        stories.insert(1, update(guesses[2]))
         final = stories[-1] = release(f"has corrected an error, and expects {guides(guesses[0])}")
     if rng.chance(60):
         stories += [
@@ -144,10 +151,10 @@ def live_guidance(world: World, rng: Rng) -> Task:
             "guidance": (f"${guided} million", second), "net_debt": (f"{net} million", first),
         })  # fmt: skip
 
-    denials = [wire.source(story).fact for story in stories[stories.index(final) + 2 :]]
     who = subject.named(rng)
     wanted = "guidance (the midpoint) and net debt"
-    points = [replace(in_millions("guidance", guesses[0], wire.source(final)), also=denials), debt]
+    guidance = in_millions("guidance", guesses[0], wire.source(final))
+    points = [replace(guidance, also=wire.releases(stories)), debt]
     target = query.read(world).per_share
     stages = [*debt.sources, subject.figure(year, "shares")], wire.stage(final)
     memo = file_memo(
@@ -172,7 +179,7 @@ def live_guidance(world: World, rng: Rng) -> Task:
     return compose(world, memo, briefs=asks)
 
 
-@template("hard", "plan report search judge calculate", app="filings", max_steps=95, version=2)
+@template("hard", "plan report search judge calculate", app="filings", max_steps=95, version=3)
 def live_takeover(world: World, rng: Rng) -> Task:
     """Workflow, live: follow a bidding war, and weigh the best offer that stands."""
     subject = Subject.draw(world, rng)
@@ -197,10 +204,9 @@ def live_takeover(world: World, rng: Rng) -> Task:
     stories.insert(
         rng.integer(1, 3), Story(subject, rng.choice(COLUMNS), "said to draw a richer bid", gossip)
     )
-    best, decisive = high, [bids[high]]
-    if rng.chance(45):
-        stories.append(release(f"said that {first} has withdrawn from the bidding altogether."))
-        best, decisive = middle, [bids[middle], stories[-1]]
+    # One bidder always leaves, so that the count of releases does not tell which offer stands.
+    leaver, best = rng.choice(((first, middle), (second, high)))
+    stories.append(release(f"said that {leaver} has withdrawn from the bidding altogether."))
     wire, odds = Wire(world, rng, stories), rng.integer(5, 8) * 10
     multiple = multiple_for(subject, eps * (100 - odds) / 100, rng, plus=best * odds / 100)
     require(multiple >= 4)
@@ -218,16 +224,12 @@ def live_takeover(world: World, rng: Rng) -> Task:
                 return Draft(subject.symbol, work_out(ui, "The target", blend, Decimal), points)
         raise LookupError("The company confirmed no offer.")
 
-    related = [
-        wire.source(story).fact
-        for story in stories
-        if story.source == COMPANY_RELEASE and story not in bids.values()
-    ]
     who = subject.named(rng)
-    wanted = "takeover offer (a share) and earnings per share"
-    points = [per_share("offer", best, wire.source(bids[best]), also=related), reported]
+    wanted = "takeover offer (a share) and earnings per share (as last filed)"
+    standing = per_share("offer", best, wire.source(bids[best]))
+    points = [replace(standing, also=wire.releases(stories)), reported]
     target = (best * odds + eps * multiple * (100 - odds)) / 100
-    stages = reported.sources, wire.stage(*decisive)
+    stages = reported.sources, wire.stage(bids[best], stories[-1])
     memo = file_memo(subject, wanted, points, target, research, *stages, by=world.now + DUE)
     asks = [
         f"{who} is in play. {CLOCK} First take its earnings per share from its fiscal {year}"

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from itertools import product
 
 from ....engines import ListFilings
 from ....engines.filings.generator.books import FIRST
@@ -21,7 +22,17 @@ from .calculations import AFTER_TAX
 from .coverage import cite_earnings, earnings
 
 
-@template("hard", "plan report search anomaly calculate", app="filings", max_steps=95, version=3)
+def _gain(subject: Subject, year: int) -> Needed:
+    period, sale = f"FY{year}", subject.opening(subject.latest("2.01"), "2.01")
+    gain, sold = -subject.amount(year, "disposal_gain"), subject.figure(year, "disposal_gain")
+    return replace(
+        in_millions("gain", gain, sold),
+        instead=[subject.facts(f"{period}Q3", "disposal_gain")],
+        also=[sale.fact, subject.registrant.fact(period, "gain")],
+    )
+
+
+@template("hard", "plan report search anomaly calculate", app="filings", max_steps=95, version=4)
 def quality_of_earnings(world: World, rng: Rng) -> Task:
     """Workflow: find a one-off gain, and value what is left."""
     subject, year = Subject.with_finding(world, rng, "gain")
@@ -30,9 +41,12 @@ def quality_of_earnings(world: World, rng: Rng) -> Task:
     adjusted = eps - gain * AFTER_TAX / shares
     require(adjusted > 2 and shares > 25)
     multiple = multiple_for(subject, adjusted, rng)
-    related = [*reported.also, subject.registrant.fact(f"FY{year}", "gain")]
-    point = per_share("adjusted_eps", adjusted, sold, *reported.sources, also=related)
-    point = replace(point, instead=[sold.fact, *reported.also])
+    one_off = _gain(subject, year)
+    point = replace(
+        per_share("adjusted_eps", adjusted, sold, *reported.sources),
+        instead=[[*first, *second] for first, second in product(one_off.ways, reported.ways)],
+        also=[*one_off.also, *subject.facts(f"FY{year}", "pretax_income", "tax")],
+    )
 
     async def research(ui: Operator) -> Draft:
         symbol = await viewer.open_filer(ui, subject.sector, "2.01", year)
@@ -47,8 +61,7 @@ def quality_of_earnings(world: World, rng: Rng) -> Task:
         })  # fmt: skip
 
     wanted = "one-off gain (before tax) and adjusted earnings per share"
-    quarter = figure_fact(subject.symbol, f"FY{year}Q3", "disposal_gain")
-    points = [in_millions("gain", gain, sold, instead=[quarter]), point]
+    points = [one_off, point]
     stages = [ListFilings(sector=subject.sector, item="2.01"), sold], reported.sources
     memo = file_memo(subject, wanted, points, adjusted * multiple, research, *stages)
     asks = [
@@ -68,9 +81,18 @@ def quality_of_earnings(world: World, rng: Rng) -> Task:
 def _restatement(subject: Subject, year: int) -> Needed:
     restated = subject.figure(year, "net_income")
     first = subject.source(subject.report(year), restated.fact + FIRST)
-    was = _first_net_income(subject, year)
-    point = in_millions("restatement", was - subject.amount(year, "net_income"), restated, first)
-    return replace(point, also=[subject.registrant.fact(f"FY{year}", "withdrawn")])
+    was, now = _first_net_income(subject, year), subject.amount(year, "net_income")
+    require(now > 0)
+    cut, note = was - now, subject.opening(subject.report(year), "note")
+    (quarter,) = subject.facts(f"FY{year}Q4", "net_income")
+    # The amendment prints it as a negative adjustment, and "by how much" may be a percent.
+    percents = [Near(cut / base * 100, cut / base / 2, "percent") for base in (was, now)]
+    return replace(
+        in_millions("restatement", cut, restated, first),
+        instead=[[quarter, quarter + FIRST]],
+        also=[note.fact, subject.registrant.fact(f"FY{year}", "withdrawn")],
+        or_as=[Near(-cut, cut / 200, "millions"), *percents],
+    )
 
 
 def _first_net_income(subject: Subject, year: int) -> Decimal:
@@ -83,7 +105,7 @@ async def _cite_restatement(ui: Operator) -> tuple[str, str]:
     return f"${-change} million", cited
 
 
-@template("hard", "plan report search judge calculate", app="filings", max_steps=95, version=2)
+@template("hard", "plan report search judge calculate", app="filings", max_steps=95, version=3)
 def restatement_note(world: World, rng: Rng) -> Task:
     """Workflow: follow a non-reliance notice to the corrected earnings."""
     subject, year = Subject.with_finding(world, rng, "restatement")
@@ -131,9 +153,7 @@ def _red_flag(subject: Subject, year: int, kind: Kind) -> Needed:
         case "restatement":
             return _restatement(subject, year)
         case "gain":
-            gain = -subject.amount(year, "disposal_gain")
-            quarter = figure_fact(subject.symbol, f"FY{year}Q3", "disposal_gain")
-            return in_millions(kind, gain, subject.figure(year, "disposal_gain"), instead=[quarter])
+            return _gain(subject, year)
         case "auditor":
             name = OneOf(subject.registrant.auditor(year), AUDITOR_NAMES)
             return Needed(kind, name, [subject.disclosure(year, "auditor")])
@@ -142,7 +162,10 @@ def _red_flag(subject: Subject, year: int, kind: Kind) -> Needed:
             require((test := subject.covenant(year)).is_broken)
             limit = subject.registrant.fact(f"FY{year}", "limit")
             expected = Near(test.ratio, max(test.ratio / 200, Decimal("0.01")), "plain")
-            return Needed(kind, expected, [source], also=[limit])
+            lines = ("short_term_debt", "long_term_debt", "operating_income", "depreciation")
+            waiver = subject.opening(subject.latest("1.01"), "1.01")
+            parts = subject.facts(f"FY{year}", *lines)
+            return Needed(kind, expected, [source], instead=[parts], also=[limit, waiver.fact])
         case "receivables":
             facts = [figure_fact(subject.symbol, f"FY{one}", kind) for one in (year, year - 1)]
             sales = [figure_fact(subject.symbol, f"FY{one}", "revenue") for one in (year, year - 1)]
@@ -170,7 +193,7 @@ async def _spot_red_flag(
     return "receivables", (f"{grew:.2f}%", f"{first}, {second}")
 
 
-@template("hard", "plan report read anomaly judge", app="filings", max_steps=95, version=3)
+@template("hard", "plan report read anomaly judge", app="filings", max_steps=95, version=4)
 def red_flag_review(world: World, rng: Rng) -> Task:
     """Workflow: tell which of five red flags a year has, and discount for it."""
     kind = rng.choice(KINDS)
@@ -190,8 +213,8 @@ def red_flag_review(world: World, rng: Rng) -> Task:
     who = subject.named(rng)
     wanted = (
         "earnings per share, and the red flag (give, in that order of flags, the"
-        " percent that receivables grew, the gain before tax, the leverage ratio, the new"
-        " auditor, or by how much net income had been overstated)"
+        " percent that receivables grew, to a decimal place or more; the gain before tax; the"
+        " leverage ratio; the new auditor; or by how much net income had been overstated)"
     )
     stage = [*flag.sources, *reported.sources]
     memo = file_memo(subject, wanted, [flag, reported], base * multiple, research, stage)

@@ -6,9 +6,11 @@ from datetime import datetime
 from decimal import Decimal
 
 from ....engines import Money
+from ....engines.filings.generator.books import FIRST
 from ....engines.filings.library import Library
 from ....engines.filings.memos import rating_for
 from ....engines.filings.records import TOPICS, Memo, Point, Topic
+from ....engines.filings.text.grammar import Said
 from ....engines.history.tables import Change
 from ....engines.market.market import market_on
 from ....engines.money import ZERO
@@ -29,10 +31,17 @@ class Needed:
     expected: Expected
     sources: Sequence[Source]
     """Between them, the point's citations must state each of these facts."""
-    instead: Sequence[str] = ()
-    """Facts that are as good, if all of them are stated."""
+    instead: Sequence[Sequence[str]] = ()
+    """Other sets of facts, each of which is as good if all of it is stated."""
     also: Sequence[str] = ()
-    """Facts that bear on it, and so may be cited as well."""
+    """Facts and passages that bear on it, and so may be cited as well."""
+    or_as: Sequence[Expected] = ()
+    """Other ways to put the same value, where the brief leaves its sign or its unit open."""
+
+    @property
+    def ways(self) -> list[Sequence[str]]:
+        """Each set of facts that shows it."""
+        return [[source.fact for source in self.sources], *self.instead]
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,8 @@ class PointRight(_OfMemo):
     def judge(self, outcome: Outcome) -> Verdict:
         point, expected = self.point(outcome, self.needed.topic), self.needed.expected
         asked = f"{outcome.brief} {TOPICS[self.needed.topic]}"
-        right = point is not None and is_right(point.value, expected, asked)
+        forms = (expected, *self.needed.or_as)
+        right = point is not None and any(is_right(point.value, form, asked) for form in forms)
         detail = f"It gives {point.value!r}." if point else "It does not make this point once."
         return Verdict(
             f"{TOPICS[self.needed.topic]} is {expected}", right, detail, None, "analysis"
@@ -102,22 +112,31 @@ class WellCited(_OfMemo):
             f"{TOPICS[n.topic]}: {why}." for n in self.points if (why := self._fault(outcome, n))
         ]
         name = "Each point cites what shows it, and little else"
-        return Verdict(name, not faults, " ".join(faults) or "Each does.", None, "reporting")
+        detail, done = " ".join(faults) or "Each does.", 1 - len(faults) / len(self.points)
+        return Verdict(name, not faults, detail, None, "reporting", done)
 
     def _fault(self, outcome: Outcome, needed: Needed) -> str | None:
         if not (point := self.point(outcome, needed.topic)):
             return "not made once"
-        wanted, shown, beside = {source.fact for source in needed.sources}, set[str](), 0
+        bearing = set(needed.also).union(*needed.ways)
+        cited, beside = list[Said](), 0
         for citation in point.citations:
             passage = Library(outcome.end).passage(citation.passage)
-            sentences = passage.touched(citation) if passage else ()
-            stated = {fact for sentence in sentences for fact in sentence.facts}
-            beside += not stated & {*wanted, *needed.instead, *needed.also}
-            shown |= stated
+            cited += passage.touched(citation) if passage else ()
+            beside += not passage or bearing.isdisjoint({passage.id, *passage.facts})
         if beside > MOST_BESIDE:
             return f"{beside} of its citations do not bear on it"
-        enough = wanted <= shown or (needed.instead and set(needed.instead) <= shown)
+        enough = any(_states(cited, way) for way in needed.ways)
         return None if enough else "it rests on a figure that is not cited, or cited as superseded"
+
+
+def _states(cited: Sequence[Said], facts: Sequence[str]) -> bool:
+    """Whether sentences state these facts. A restatement's adjustment gives only a difference."""
+
+    def gives(said: Said, fact: str) -> bool:
+        return fact in said.facts and (fact + FIRST not in said.facts or fact + FIRST in facts)
+
+    return all(any(gives(said, fact) for said in cited) for fact in facts)
 
 
 @dataclass(frozen=True)

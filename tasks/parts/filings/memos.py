@@ -33,17 +33,15 @@ class Draft(NamedTuple):
     """Each one's value, and the highlights that it cites."""
 
 
-def in_millions(
-    topic: Topic, value: Decimal, *sources: Source, instead: Sequence[str] = ()
-) -> Needed:
+def in_millions(topic: Topic, value: Decimal, *sources: Source) -> Needed:
     require(abs(value) > 40)
-    return Needed(topic, Near(value, abs(value) / 200, "millions"), sources, instead)
+    return Needed(topic, Near(value, abs(value) / 200, "millions"), sources)
 
 
-def per_share(topic: Topic, value: Decimal, *sources: Source, also: Sequence[str] = ()) -> Needed:
+def per_share(topic: Topic, value: Decimal, *sources: Source) -> Needed:
     require(value > 1)
     reach = max(value / 200, Decimal("0.01"))
-    return Needed(topic, Near(value, reach, "money"), sources, also=also)
+    return Needed(topic, Near(value, reach, "money"), sources)
 
 
 def multiple_for(

@@ -148,6 +148,10 @@ class Subject:
     def figure(self, year: int, line: str) -> Source:
         return self.source(self.report(year), figure_fact(self.symbol, f"FY{year}", line))
 
+    def facts(self, period: str, *lines: str) -> list[str]:
+        """The ids of a period's figures, wherever they are stated."""
+        return [figure_fact(self.symbol, period, line) for line in lines]
+
     def disclosure(self, year: int, *names: object) -> Source:
         return self.source(self.report(year), self.registrant.fact(f"FY{year}", *names))
 
