@@ -46,7 +46,7 @@ def underlying_profit(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=[f"{ask} {how}" for ask in asks])
 
 
-@template("medium", "read calculate", app="filings", max_steps=60, version=3)
+@template("medium", "read calculate", app="filings", max_steps=60, version=4)
 def covenant_headroom(world: World, rng: Rng) -> Task:
     """Work out how much more debt a covenant allows."""
     subject, year = Subject.with_year(world, rng)
@@ -55,6 +55,9 @@ def covenant_headroom(world: World, rng: Rng) -> Task:
     debt = net_debt(subject, year) + subject.amount(year, "cash")
     expected = limit * ebitda - debt
     require(expected > 250)
+    # The note rounds its ratio, and working from that must be right too.
+    by_ratio = (limit - ratio) * ebitda, debt * (limit / ratio - 1)
+    require(all(abs(worked / expected - 1) < Decimal("0.004") for worked in by_ratio))
 
     async def look_up(ui: Operator) -> object:
         await viewer.open_report(ui, subject.symbol, year)

@@ -6,10 +6,12 @@ from ...parts import filings
 from ...parts.filings.subject import Subject
 
 
-@template("medium", "read calculate", app="filings")
+@template("medium", "read calculate", app="filings", version=2)
 def overdue_receivables(world: World, rng: Rng) -> Task:
     """Add up late receivables from a table, whose bands and unit differ by company."""
     subject, year = Subject.with_year(world, rng)
+    # A restated year has two annual reports, whose tables differ.
+    require(not subject.registrant.has("restatement", year))
     who, days = subject.named(rng), rng.choice((30, 60, 90))
     asks = [
         f"At the end of fiscal {year}, how much of what customers owed {who} was more than {days}"
@@ -45,7 +47,7 @@ def legal_exposure_in_force(world: World, rng: Rng) -> Task:
     return compose(world, answer(exposure, "millions"), briefs=asks)
 
 
-@template("medium", "read compare judge", app="filings", max_steps=80)
+@template("medium", "read compare judge", app="filings", max_steps=80, version=2)
 def who_loses_a_supplier(world: World, rng: Rng) -> Task:
     """Tell which of four reports, in words of its own, says that a key supplier is leaving."""
     year = rng.integer(2021, 2025)
@@ -58,7 +60,9 @@ def who_loses_a_supplier(world: World, rng: Rng) -> Task:
 
     (subject,), reprieved = draw("stands", 1), rng.integer(1, 2)
     named = rng.shuffled([subject, *draw("withdrawn", reprieved), *draw("none", 3 - reprieved)])
-    require(all(one.report(year) for one in named))
+    # The length of its paragraph must not give it away.
+    by_length = sorted(named, key=lambda one: len(one.disclosure(year, "supplier").passage.text))
+    require(by_length[Rng(world.seed, "length").integer(0, 3)] is subject)
 
     async def reading(ui: Operator) -> str:
         for one in named:

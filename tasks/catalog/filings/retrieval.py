@@ -107,7 +107,7 @@ def figure_in_force(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=[f"{ask} {how}" for ask in asks])
 
 
-@template("medium", "search read judge", app="filings", version=2)
+@template("medium", "search read judge", app="filings", version=3)
 def guidance_in_force(world: World, rng: Rng) -> Task:
     """Give the guidance, past a denied rumor."""
     # The newest figure in the news on that day is a rumor.
@@ -117,6 +117,9 @@ def guidance_in_force(world: World, rng: Rng) -> Task:
     require(asked <= world.today)
     release = next(f for f in subject.filings if f.topic == "results" and f.filed <= asked)
     expected, how = near(release.figure.scaleb(-6), "millions")
+    # No guidance of another day may pass for it.
+    others = [f.figure for f in subject.filings if f.topic == "results" and f is not release]
+    require(all(abs(one.scaleb(-6) - expected.value) > expected.tolerance for one in others))
 
     async def look_up(ui: Operator) -> Decimal:
         await viewer.open_company(ui, subject.symbol)

@@ -22,20 +22,26 @@ def clear_leader(values: dict[str, Decimal], margin: int | Decimal) -> str:
     return first
 
 
-@template("medium", "read trend calculate", app="filings", version=3)
+@template("medium", "read trend calculate", app="filings", version=4)
 def fastest_growing_segment(world: World, rng: Rng) -> Task:
     """Compare the segments' growth."""
     subject = Subject.draw(world, rng)
     year, names = subject.some_year(rng), subject.registrant.segments
     now, then = (subject.books(year).segments(one, "revenue") for one in (year, year - 1))
     best = clear_leader({name: now[name] / then[name] * 100 for name in names}, 1)
+    # The report names the segment that moved most in dollars, and lists them all by size. Neither
+    # may tell, so the best's place is drawn apart: 0 is that segment, and the rest are by size.
+    grew = sum(now.values()) > sum(then.values())
+    mover = (max if grew else min)(names, key=lambda name: now[name] - then[name])
+    places = sorted(names, key=lambda name: (name != mover, now[name]))
+    require(places[int(Rng(world.seed, "place").fraction() * len(names))] == best)
 
     async def look_up(ui: Operator) -> object:
         await viewer.open_report(ui, subject.symbol, year)
         await ui.click("contents.segments", say="I need each segment's revenue in both years.")
         *rows, _eliminations, _total = await ui.read_table("doc.segment-revenue")
-        grew = {row["line"]: f"{row[f'FY{year}']} / {row[f'FY{year - 1}']}" for row in rows}
-        return max(grew, key=lambda name: work_out(ui, name, grew[name], Decimal))
+        ratios = {row["line"]: f"{row[f'FY{year}']} / {row[f'FY{year - 1}']}" for row in rows}
+        return max(ratios, key=lambda name: work_out(ui, name, ratios[name], Decimal))
 
     who = subject.named(rng)
     asks = [
@@ -118,7 +124,7 @@ def guidance_drift(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=[f"{ask} {how}" for ask in asks])
 
 
-@template("medium", "compare trend", app="filings", version=2)
+@template("medium", "compare trend", app="filings", version=3)
 def steady_improver(world: World, rng: Rng) -> Task:
     """Find the peer whose ratio moved one way twice."""
     sector, last = Subject.draw(world, rng).sector, rng.integer(2024, 2025)
@@ -134,6 +140,8 @@ def steady_improver(world: World, rng: Rng) -> Task:
         periods = world.market.periods(peer.symbol)
         series[peer] = [v for y in years if y in periods and (v := periods[y].figures[line])]
         require(len(series[peer]) == len(years) and peer.report(last))
+    # A ratio that is level as shown has moved in its later digits, and could make a second answer.
+    require(all(a != b for values in series.values() for a, b in pairwise(values)))
     found = [peer for peer, values in series.items() if steady(values)]
     require(len(found) == 1 and len(peers) > 2)
 
