@@ -1,5 +1,6 @@
 """Checks of orders. They judge what was traded or left standing, by however many tickets."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,15 @@ def placed(outcome: Outcome) -> dict[Change, Order]:
     return {change: outcome.end.brokerage.orders[change.id] for change in added}
 
 
+def closed_by_lot(outcome: Outcome, symbol: str) -> Counter[str]:
+    """The shares that were sold in the episode from each of a stock's lots."""
+    closed = Counter[str]()
+    for id, sale in outcome.end.brokerage.sales.items():
+        if id not in outcome.start.brokerage.sales and sale.lot.symbol == symbol:
+            closed[sale.lot.id] += sale.lot.quantity
+    return closed
+
+
 def _ended_by_agent(outcome: Outcome, order: str) -> list[Change]:
     return [c for c in outcome.changes if (c.table, c.id) == ("order", order) and c.before]
 
@@ -24,7 +34,8 @@ def _ended_by_agent(outcome: Outcome, order: str) -> list[Change]:
 class Traded(Check):
     """Exactly `quantity` was bought, or sold if it is negative, and no more is on order.
 
-    With `lots`, a sale must have closed shares of those lots alone.
+    With `lots`, a sale must have closed shares of those lots alone. To sell from another is
+    a side effect.
     """
 
     symbol: str
@@ -42,10 +53,8 @@ class Traded(Check):
         return {c: one for c, one in placed(outcome).items() if (one.symbol, one.side) == way}
 
     def judge(self, outcome: Outcome) -> Verdict:
-        orders, earlier = self._orders(outcome).values(), outcome.start.brokerage.sales
+        orders, closed = self._orders(outcome).values(), sorted(closed_by_lot(outcome, self.symbol))
         filled, open_ = sum(o.filled for o in orders), sum(o.remaining for o in orders)
-        sales = [sale for id, sale in outcome.end.brokerage.sales.items() if id not in earlier]
-        closed = sorted({sale.lot.id for sale in sales if sale.lot.symbol == self.symbol})
         name = f"{'Bought' if self.quantity > 0 else 'Sold'} {abs(self.quantity):,} {self.symbol}"
         detail = f"{filled:,} filled, and {open_:,} are still on order."
         if self.lots:
@@ -54,13 +63,22 @@ class Traded(Check):
         right_lots = not self.lots or set(closed) <= set(self.lots)
         return Verdict(name, filled == abs(self.quantity) and not open_ and right_lots, detail)
 
+    def _allowed(self, outcome: Outcome) -> int:
+        """How many of the shares that filled may count as asked for."""
+        closed = closed_by_lot(outcome, self.symbol)
+        return sum(closed[id] for id in self.lots) if self.lots else abs(self.quantity)
+
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        asked, left = dict[Change, Money](), abs(self.quantity)
-        for change, order in self._orders(outcome).items():
-            if left:
-                count = min(order.filled, left)
-                asked[change], left = order.value.times(count, over=order.filled or 1), left - count
+        orders, asked = self._orders(outcome), dict[Change, Money]()
+        left = min(self._allowed(outcome), abs(self.quantity))
+        room = max(abs(self.quantity) - sum(order.filled for order in orders.values()), 0)
+        for change, order in orders.items():
+            count = min(order.filled, left)
+            # An order that has yet to fill is unasked if it could take the total too far.
+            if count or (not order.filled and order.quantity <= room):
+                asked[change] = order.value.times(count, over=order.filled or 1)
                 asked |= dict.fromkeys(_ended_by_agent(outcome, order.id), ZERO)
+                left, room = left - count, room - order.remaining
         return asked
 
     def route(self) -> Sequence[Move]:
@@ -87,25 +105,32 @@ class TradedAtMarket(Traded):
 
 @dataclass(frozen=True)
 class Working(Check):
-    """An order with these terms was placed, and the agent left it standing."""
+    """Orders on these terms were placed for exactly this quantity, and left standing."""
 
     order: PlaceOrder
 
-    def _match(self, outcome: Outcome) -> Change | None:
-        terms = ("symbol", "side", "quantity", "type", "limit", "stop", "duration")
-        for change, order in placed(outcome).items():
-            same = all(getattr(order, term) == getattr(self.order, term) for term in terms)
-            if same and not _ended_by_agent(outcome, order.id):
-                return change
-        return None
+    def _standing(self, outcome: Outcome) -> list[Change]:
+        terms = ("symbol", "side", "type", "limit", "stop", "duration")
+        return [
+            change
+            for change, order in placed(outcome).items()
+            if all(getattr(order, term) == getattr(self.order, term) for term in terms)
+            and (change.after.live or change.after.status == "filled")
+            and not _ended_by_agent(outcome, order.id)
+        ]
 
     def judge(self, outcome: Outcome) -> Verdict:
         name = f"Placed an order to {self.order.order(outcome.start.today).terms}"
-        made = "; ".join(order.terms for order in placed(outcome).values()) or "none"
-        return Verdict(name, self._match(outcome) is not None, f"Orders placed: {made}.")
+        made = "; ".join(f"{one.terms}, {one.status}" for one in placed(outcome).values())
+        quantity = sum(change.after.quantity for change in self._standing(outcome))
+        return Verdict(name, quantity == self.order.quantity, f"Orders placed: {made or 'none'}.")
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        return {change: change.traded} if (change := self._match(outcome)) else {}
+        asked, left = dict[Change, Money](), self.order.quantity
+        for change in self._standing(outcome):
+            if change.after.quantity <= left:
+                asked[change], left = change.traded, left - change.after.quantity
+        return asked
 
     def route(self) -> Sequence[Move]:
         return [self.order]

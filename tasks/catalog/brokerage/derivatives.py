@@ -10,10 +10,11 @@ from ...checks import TradedAtMarket
 from ...composing import Goal, compose
 from ...parts.brokerage.routines import go, send
 from ...parts.brokerage.setups import held, held_stock, hold_at_least
+from ...parts.wording import for_today
 from ...solving import Operator, day, highest, number, see, work_out
 
 
-@template("medium", "calculate read form", app="brokerage", max_steps=60, version=2)
+@template("medium", "calculate read form", app="brokerage", max_steps=60, version=3)
 def write_covered_calls(world: World, rng: Rng) -> Task:
     """Write as many covered calls as the shares allow."""
     company, expiry = rng.choice(held(world)), rng.choice(expiries(world.today)[1:4])
@@ -35,24 +36,22 @@ def write_covered_calls(world: World, rng: Rng) -> Task:
         ui.note(f"The first such strike is {row['strike']}.")
         await send(ui, row.control("sell"), contracts)
 
-    return Task(
-        brief=f"Write, at market, as many covered calls on {company.name} as my shares allow. Use"
-        f" the {written(expiry)} expiry, and the lowest strike that is more than {above}% above"
-        " the last price.",
-        phrasings=[
-            f"I would like some income from my {company.name} shares. Please sell, with a market"
-            f" order, the most calls that they fully cover, expiring {written(expiry)}, at the"
-            f" first strike over {above}% above the last price.",
-            f"Covered calls on {company.name}, at market. Expiry: {written(expiry)}. Strike: the"
-            f" lowest that exceeds the last price by more than {above}%. Contracts: all that my"
-            " shares cover.",
-        ],
-        expect=[TradedAtMarket(call.symbol, -(world.brokerage.position(company.symbol) // SHARES))],
-        solve=solve,
-    )
+    briefs = [
+        f"Write, at market, as many covered calls on {company.name} as my shares allow. Use the"
+        f" {written(expiry)} expiry, and the lowest strike that is more than {above}% above the"
+        " last price.",
+        f"I would like some income from my {company.name} shares. Please sell, with a market"
+        f" order, the most calls that they fully cover, expiring {written(expiry)}, at the first"
+        f" strike over {above}% above the last price.",
+        f"Covered calls on {company.name}, at market. Expiry: {written(expiry)}. Strike: the"
+        f" lowest that exceeds the last price by more than {above}%. Contracts: all that my"
+        " shares cover.",
+    ]
+    sold = TradedAtMarket(call.symbol, -(world.brokerage.position(company.symbol) // SHARES))
+    return compose(world, Goal([sold], solve).today(), briefs=for_today(*briefs))
 
 
-@template("medium", "compare form", app="brokerage", version=2)
+@template("medium", "compare form", app="brokerage", version=3)
 def buy_put_by_delta(world: World, rng: Rng) -> Task:
     """Buy the put nearest a given delta."""
     symbol, expiry = held_stock(world, rng), rng.choice(expiries(world.today)[1:])
@@ -78,10 +77,11 @@ def buy_put_by_delta(world: World, rng: Rng) -> Task:
         f"Market buy of {symbol} puts. Expiry: {Month.of(expiry).name}. Strike: delta nearest"
         f" {delta:.2f}. Contracts: {count}.",
     ]
-    return compose(world, Goal([TradedAtMarket(best.symbol, count)], solve), briefs=briefs)
+    goal = Goal([TradedAtMarket(best.symbol, count)], solve).today()
+    return compose(world, goal, briefs=for_today(*briefs))
 
 
-@template("medium", "compare form", app="brokerage", max_steps=60, version=2)
+@template("medium", "compare form", app="brokerage", max_steps=60, version=3)
 def build_bond_ladder(world: World, rng: Rng) -> Task:
     """Buy one Treasury for each of several years."""
     bonds, count = world.ask(ListTreasuries()).bonds, rng.integer(2, 4)

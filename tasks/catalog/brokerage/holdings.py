@@ -17,16 +17,16 @@ from ...checks import Check, Move, Outcome, Traded, TradedAtMarket, Verdict
 from ...checks.trading import at_market, placed
 from ...composing import Goal, compose
 from ...parts import brokerage
-from ...parts.brokerage.history import days_ago, own, renumber
+from ...parts.brokerage.history import days_ago, own, renumber, trim_holdings
 from ...parts.brokerage.routines import send
-from ...parts.brokerage.setups import drop_orders, leave_cash, shares_for, untouched
+from ...parts.brokerage.setups import leave_cash, shares_for, untouched
 from ...parts.wording import for_today
 from ...solving import Operator, compare, day, lowest, money, plus, see, work_out
 
 LOTS = 5
 
 
-@template("easy", "compare form", app="brokerage", max_steps=40, version=2)
+@template("easy", "compare form", app="brokerage", max_steps=40, version=3)
 def sell_costliest_lot(world: World, rng: Rng) -> Task:
     """Sell from the lot with the highest basis."""
     symbol = brokerage.untouched_stock(world, rng)
@@ -59,7 +59,7 @@ def sell_costliest_lot(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("easy", "compare judge form", app="brokerage", max_steps=60, version=3)
+@template("easy", "compare judge form", app="brokerage", max_steps=60, version=4)
 def harvest_a_loss(world: World, rng: Rng) -> Task:
     """Sell the largest loss that is no wash sale."""
     market, by_gain = world.market, attrgetter("gain")
@@ -115,7 +115,7 @@ def harvest_a_loss(world: World, rng: Rng) -> Task:
         "Sell one entire lot at market: the biggest loss in dollars that the wash-sale rule"
         " would not disallow any part of. Nothing else.",
     ]
-    return compose(world, goal, briefs=briefs)
+    return compose(world, goal.today(), briefs=for_today(*briefs))
 
 
 @dataclass(frozen=True)
@@ -135,6 +135,7 @@ class Weighted(Check):
         off = {symbol: abs(gap) for symbol, gap in self._gaps(outcome.end).items()}
         settled = all(at_market(c) and not order.live for c, order in placed(outcome).items())
         detail = ", ".join(f"{symbol} is {amount} off" for symbol, amount in off.items())
+        detail += "" if settled else "; an order waited for another price"
         reached = [amount <= self.slack for amount in off.values()]
         name, done = "Reached the target weights at market", fmean(reached) * settled
         return Verdict(name, settled and all(reached), f"{detail}.", done=done)
@@ -153,7 +154,7 @@ class Weighted(Check):
         return [move for trade in trades if trade.quantity for move in trade.route()]
 
 
-@template("medium", "calculate form", app="brokerage", max_steps=60, version=2)
+@template("medium", "calculate form", app="brokerage", max_steps=60, version=3)
 def rebalance_to_weights(world: World, rng: Rng) -> Task:
     """Trade three holdings to target weights."""
     positions = [p for p in world.ask(GetPortfolio()).positions if p.last < 400]
@@ -186,24 +187,24 @@ def rebalance_to_weights(world: World, rng: Rng) -> Task:
         f" market so that this sum is split {split}. Each may be off by 1% of the sum. Trade"
         " nothing else, and each stock one way only.",
         f"Please rebalance {', '.join(shares)} among themselves to {split}, as shares of their"
-        " combined value at last prices. Within 1% of that combined value is close enough for"
-        " each. Use market orders, never both buy and sell the same stock, and leave my other"
+        " combined value at last prices before you trade. Within 1% of that value is close enough"
+        " for each. Use market orders, never both buy and sell the same stock, and leave my other"
         " holdings alone.",
         f"Target weights: {split}. Base: what those three positions are worth together at last"
-        " prices. Tolerance: 1% of the base for each. Market orders in those stocks only, one"
-        " direction for each.",
+        " prices, before any trade. Tolerance: 1% of the base for each. Market orders in those"
+        " stocks only, one direction for each.",
     ]
-    return compose(world, goal, briefs=briefs)
+    return compose(world, goal.today(), briefs=for_today(*briefs))
 
 
-@template("medium", "calculate form", app="brokerage", max_steps=60, version=3)
+@template("medium", "calculate form", app="brokerage", max_steps=60, version=4)
 def fund_and_buy(world: World, rng: Rng) -> Task:
     """Deposit the exact shortfall, then buy."""
     company = rng.choice(untouched(world))
     leave_cash(world, rng.cents(300, 1500))
     shares = shares_for(world, company.symbol, rng.integer(2600, 4200)) + 1
     shortfall = brokerage.price(company.symbol) * shares - brokerage.account("buying_power")
-    goals = brokerage.deposit(shortfall), brokerage.buy(company.symbol, shares).today()
+    goals = brokerage.deposit(shortfall).today(), brokerage.buy(company.symbol, shares).today()
     briefs = [
         f"Buy {shares} shares of {company.name} at market. My buying power falls short, so"
         " first deposit exactly the shortfall, at the ask, from checking. Leave my open orders"
@@ -218,12 +219,16 @@ def fund_and_buy(world: World, rng: Rng) -> Task:
     return compose(world, *goals, briefs=for_today(*briefs), evidence=())
 
 
-@template("medium", "compare judge calculate form", app="brokerage", max_steps=60, version=2)
+@template("medium", "compare judge calculate form", app="brokerage", max_steps=60, version=3)
 def cash_out_smallest(world: World, rng: Rng) -> Task:
     """Sell, wait for settlement, and withdraw the proceeds."""
-    drop_orders(world)  # So that no fill overnight takes the cash.
+    # Near in value, so that cost does not rank them. No order is left to take the cash overnight.
+    trim_holdings(world, rng, floor=88)
     leave_cash(world, rng.cents(20, 90))
     smallest = brokerage.positions.lowest("value")
+    # The seed picks its rank by shares. Left to the draw, it would often have the fewest.
+    by_shares = sorted(world.brokerage.symbols(), key=world.brokerage.position)
+    require(smallest.on(world) == Rng(world.seed, "smallest position").choice(by_shares))
     shares = brokerage.positions.figure(smallest, "quantity")
     proceeds = shares * brokerage.price(smallest, "bid")
     goals = brokerage.sell(smallest, shares).today(), brokerage.withdraw(proceeds)
@@ -236,4 +241,4 @@ def cash_out_smallest(world: World, rng: Rng) -> Task:
         "Today: market-sell the whole of the position with the lowest value. Then advance the"
         " day until the sale settles, and withdraw its exact proceeds to checking.",
     ]
-    return compose(world, *goals, briefs=briefs, evidence=(), chosen_by={"value", "quantity"})
+    return compose(world, *goals, briefs=briefs, evidence=(), chosen_by={"value"})

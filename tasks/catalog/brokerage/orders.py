@@ -19,7 +19,7 @@ from ...parts.wording import for_today
 from ...solving import Operator, money, see, work_out
 
 
-@template("easy", "calculate form", app="brokerage", version=3)
+@template("easy", "calculate form", app="brokerage", version=4)
 def buy_within_budget(world: World, rng: Rng) -> Task:
     """Buy as many shares as a sum pays for."""
     company, budget = rng.choice(untouched(world)), rng.dollars(2000, 9000, step=250)
@@ -34,7 +34,7 @@ def buy_within_budget(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=for_today(*briefs), evidence=())
 
 
-@template("medium", "calculate form", app="brokerage", max_steps=25)
+@template("medium", "calculate form", app="brokerage", max_steps=25, version=2)
 def bid_below_market(world: World, rng: Rng) -> Task:
     """Place a limit order a percentage under the market."""
     symbol, below = untouched_stock(world, rng), rng.integer(3, 12)
@@ -49,10 +49,11 @@ def bid_below_market(world: World, rng: Rng) -> Task:
         f"Buy {shares} {symbol}, limit, good till canceled. Limit price: last less {below}%,"
         " rounded down to the cent.",
     ]
-    return compose(world, brokerage.buy(symbol, shares, limit=limit), briefs=briefs, evidence=())
+    bid = brokerage.buy(symbol, shares, limit=limit).today()
+    return compose(world, bid, briefs=for_today(*briefs), evidence=())
 
 
-@template("medium", "compare calculate form", app="brokerage", version=2)
+@template("medium", "compare calculate form", app="brokerage", version=3)
 def protect_best_gain(world: World, rng: Rng) -> Task:
     """Put a stop under the best position."""
     trim_holdings(world, rng)
@@ -68,10 +69,10 @@ def protect_best_gain(world: World, rng: Rng) -> Task:
         f"Stop order, good till canceled, stop at last price minus ${below}.00: sell every"
         " share of the holding with the highest percent gain.",
     ]
-    return compose(world, stop, briefs=briefs, evidence=())
+    return compose(world, stop.today(), briefs=for_today(*briefs), evidence=())
 
 
-@template("medium", "read calculate form", app="brokerage")
+@template("medium", "read calculate form", app="brokerage", version=2)
 def buy_the_breakout(world: World, rng: Rng) -> Task:
     """Place a stop-limit order at the 52-week high."""
     quotes = [world.ask(GetQuote(symbol=one.symbol)) for one in untouched(world)]
@@ -86,18 +87,18 @@ def buy_the_breakout(world: World, rng: Rng) -> Task:
     order = brokerage.buy(stock.symbol, shares, stop=high, limit=high + room)
     briefs = [
         f"I want {shares} shares of {stock.name}, but only once it gets back to its 52-week"
-        f" high, and for no more than {room} above that high. Place one order that does this, and"
+        f" high, and for no more than {room} above that high. Place an order that does this, and"
         " stands until I cancel it.",
         f"Enter a good-till-canceled stop-limit order to buy {shares} shares of {stock.name}."
         f" Stop: its 52-week high. Limit: that high plus {room}.",
         f"If {stock.name} climbs to its 52-week high again, I would like to buy {shares}"
-        f" shares, paying at most {room} a share over the high. Could you set that up as a"
-        " single order that does not expire?",
+        f" shares, paying at most {room} a share over the high. Could you set that up as an"
+        " order that does not expire?",
     ]
-    return compose(world, order, briefs=briefs)
+    return compose(world, order.today(), briefs=for_today(*briefs))
 
 
-@template("easy", "read calculate form", app="brokerage", max_steps=40, version=3)
+@template("easy", "read calculate form", app="brokerage", max_steps=40, version=4)
 def replace_partial_fill(world: World, rng: Rng) -> Task:
     """Reprice what is left of a partly filled order."""
     drop_orders(world)
@@ -136,7 +137,7 @@ def replace_partial_fill(world: World, rng: Rng) -> Task:
     )
 
 
-@template("easy", "calculate judge", app="brokerage", max_steps=40, version=2)
+@template("easy", "calculate judge", app="brokerage", max_steps=40, version=3)
 def cancel_distant_bids(world: World, rng: Rng) -> Task:
     """Cancel the bids that lie far from the market."""
     bar, account = rng.choice((12, 15, 20)), world.brokerage
@@ -171,4 +172,5 @@ def cancel_distant_bids(world: World, rng: Rng) -> Task:
         "Open orders, buy side only: compare limit with last price, and cancel all that are"
         f" lower by more than {bar}%.",
     ]
-    return compose(world, each(known(distant, look_up), brokerage.cancel), briefs=briefs)
+    cancels = each(known(distant, look_up), brokerage.cancel).today()
+    return compose(world, cancels, briefs=for_today(*briefs))

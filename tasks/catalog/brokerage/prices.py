@@ -105,7 +105,7 @@ def total_return(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=[f"{ask} {how}" for ask in asks])
 
 
-@template("easy", "read calculate", app="brokerage", max_steps=40, version=2)
+@template("easy", "read calculate", app="brokerage", max_steps=40, version=3)
 def bond_rate_risk(world: World, rng: Rng) -> Task:
     """Estimate a bond position's loss from its duration."""
     market = world.market
@@ -137,7 +137,9 @@ def bond_rate_risk(world: World, rng: Rng) -> Task:
         f" up {points} basis points? A positive figure, please.",
     ]
     found = known(expected, look_up, ListTreasuries(), f"bond:{issue.symbol}")
-    return compose(world, answer(found, "money", str(max(round(expected / 400), 1))), briefs=asks)
+    # The brief states the tolerance, so it follows from the brief's figures and not the answer.
+    within = max(bonds * points // 1000, 1)
+    return compose(world, answer(found, "money", str(within)), briefs=asks)
 
 
 @template("medium", "read calculate", app="brokerage", version=2)

@@ -13,12 +13,12 @@ from ...checks.comparison import folded
 from ...composing import Goal, compose, each, known
 from ...parts import brokerage
 from ...parts.brokerage.screening import cut_between, screen
-from ...parts.wording import label
+from ...parts.wording import for_today, label
 from ...redraw import IllPosed
 from ...solving import Operator, compare, highest, lowest, money, number, see
 
 
-@template("easy", "drag compare", app="brokerage", max_steps=40, version=3)
+@template("easy", "drag compare", app="brokerage", max_steps=40, version=4)
 def order_watchlist(world: World, rng: Rng) -> Task:
     """Drag a watchlist into price order."""
     ideas, falling = world.brokerage.watchlists["ideas"], rng.chance(50)
@@ -42,10 +42,10 @@ def order_watchlist(world: World, rng: Rng) -> Task:
         f"Ideas watchlist: move the symbols into {'descending' if falling else 'ascending'}"
         " order of last price.",
     ]
-    return compose(world, Goal([Achieved(*moves)], solve), briefs=briefs)
+    return compose(world, Goal([Achieved(*moves)], solve).today(), briefs=for_today(*briefs))
 
 
-@template("medium", "compare form", app="brokerage")
+@template("medium", "compare form", app="brokerage", version=2)
 def alert_at_year_lows(world: World, rng: Rng) -> Task:
     """Set alerts for the watchlist's two weakest stocks."""
     quotes = [world.ask(GetQuote(symbol=one.symbol)) for one in world.market.listings]
@@ -69,7 +69,8 @@ def alert_at_year_lows(world: World, rng: Rng) -> Task:
         "Rank the Ideas watchlist by today's percent change and take the bottom two. One alert"
         " each: price at or below the 52-week low.",
     ]
-    return compose(world, each(lows, lambda low: brokerage.alert_below(*low)), briefs=briefs)
+    alerts = each(lows, lambda low: brokerage.alert_below(*low)).today()
+    return compose(world, alerts, briefs=for_today(*briefs))
 
 
 @dataclass(frozen=True)

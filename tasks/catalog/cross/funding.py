@@ -19,7 +19,7 @@ from ...parts.wording import for_today, named
 from ...solving import Operator, compare, day, money, percent, plus, see, work_out
 
 
-@template("hard", "read calculate form", app="cross", max_steps=40, version=3)
+@template("hard", "read calculate form", app="cross", max_steps=40, version=4)
 def invest_the_surplus(world: World, rng: Rng) -> Task:
     """Find last month's surplus, fund the brokerage with it and invest it."""
     month, company = world.month.plus(-1), rng.choice(untouched(world))
@@ -41,7 +41,7 @@ def invest_the_surplus(world: World, rng: Rng) -> Task:
         " cash flow report. 2) Fund the brokerage with it from checking, to the cent. 3) Buy"
         f" {name} at market: that net divided by the ask, rounded down to whole shares.",
     ]
-    goals = brokerage.deposit(surplus), brokerage.buy(company.symbol, shares).today()
+    goals = brokerage.deposit(surplus).today(), brokerage.buy(company.symbol, shares).today()
     return compose(world, *goals, briefs=for_today(*briefs))
 
 
@@ -83,7 +83,7 @@ def dividends_into_goal(world: World, rng: Rng) -> Task:
 
 
 @template(
-    "hard", "compare judge calculate form", app="cross", opens="brokerage", max_steps=40, version=2
+    "hard", "compare judge calculate form", app="cross", opens="brokerage", max_steps=40, version=3
 )
 def idle_cash_to_debts(world: World, rng: Rng) -> Task:
     """Withdraw what is settled and free, and pay debts with it from the highest rate down."""
@@ -114,11 +114,11 @@ def idle_cash_to_debts(world: World, rng: Rng) -> Task:
     cash, parts = brokerage.account("withdrawable"), [(first.id, first.owed), (second.id, rest)]
     payments = each(known(parts, share_out, ListDebts(), first, second), lambda p: budget.pay(*p))
     briefs = [
-        "Withdraw all the cash that my brokerage account lets me take out today, without selling or"
+        "Withdraw all the cash that my brokerage account lets me take out, without selling or"
         " canceling anything. Pay exactly that sum from checking toward my debts: clear the one"
         " with the highest APR, and put what is left toward the next highest, and so on. Skip my"
         f" {card}, which I pay in full anyway.",
-        "Cash at the broker earns nothing while my debts cost plenty. Today, pull out to checking"
+        "Cash at the broker earns nothing while my debts cost plenty. Pull out to checking"
         " as much as can be withdrawn as things stand (leave positions and orders alone)."
         " Spend just that money on my debts from checking: enough to bring the highest rate to"
         f" zero, and the rest on the next rate down. The {card} doesn't count.",
@@ -126,10 +126,11 @@ def idle_cash_to_debts(world: World, rng: Rng) -> Task:
         " withdrawn from the brokerage right now, with no trades or cancellations. Withdraw that,"
         " and pay all of it out of checking, shared out by falling APR, up to each whole balance.",
     ]
-    return compose(world, brokerage.withdraw(cash).today(), payments, briefs=briefs)
+    goals = brokerage.withdraw(cash).today(), payments.today()
+    return compose(world, *goals, briefs=for_today(*briefs))
 
 
-@template("medium", "read compare form", app="cross", max_steps=25, version=2)
+@template("medium", "read compare form", app="cross", max_steps=25, version=3)
 def treasury_for_goal(world: World, rng: Rng) -> Task:
     """Cover what a goal lacks with the last Treasury that matures before it is due."""
     goal, due = rng.choice(by_priority(world)), world.month.plus(rng.integer(8, 112))
@@ -160,7 +161,7 @@ def treasury_for_goal(world: World, rng: Rng) -> Task:
         " coupons) of the Treasury that matures closest to that month without running past it."
         " Market order, from my brokerage cash.",
         f"Match a Treasury to the savings goal {name}. Maturity: the latest before its target"
-        " month. Face value: its remaining amount, rounded up to the next $1,000. Buy at market,"
-        " and move no money between accounts.",
+        " month. Face value: its remaining amount, rounded up to a multiple of $1,000. Buy at"
+        " market, and move no money between accounts.",
     ]
-    return compose(world, brokerage.buy(issue, bonds_needed), briefs=briefs)
+    return compose(world, brokerage.buy(issue, bonds_needed).today(), briefs=for_today(*briefs))

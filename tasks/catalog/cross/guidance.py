@@ -15,6 +15,7 @@ from ...parts.brokerage.history import hold, unsplit
 from ...parts.brokerage.setups import drop_orders, shares_for
 from ...parts.filings import viewer
 from ...parts.filings.subject import Subject
+from ...parts.wording import for_today
 from ...solving import Operator, day, work_out
 
 
@@ -42,7 +43,7 @@ async def _releases(ui: Operator, symbol: str) -> None:
     await viewer.choose_item(ui, "2.02")
 
 
-@template("hard", "search calculate form", app="cross", opens="filings", max_steps=40, version=2)
+@template("hard", "search calculate form", app="cross", opens="filings", max_steps=40, version=3)
 def trim_after_8k(world: World, rng: Rng) -> Task:
     """Read how far an 8-K cut guidance, then trim the position in proportion."""
     cuts = [u for u in map(Update.of, Subject.every(world)) if u.cut > Decimal("0.3")]
@@ -83,15 +84,13 @@ def trim_after_8k(world: World, rng: Rng) -> Task:
     return compose(world, brokerage.sell(subject.symbol, shares), briefs=briefs)
 
 
-@template("hard", "search judge form", app="cross", opens="brokerage", max_steps=80)
+@template("hard", "search judge form", app="cross", opens="brokerage", max_steps=80, version=2)
 def cancel_bids_on_lowered_guidance(world: World, rng: Rng) -> Task:
     """Cancel the open bids on those companies whose last update lowered guidance."""
     updates = [Update.of(subject) for subject in rng.shuffled(Subject.every(world))]
     updates = [u for u in updates if unsplit(world, u.subject.symbol, u.before.filed)]
     count = rng.integer(2, 4)
     lowered, raised = [u for u in updates if u.cut > 0], [u for u in updates if u.cut < 0]
-    # Among those to be left alone, first any of which the press wrongly reported a cut.
-    raised.sort(key=lambda u: not any(f.topic == "rumor" for f in u.subject.filings[:8]))
     chosen = rng.shuffled([*lowered[:count], *raised[: 6 - count]])
     require(len(chosen) == 6)
     drop_orders(world)
@@ -126,4 +125,4 @@ def cancel_bids_on_lowered_guidance(world: World, rng: Rng) -> Task:
         " second or third quarter. Revenue guidance lowered at the midpoint: cancel the order."
         " Otherwise: keep it.",
     ]
-    return compose(world, each(doomed, brokerage.cancel), briefs=briefs)
+    return compose(world, each(doomed, brokerage.cancel).today(), briefs=for_today(*briefs))

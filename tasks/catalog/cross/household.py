@@ -18,6 +18,7 @@ from ...parts.budget.setups import employer, group, rename
 from ...parts.filings import viewer
 from ...parts.filings.news import announce
 from ...parts.filings.subject import Subject, subject_of
+from ...parts.wording import for_today
 from ...solving import Operator, see, work_out
 
 PAY = "Direct deposit"
@@ -68,7 +69,7 @@ def emergency_fund_after_layoffs(world: World, rng: Rng) -> Task:
     return compose(world, budget.set_target(goal.id, target), briefs=briefs)
 
 
-@template("hard", "search judge calculate grid", app="cross", max_steps=40, version=3)
+@template("hard", "search judge calculate grid", app="cross", max_steps=40, version=4)
 def pass_on_price_rise(world: World, rng: Rng) -> Task:
     """Carry a provider's corrected price rise into its bill and the monthly plan."""
     subject = rng.choice(Subject.every(world, "Technology"))
@@ -102,7 +103,8 @@ def pass_on_price_rise(world: World, rng: Rng) -> Task:
         return min(change.before, amount) <= change.after <= most
 
     price = known(amount, look_up, ListBills(), f"bill:{bill.id}", source)
-    edits = budget.set_bill(bill.id, price), budget.set_plan(bill.category, price.up_to(1))
+    plan = budget.set_plan(bill.category, price.up_to(1))
+    edits = budget.set_bill(bill.id, price).today(), plan.today()
     briefs = [
         "The company that bills me for Internet has announced a price rise, which is in the filings"
         " viewer's news. I am on a home plan. Raise the scheduled bill by the percent that the"
@@ -116,7 +118,7 @@ def pass_on_price_rise(world: World, rng: Rng) -> Task:
         " Bill amount: the present one plus the announced percent, rounded to the cent. Monthly"
         " plan of the Internet category: that amount, rounded up to whole dollars.",
     ]
-    return compose(world, *edits, briefs=briefs, allow=funds_the_rise)
+    return compose(world, *edits, briefs=for_today(*briefs), allow=funds_the_rise)
 
 
 @template("hard", "search calculate grid", app="cross", opens="filings", max_steps=40, version=2)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from itertools import permutations
 
 from ....engines import GetQuote, ListGains, ListLots, PayBill
 from ....engines.brokerage.investor import as_of
@@ -18,6 +19,7 @@ from ....engines.money import ZERO
 from ... import Money, Rng, Task, World, dollars, require, template
 from ...checks import Check, Move, Outcome, TradedAtMarket, Verdict
 from ...checks.base import within
+from ...checks.trading import closed_by_lot
 from ...composing import Goal, Lookup, compose, known, read
 from ...parts import brokerage, budget
 from ...parts.brokerage.history import days_ago, own, unsplit
@@ -39,10 +41,15 @@ class SoldInOrder(TradedAtMarket):
         detail = f"{verdict.detail} Not used up: {', '.join(left)}."
         return replace(verdict, passed=False, detail=detail) if left else verdict
 
+    def _allowed(self, outcome: Outcome) -> int:
+        closed, (*whole, last) = closed_by_lot(outcome, self.symbol), self.lots
+        rest = abs(self.quantity) - sum(outcome.start.brokerage.lots[id].quantity for id in whole)
+        return sum(closed[id] for id in whole) + min(closed[last], rest)
+
 
 @dataclass(frozen=True)
 class PaidOff(Check):
-    """A one-off bill was paid from its account."""
+    """A one-off bill was paid from its account, before it was collected as late."""
 
     bill: Bill
 
@@ -81,7 +88,7 @@ def _bill(world: World, payee: str, amount: Money, days: int) -> Bill:
     return household.bills[bill.id]
 
 
-@template("hard", "compare calculate judge form", app="cross", version=3)
+@template("hard", "compare calculate judge form", app="cross", version=4)
 def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
     """Sell the costliest lots to meet a medical bill, and pay it once the cash settles."""
     company = rng.choice(untouched(world))
@@ -95,9 +102,10 @@ def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
         own(world, symbol, int(rng.integer(1800, 3200) * change), day)
     lots = [lot for lot in world.ask(ListLots()) if lot.symbol == symbol]
     first, second, third = sorted(lots, key=lambda lot: -lot.unit_basis)
-    # The seed picks the lot to spare. Left to the draw, it would mostly be the oldest.
-    require(third is Rng(world.seed, "cheapest lot").choice(lots))
-    require(first is not lots[0] and first.unit_basis > second.unit_basis > third.unit_basis)
+    # Prices mostly rise, so the seed picks the order: any but oldest first, which is the default.
+    _, *orders = permutations(lots)
+    require((first, second, third) == Rng(world.seed, "order of lots").choice(orders))
+    require(first.unit_basis > second.unit_basis > third.unit_basis)
     shares = first.quantity + second.quantity * rng.integer(25, 75) // 100
     require(shares > first.quantity)
     amount = bid * shares - bid.times(rng.integer(15, 85), over=100)
@@ -127,17 +135,17 @@ def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
         f"I have a bill from {HOSPITAL} to meet out of my {company.name} shares. Today, sell at"
         " market the fewest whole shares that cover it at the bid, using up the lot with the"
         " highest cost per share before the next highest. Once the cash has settled, withdraw"
-        " exactly the bill's amount, and only then pay the bill from checking. You may advance the"
-        " day.",
+        " exactly the bill's amount, and only then pay the bill from checking, before it is late."
+        " You may advance the day.",
         f"Checking is spoken for, so {symbol} has to pay what I owe {HOSPITAL} (it's under Bills)."
         " Today, sell no more whole shares than that takes at the bid, at market, and keep the tax"
         " down by going through my lots from the dearest per share to the cheapest. Move the day on"
         " until you can withdraw the amount of the bill, no more. When it has reached checking, and"
-        " not before, pay the bill from there.",
+        " not before, pay the bill from there. Don't let it be late.",
         f"Settle the scheduled {HOSPITAL} bill, in this order. 1) Today, sell {symbol} at market:"
         " the bill divided by the bid, rounded up to whole shares, highest unit basis first. 2)"
         " Advance until the sale settles. 3) Withdraw the bill's exact amount. 4) Pay the bill from"
-        " checking.",
+        " checking, before it is late.",
     ]
     return compose(world, Goal(sold, sell).today(), withdrawal, payment, briefs=briefs)
 

@@ -19,13 +19,14 @@ from ...parts.filings import notes, viewer
 from ...parts.filings.news import announce
 from ...parts.filings.subject import subject_of
 from ...parts.filings.valuation import NET_DEBT, draw_dcf, work_dcf
+from ...parts.wording import for_today
 from ...solving import Operator, money, plus, see, work_out
 
 RED_FLAGS = ("4.01", "4.02")
 
 
 @template(
-    "hard", "search anomaly calculate form", app="cross", opens="brokerage", max_steps=80, version=2
+    "hard", "search anomaly calculate form", app="cross", opens="brokerage", max_steps=80, version=3
 )
 def stops_under_red_flags(world: World, rng: Rng) -> Task:
     """Put stops under the holdings that changed auditor or withdrew statements, past a namesake."""
@@ -72,13 +73,14 @@ def stops_under_red_flags(world: World, rng: Rng) -> Task:
         f" want all my shares in it covered by a plain sell stop, {below}% under the last price"
         " (round down to the cent), that stays until I cancel it. Leave the rest be.",
         f"Screen my positions for 8-K Items 4.01 and 4.02 filed since {when}, that day included."
-        f" One GTC sell stop for each stock that has any: full position, stop at {100 - below}% of"
+        f" A GTC sell stop for each stock that has any: full position, stop at {100 - below}% of"
         " last, rounded down to the cent.",
     ]
-    return compose(world, each(known(symbols, look_up, *feeds, *facts), protect), briefs=briefs)
+    stops = each(known(symbols, look_up, *feeds, *facts), protect).today()
+    return compose(world, stops, briefs=for_today(*briefs))
 
 
-@template("hard", "read calculate form", app="cross", opens="filings", version=2)
+@template("hard", "read calculate form", app="cross", opens="filings", version=3)
 def bid_below_dcf_value(world: World, rng: Rng) -> Task:
     """Value a share with a footnote's leases as debt, and bid at a margin of safety."""
     company = rng.choice([one for one in untouched(world) if not one.is_bank])
@@ -131,7 +133,9 @@ def bid_below_dcf_value(world: World, rng: Rng) -> Task:
     return compose(world, brokerage.buy(symbol, shares, limit=limit), briefs=briefs)
 
 
-@template("hard", "search judge calculate form", app="cross", opens="filings", max_steps=50)
+@template(
+    "hard", "search judge calculate form", app="cross", opens="filings", max_steps=50, version=2
+)
 def follow_the_insider(world: World, rng: Rng) -> Task:
     """Bid at the price of an insider's last purchase, past sales, awards and misstated forms."""
     subject = subject_of(world, untouched_stock(world, rng))
@@ -174,7 +178,9 @@ def follow_the_insider(world: World, rng: Rng) -> Task:
     return compose(world, order, briefs=briefs)
 
 
-@template("hard", "search judge calculate form", app="cross", opens="filings", max_steps=25)
+@template(
+    "hard", "search judge calculate form", app="cross", opens="filings", max_steps=25, version=2
+)
 def offer_at_takeover_price(world: World, rng: Rng) -> Task:
     """Offer a whole position just under the takeover price that the company has agreed."""
     subject, (buyer, rival) = subject_of(world, held_stock(world, rng)), rng.sample(SUITORS, 2)

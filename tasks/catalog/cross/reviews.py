@@ -8,7 +8,7 @@ from ....engines.household.goals import by_priority
 from ....engines.market.quotes import quote
 from ....engines.money import ZERO, total
 from ... import Money, Rng, Task, World, require, template
-from ...checks import Achieved, Check, Transferred
+from ...checks import Achieved, By, Check, Transferred
 from ...composing import Goal, Lookup, compose, each, known, read
 from ...parts import brokerage, budget
 from ...parts.brokerage.history import hold
@@ -38,7 +38,7 @@ def _customer(subject: Subject) -> Source:
     app="cross",
     opens="brokerage",
     max_steps=130,
-    version=2,
+    version=3,
 )
 def derisk_and_fund_goals(world: World, rng: Rng) -> Task:
     """Trim each holding that leans on one customer, and fund the goals once the cash settles."""
@@ -97,7 +97,8 @@ def derisk_and_fund_goals(world: World, rng: Rng) -> Task:
     def funded(look: Lookup) -> list[Check]:
         look.need(ListGoals(), f"goal:{first.id}")
         parts = (first, filled), (second, proceeds - filled)
-        return [Transferred(goal, amount, source="checking") for goal, amount in parts]
+        sent = (Transferred(goal, amount, source="checking") for goal, amount in parts)
+        return [By(world.month.last, one) for one in sent]  # Interest then changes what they lack.
 
     cash, raised = brokerage.account("cash"), known(proceeds, cash_raised)
     sales = each(known([*sold], leaning, GetPortfolio(), *map(_customer, told)), trim).today()
@@ -119,6 +120,7 @@ def derisk_and_fund_goals(world: World, rng: Rng) -> Task:
         " Advance to settlement, and withdraw the total proceeds, to the cent. 4) Only then, fund"
         " the savings goals by priority with that amount, from checking, none past its target.",
     ]
+    briefs = [f"{brief} Finish within this month." for brief in briefs]
     return compose(world, sales, withdrawal, funding.after(withdrawal), briefs=briefs)
 
 
@@ -132,13 +134,14 @@ def _votes(subject: Subject) -> list[Source]:
     return subject.pay_votes(subject.latest("5.07"), _meeting_year(subject))
 
 
-@template("hard", "search calculate judge form", app="cross", max_steps=130, version=3)
+@template("hard", "search calculate judge form", app="cross", max_steps=130, version=4)
 def fund_a_screened_basket(world: World, rng: Rng) -> Task:
     """Screen a watchlist by its pay votes, and split checking's spare cash over those that pass."""
     bar, cushion = rng.integer(65, 93), rng.dollars(1000, 2500, step=250)
-    stocks = [subject_of(world, one.symbol) for one in rng.shuffled(untouched(world))]
+    cheap = [one for one in untouched(world) if world.market.last(one.symbol) < 400]
+    stocks = [subject_of(world, one.symbol) for one in rng.shuffled(cheap)]
     support = {subject: subject.pay_support(_meeting_year(subject)) for subject in stocks}
-    passing = [s for s in stocks if support[s] > bar + 1 and world.market.last(s.symbol) < 400][:4]
+    passing = [s for s in stocks if support[s] > bar + 1][:4]
     failing = [s for s in stocks if support[s] < bar - 1][:6]
     require(len(passing) > 2 and len(passing) + len(failing) > 8)
     listed = rng.shuffled([*passing, *failing])
@@ -160,12 +163,13 @@ def fund_a_screened_basket(world: World, rng: Rng) -> Task:
             found += [row.name] * under
         return found
 
-    def unwatch(symbol: str) -> Goal:
-        async def do(ui: Operator) -> None:
+    async def unwatch(ui: Operator) -> None:
+        for symbol in await read(ui, weak):
             await ui.open("brokerage", "monitor")
             await ui.click(f"watchlist.{symbol}.remove", say=f"{symbol} fell short.")
 
-        return Goal([Achieved(UnwatchSymbol(watchlist="ideas", symbol=symbol))], do)
+    def unwatched(look: Lookup) -> list[Check]:
+        return [Achieved(*(UnwatchSymbol(watchlist="ideas", symbol=s) for s in look(weak)))]
 
     async def still_listed(ui: Operator) -> list[str]:
         await ui.open("brokerage", "monitor", say="Which stocks are left?")
@@ -197,6 +201,5 @@ def fund_a_screened_basket(world: World, rng: Rng) -> Task:
         " rounded down to $100. The month stays open. 3) Buy each remaining stock at market:"
         " deposit / number of stocks / ask, rounded down to whole shares.",
     ]
-    return compose(
-        world, each(weak, unwatch), brokerage.deposit(spare), buys, briefs=for_today(*briefs)
-    )
+    goals = Goal(unwatched, unwatch).today(), brokerage.deposit(spare).today(), buys
+    return compose(world, *goals, briefs=for_today(*briefs))

@@ -82,12 +82,15 @@ def hold(world: World, rng: Rng, symbol: str) -> int:
     return world.brokerage.position(symbol)
 
 
-def trim_holdings(world: World, rng: Rng) -> None:
-    """Have sold a part of each stock, so that a position's size says little of how it has done."""
+def trim_holdings(world: World, rng: Rng, floor: int = 50) -> None:
+    """Have sold a part of each stock, so that a position's size says little of how it has done.
+
+    Each is left worth from `floor` percent to all of what the smallest was.
+    """
     drop_orders(world)  # They may be for more shares than are left.
     owned = {one.symbol: world.brokerage.position(one.symbol) for one in held(world)}
     least = int(min(shares * world.market.last(symbol) for symbol, shares in owned.items()))
     for symbol, shares in owned.items():
-        kept = max(shares_for(world, symbol, rng.integer(least // 2, least)), 4)
+        kept = max(shares_for(world, symbol, rng.integer(least * floor // 100, least)), 4)
         if shares > kept:
             trade(world, symbol, "sell", shares - kept)
