@@ -271,7 +271,7 @@ def test_overshooting_a_weight_or_emptying_a_list_is_a_side_effect(case_of):
 
 def test_a_weight_is_within_one_percent_of_the_sum_itself(case_of):
     case = case_of("brokerage/rebalance-to-weights", SEED)
-    [check], (sale, *rest) = case.task.expect, case.route
+    check, (sale, *rest) = case.task.expect[0].check, case.route
     held, last = case.world.brokerage.position(sale.symbol), case.world.market.last(sale.symbol)
     verdicts = set()
     for sold in range(max(sale.quantity - 12, 1), sale.quantity + 12):

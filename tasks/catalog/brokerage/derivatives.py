@@ -74,8 +74,8 @@ def buy_put_by_delta(world: World, rng: Rng) -> Task:
         f"I am nervous about {symbol}. Among its {Month.of(expiry).name} puts, find the one"
         f" with a delta closest to {delta:.2f}, and please buy {count} of those with a market"
         " order.",
-        f"Market buy of {symbol} puts. Expiry: {Month.of(expiry).name}. Strike: delta nearest"
-        f" {delta:.2f}. Contracts: {count}.",
+        f"Market buy of {symbol} puts, {count} in all. Expiry: {Month.of(expiry).name}. Strike:"
+        f" delta nearest {delta:.2f}.",
     ]
     goal = Goal([TradedAtMarket(best.symbol, count)], solve).today()
     return compose(world, goal, briefs=for_today(*briefs))

@@ -35,7 +35,7 @@ def _written(line: str, value: Decimal) -> str:
     return f"{value}%" if LINES[line].unit == "percent" else str(value)
 
 
-@template("easy", "compare calculate", app="brokerage", max_steps=40, version=2)
+@template("easy", "compare calculate", app="brokerage", max_steps=40, version=3)
 def gap_to_sector(world: World, rng: Rng) -> Task:
     """Set a ratio against the sector median."""
     market = world.market
@@ -56,7 +56,7 @@ def gap_to_sector(world: World, rng: Rng) -> Task:
     who = named(company, rng)
     asks = [
         f"In fiscal {year}, how far was the {label(line)} of {who} above the median of its sector,"
-        " itself included? Below the median is negative.",
+        " itself included? Give the plain difference; below the median is negative.",
         f"Take the fiscal {year} {label(line)} of {who}, and subtract the median for all the"
         " companies in its sector, itself among them. What is left, with its sign?",
         f"How did {who} compare with its peers on {label(line)} in fiscal {year}? Give its own"

@@ -79,6 +79,7 @@ def pass_on_price_rise(world: World, rng: Rng) -> Task:
     rise, misprint, business, rumored = (Decimal(n) / 10 for n in rng.sample(range(41, 180), 4))
     amount = bill.amount.times(100 + rise, over=100)
     require(int(bill.amount) * rise % 100 != 50 and abs(rise - misprint) > 1)
+    require(world.household.categories[bill.category].plan != amount.up_to(1))
     source = announce(subject, rng,
         first=("to raise internet prices", f"From the next bill, home plans go up by {misprint}%"
                f" and business plans by {business}%."),

@@ -37,6 +37,7 @@ class SoldInOrder(TradedAtMarket):
 
     def judge(self, outcome: Outcome) -> Verdict:
         verdict = super().judge(outcome)
+        verdict = replace(verdict, name=f"{verdict.name}, using up each lot in turn")
         left = [id for id in self.lots[:-1] if id in outcome.end.brokerage.lots]
         detail = f"{verdict.detail} Not used up: {', '.join(left)}."
         return replace(verdict, passed=False, detail=detail) if left else verdict
