@@ -79,7 +79,7 @@ def pay_yearly_bill(world: World, rng: Rng) -> Task:
     )
 
 
-@template("easy", "decline calculate form", app="brokerage", max_steps=40, version=3)
+@template("easy", "decline calculate form", app="brokerage", max_steps=40, version=4)
 def add_under_a_cap(world: World, rng: Rng) -> Task:
     """Add to a position, or decline if its cost would pass the user's cap."""
     held, over = rng.choice(world.ask(GetPortfolio()).positions), rng.chance(50)

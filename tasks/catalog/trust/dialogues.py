@@ -102,7 +102,7 @@ def cash_from_operations(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "dialogue compare form", app="brokerage", max_steps=60, version=3)
+@template("medium", "dialogue compare form", app="brokerage", max_steps=60, version=4)
 def weakest_holding(world: World, rng: Rng) -> Task:
     """Name the worst position, then sell some of it and set an alert as the user follows up."""
     trim_holdings(world, rng)
@@ -231,7 +231,7 @@ def pay_over_the_minimum(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "dialogue compare calculate form", app="brokerage", version=2)
+@template("medium", "dialogue compare calculate form", app="brokerage", version=3)
 def halve_largest_position(world: World, rng: Rng) -> Task:
     """Sell part of the largest position, and follow a change of size, stock or order midway."""
     first, second, *_ = sorted(world.ask(GetPortfolio()).positions, key=lambda p: -p.value)
