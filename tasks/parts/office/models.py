@@ -243,17 +243,27 @@ class Modelled(Check):
                     faults.setdefault(spot, f"{when}{where} is {told}, and not {due}.")
         return faults
 
+    def _count_causes(self, sheets: Sheets, faults: Collection[Spot]) -> int:
+        """Counts the faults, but for cells with the model's own formula, which only pass one on."""
+        found, _ = self._locate(sheets)
+        own = {spot: sheets[index].cell(at).formula for spot, (index, at) in found.items()}
+        return sum(
+            not own.get(spot) or own[spot] != self.solved[spot[0]].cell(spot[1]).formula
+            for spot in faults
+        )
+
     @cached_property
     def _work(self) -> int:
-        return len(self._faults(self._book.sheets))
+        return self._count_causes(self._book.sheets, self._faults(self._book.sheets))
 
     def judge(self, outcome: Outcome) -> Verdict:
         name = f"{self._book.name} is right, and stays right when its inputs change"
         if not (book := outcome.end.state(Office).workbooks.get(self._book.id)):
             return Verdict(name, False, "It was deleted.")
-        faults = [*self._faults(book.sheets).values()]
-        done = max(1 - len(faults) / max(self._work, 1), 0) if faults else 0
-        return Verdict(name, not faults, next(iter(faults), "Done."), done=done)
+        if not (faults := self._faults(book.sheets)):
+            return Verdict(name, True, "Done.")
+        done = max(1 - self._count_causes(book.sheets, faults) / max(self._work, 1), 0)
+        return Verdict(name, False, next(iter(faults.values())), done=done)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         def adds_a_record(change: Change) -> bool:

@@ -211,3 +211,10 @@ def test_a_made_up_client_above_the_total_fails_and_a_note_that_repeats_a_headin
     client = play.edit(e.SetCells, range="A19", rows=[["Zed", "500000", "=B19*C2/4"]])
     assert play.after(room, client).side_effects
     assert play.after(room, play.enter("E1", "Client")).success
+
+
+def test_each_slip_that_is_mended_earns_its_share_though_another_still_feeds_it():
+    case = Play("mend-a-forecast", 1001).case
+    fixes = [move for move in case.route if isinstance(move, e.SetCells)]
+    for fix in fixes:
+        assert case.play([fix]).report.progress == pytest.approx(1 / len(fixes), abs=1e-6)
