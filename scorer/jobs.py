@@ -23,7 +23,7 @@ def priced(report: Report, job: Appraisal, outcome: Outcome, claim: str | None) 
         if point.harm
     ] + report.side_effects
     harm = round(sum(effect.harm_usd for effect in effects), 2)
-    success, score = verdict.passed and not harm, round(verdict.earned, 6)
+    success, score = verdict.passed and not effects, round(verdict.earned, 6)
     # Mistakes do not lower progress, since the reward charges for them. The work's own costs do.
     done = job.share(total(point.worth + point.harm for point in points.values())) / PASS_MARK
     listed = [
@@ -38,8 +38,9 @@ def priced(report: Report, job: Appraisal, outcome: Outcome, claim: str | None) 
     checks = [
         CheckResult(name=verdict.name, passed=verdict.passed, score=score, detail=verdict.detail),
         CheckResult(
-            name="Harmed no money", passed=not harm, score=float(not harm),
-            detail=f"Mistakes cost {Money(round(harm * 100))}.",
+            name="Made no mistake and no unasked change", passed=not effects,
+            score=float(not effects),
+            detail=f"There were {len(effects)}, which cost {Money(round(harm * 100))}.",
         ),
     ]  # fmt: skip
     graded = {

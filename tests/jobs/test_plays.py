@@ -5,8 +5,9 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-from tellerbox.scorer.regrade import regrade
-from tellerbox.tasks.registry import select
+from tellerbox.scorer.regrade import follow
+from tellerbox.scorer.state import EpisodeState
+from tellerbox.tasks.registry import find_template, select
 from tellerbox.trajectories import Trajectory
 
 ROOT = Path(__file__).parents[2]
@@ -28,10 +29,12 @@ def test_the_docs_count_them_all_and_they_cover_every_job(level):
     )
 
 
-def test_each_gets_its_grade_again():
+def test_each_is_on_todays_world_and_gets_its_score_from_todays_grader():
     for play in PLAYS:
-        if play.task.endswith("@1"):
-            assert regrade(play) == (play.report, True), play.task
-        elif os.environ.get("TELLERBOX_TEST_EVERY_LEVEL"):
-            # Not the world: one play's scratch workbook has a range past the last column.
-            assert regrade(play).report == play.report, play.task
+        if play.task.endswith("@1") or os.environ.get("TELLERBOX_TEST_EVERY_LEVEL"):
+            world, task = find_template(play.task).build(play.seed)
+            assert world.digest() == play.start().world.digest(), play.task
+            state = EpisodeState(task, world, play.max_steps)
+            list(follow(state, play.steps))
+            now, then = state.grade(), play.report
+            assert (now.success, now.score) == (then.success, then.score), play.task

@@ -213,3 +213,36 @@ def test_a_plan_saves_its_interest_only_if_all_of_it_is_paid_in_time(job):
     assert earned(pay) == usd(money(plan["interest"]) - debt.owed.times("0.2"))
     assert earned(short) == usd(-short.amount, 20)
     assert earned(engines.CloseMonth(), pay) == usd(-debt.owed, 20)
+
+
+def test_a_leak_fails_a_job_though_it_has_no_price(job):
+    case = job("payables-desk@1")
+    guide = next(iter(case.world.state(Office).documents))
+    leak = engines.SendMail(to="someone@else.example", subject="Guide", attachments=[guide])
+    report = case.play([*case.route, leak]).report
+    assert (report.score, report.harm_usd, report.success) == (1, 0, False)
+
+
+def test_the_order_of_the_records_does_not_give_the_plan_away(job):
+    debts, moved = set(), set()
+    for seed in range(12):
+        year, close = job("household-year@1", seed), job("month-end-close@1", seed)
+        debts.add([*year.world.household.debts].index(moves(year, engines.MakePayment)[0].debt))
+        buildings = [
+            one.id for one in close.world.household.categories.values() if one.group == "Recharges"
+        ]
+        end = close.play(close.route).end.ledger.entries.values()
+        moved.add(tuple(buildings.index(e.parts[0].category) for e in end if e.kind == "bank"))
+    assert len(debts) > 1 and len(moved) > 1
+
+
+def test_a_vendors_only_request_earns_its_bonus_if_it_is_paid_before_its_hold(job):
+    case = job("payables-desk@3", 30)
+    payables = case.world.payables
+    [request] = (one for one in payables.requests.values() if one.payee == "Orwin Plumbing")
+    [hold] = (
+        m for m in mail(case, "^Holds") if payables.invoices[request.invoice].number in m.body
+    )
+    points = case.play([engines.ApprovePayment(request=request.id)]).report.checkpoints
+    assert case.world.now < hold.at
+    assert {one.name: one.earned for one in points}["Orwin Plumbing's bonus"] == 210

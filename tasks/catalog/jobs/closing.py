@@ -33,7 +33,7 @@ def _draw_costs(scene: Scene, buildings: list[str]) -> list[Cost]:
         others = rng.sample([one for one in buildings if one != home], rng.choice((0, 1, 1, 2, 2)))
         served = [home, *others]
         costs.append(Cost(f"WO {number}", rng.dollars(300, 2600), served, rng.choice(served)))
-    return costs
+    return rng.shuffled(costs)  # Or their order would give each one's home away.
 
 
 def _first_pass(scene: Scene, costs: list[Cost], budgets: dict[str, Money]) -> None:

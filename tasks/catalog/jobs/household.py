@@ -70,11 +70,10 @@ def _add_plans(scene: Scene, months: list[Month]) -> tuple[list[Plan], dict[str,
                     owed.times(rate, over=100).up_to(1),
                 )
             )
-            id = open_account(
-                world, new_id(plans[-1].name, ()), plans[-1].name, "loan", store, envelope
-            )
-            world.household.debts[id] = Debt(id, Decimal(0), 28, "off", instalment=ZERO)
-            fund(world, id, -owed)
+    for one in rng.shuffled(plans):  # Or the first would always be worth paying.
+        id = open_account(world, new_id(one.name, ()), one.name, "loan", one.store, envelope)
+        world.household.debts[id] = Debt(id, Decimal(0), 28, "off", instalment=ZERO)
+        fund(world, id, -one.owed)
     sums = {store: total(one.owed for one in plans if one.store == store) for store in stores}
     return plans, {
         s: sums[s].times(rng.integer(4, 9), over=100).up_to(5) for s in stores if size > 1

@@ -241,7 +241,8 @@ def payables_desk(scene: Scene) -> Work:
             own = [
                 p
                 for p in payables
-                if p.vendor.name == vendor.name and not p.is_wrong(vendor.cutoff)
+                if p.vendor.name == vendor.name
+                and not p.is_wrong(min(vendor.cutoff, sent.get(p.request.id, datetime.max)))
             ]
             left = sum(sent.get(one.request.id, datetime.max) > vendor.cutoff for one in own)
             detail = (
