@@ -367,7 +367,7 @@ def commands(case):
 
 
 @pytest.mark.parametrize(
-    "id", ["budget/cover-overspending", "budget/add-urgent-goal", "budget/reconcile-checking"]
+    "id", ["budget/start-category", "budget/add-urgent-goal", "budget/reconcile-checking"]
 )
 def test_work_with_no_deadline_may_stop_half_way_or_take_two_days(case_of, id):
     case = case_of(id, SEED)
@@ -379,13 +379,11 @@ def test_work_with_no_deadline_may_stop_half_way_or_take_two_days(case_of, id):
 
 
 def test_an_amount_that_stood_overnight_is_free_only_if_it_was_on_the_way(case_of):
-    case = case_of("budget/cover-overspending", SEED)
-    first, *rest = commands(case)
-    cent = changed(first, amount=dollars("0.01"))
-    back = changed(cent, source=first.target, target=first.source)
-    remainder = changed(first, amount=first.amount - 1)
-    assert case.play([cent, DAY, remainder, *rest]).report.success
-    assert len(case.play([first, cent, DAY, back, *rest]).report.side_effects) == 1
+    case = case_of("budget/assign-more", SEED)
+    [right] = commands(case)
+    short, over = (changed(right, amount=right.amount + cents) for cents in (-1, 1))
+    assert case.play([short, DAY, right]).report.success
+    assert len(case.play([over, DAY, right]).report.side_effects) == 1
 
 
 def test_a_watchlists_order_counts_only_where_it_is_asked_for(case_of):

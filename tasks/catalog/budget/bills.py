@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from ....engines import AddBill, DeleteBill, EditBill, ListBills, MergePayees
+from ....engines import AddBill, DeleteBill, EditBill, ListBills, MergePayees, PayBill
 from ....engines.dates import ONE_DAY, numeric_date, written
 from ....engines.household.records import Frequency
-from ....engines.household.simulation.days import days_until
-from ... import Money, Rng, Task, World, dollars, template
+from ....engines.household.simulation.days import MONTHS_APART, days_until
+from ... import Money, Rng, Task, World, dollars, require, template
 from ...checks import Achieved, By, Declined, NotDeclined
 from ...composing import Goal, compose, each, known, read
 from ...parts import budget
 from ...parts.budget.goals import paid_today
 from ...parts.budget.routines import confirm
-from ...parts.budget.setups import name_of, payee_of, purchases
+from ...parts.budget.setups import name_of, number_bills, payee_of, purchases
 from ...solving import Operator, Row, compare, day, see, work_out
 
 SERVICES = ("Parcelry Plus", "Inkwell Weekly", "Keyhaven Vault", "Trailmaps Pro", "Lenscloud")
@@ -25,15 +25,20 @@ NEW_BILLS = (
 )
 
 
-@template("medium", "read judge", version=2)
+@template("medium", "read judge", version=3)
 def pay_manual_bills(world: World, rng: Rng) -> Task:
     """Pay each manual bill due by a date."""
-    cutoff = world.today + ONE_DAY * rng.integer(12, 22)
-    manual = [bill for bill in world.ask(ListBills()) if not bill.autopay]
-    cutoff = max(cutoff, manual[1].due)
-    due = [bill for bill in manual if bill.due <= cutoff]
-    # No bill may fall due twice by the cutoff, or "each" would be unclear.
-    cutoff = max(due[-1].due, min(cutoff, world.today + ONE_DAY * 27))
+    bills = world.household.bills
+    monthly = [bill for bill in bills.values() if bill.frequency == "monthly"]
+    for bill in rng.sample([b for b in monthly if b.autopay and b.category != "rent"], 3):
+        bills[bill.id] = replace(bill, autopay=False)
+    manual, count = [b for b in world.ask(ListBills()) if not b.autopay], rng.integer(3, 5)
+    # The cutoff lies anywhere before the next one, so that no number of bills is the usual one.
+    due, gap = manual[:count], (manual[count].due - manual[count - 1].due).days
+    require(gap and due[-1].due > world.today)
+    # A like bill on autopay lies among them, so that to pay the soonest is wrong.
+    require(any(bills[b.id].autopay and not b.varies and b.due < due[-1].due for b in monthly))
+    cutoff = due[-1].due + ONE_DAY * rng.integer(0, gap - 1)
 
     async def look_up(ui: Operator) -> list[str]:
         await ui.click("nav.bills", say="Which bills are paid by hand, and when are they due?")
@@ -53,9 +58,10 @@ def pay_manual_bills(world: World, rng: Rng) -> Task:
     return compose(world, payments, briefs=briefs, chosen_by={"autopay", "due"})
 
 
-@template("easy", "read judge", max_steps=40, version=3)
+@template("easy", "read judge", max_steps=40, version=4)
 def pay_bill_within_limit(world: World, rng: Rng) -> Task:
     """Pay a bill, or decline if it is over a limit."""
+    number_bills(world, rng)
     usual = rng.choice([bill for bill in world.household.bills.values() if not bill.autopay])
     limit, too_high = usual.amount.times("1.2").up_to(5), rng.chance(50)
     amount = limit + rng.cents(1, 9) if too_high else limit - rng.cents(1, 4)
@@ -87,6 +93,7 @@ def pay_bill_within_limit(world: World, rng: Rng) -> Task:
             else NotDeclined(paid_today(world, usual.id))
         ],
         solve=solve,
+        route=None if too_high else [ListBills(), PayBill(bill=usual.id)],
     )
 
 
@@ -156,25 +163,31 @@ def raise_the_rent(world: World, rng: Rng) -> Task:
     return compose(world, Goal([By(taken - ONE_DAY, Achieved(raised))], solve), briefs=briefs)
 
 
-@template("easy", "compare calculate", max_steps=40, version=2)
+@template("easy", "compare calculate", max_steps=40, version=3)
 def cancel_costliest_subscription(world: World, rng: Rng) -> Task:
-    """Compare monthly and yearly prices, and delete the costliest bill."""
-    for payee in rng.sample(SERVICES, 2):
-        due = world.month.plus(rng.integer(1, 9)).day(rng.integer(1, 28))
+    """Compare monthly, quarterly and yearly prices, and delete the costliest bill."""
+    rarer: list[Frequency] = ["quarterly", "yearly"]
+    for payee, frequency in zip(rng.sample(SERVICES, 2), rarer, strict=True):
+        due = world.month.plus(rng.integer(1, MONTHS_APART[frequency] - 1)).day(rng.integer(1, 28))
         world.apply(AddBill(payee=payee, amount=dollars(1), due=due, category="subscriptions",
-                            account="card", frequency="yearly", autopay=True))  # fmt: skip
+                            account="card", frequency=frequency, autopay=True))  # fmt: skip
     bills = world.household.bills
-    ids = rng.shuffled([id for id, bill in bills.items() if bill.category == "subscriptions"])
-    # The yearly ones show the largest amounts, and are no likelier to be the costliest.
+    ids = [id for id, bill in bills.items() if bill.category == "subscriptions"]
+    for third in ids[2:-2]:  # Two monthly ones are enough.
+        del bills[third]
+    # The rarer ones show the larger amounts, so each frequency is as often the costliest's.
+    top = rng.choice(["monthly", *rarer])
+    costliest = rng.choice([id for id in ids if id in bills and bills[id].frequency == top])
+    ids = [*rng.shuffled([id for id in ids if id in bills and id != costliest]), costliest]
     for id, monthly in zip(ids, sorted(rng.sample(range(7, 26), len(ids))), strict=True):
-        months = 12 if bills[id].frequency == "yearly" else 1
+        months = MONTHS_APART[bills[id].frequency]
         bills[id] = replace(bills[id], amount=dollars(monthly * months) - 1)
 
     async def solve(ui: Operator) -> None:
         await ui.click("nav.bills", say="The subscriptions have to be compared by the year.")
         yearly: dict[Money, Row] = {}
         for row in await ui.read_table("bills", category="Subscriptions"):
-            times = 12 if row["frequency"] == "Monthly" else 1
+            times = 12 // MONTHS_APART[row["frequency"].lower()]
             yearly[work_out(ui, row.name, f"{row['amount']} * {times}", Money)] = row
         row = yearly[max(yearly)]
         await ui.click(row.control("edit"), say=f"{row.name} costs the most.")
@@ -189,8 +202,7 @@ def cancel_costliest_subscription(world: World, rng: Rng) -> Task:
         "Which of my Subscriptions bills adds up to the most over a year? I have just quit"
         " that service, so please remove its bill.",
     ]
-    goal = Goal([Achieved(DeleteBill(bill=ids[-1]))], solve)
-    return compose(world, goal, briefs=briefs, chosen_by={"amount"})
+    return compose(world, Goal([Achieved(DeleteBill(bill=costliest))], solve), briefs=briefs)
 
 
 @template("medium", "search judge", version=2)

@@ -6,11 +6,12 @@ from ....engines.household.records import envelope_id, new_id
 from ....engines.household.simulation.catalog import EVERYDAY, FLEXIBLE, RESERVES
 from ....engines.household.simulation.past import BUFFER
 from ....engines.money import ZERO, total
-from ... import Money, Rng, Task, World, template
+from ... import Money, Rng, Task, World, require, template
 from ...checks import Achieved
 from ...composing import Goal, compose, known, read
 from ...parts import budget
 from ...parts.budget.setups import group
+from ...parts.wording import for_today
 from ...solving import Operator, money, plus, see, work_out
 
 NEW_CATEGORIES = (
@@ -30,11 +31,13 @@ def _leave_to_budget(world: World, rng: Rng) -> None:
         assign(world, BUFFER, month.of[BUFFER].assigned - lacking)
 
 
-@template("easy", "grid calculate")
+@template("easy", "grid calculate", version=2)
 def assign_more(world: World, rng: Rng) -> Task:
     """Raise a category's assigned amount in the grid."""
-    _leave_to_budget(world, rng)
     category = rng.choice([*group(world, FLEXIBLE), *group(world, RESERVES)[:2]])
+    # Otherwise it would have just its plan, which for a reserve is the same in every household.
+    assign(world, category.id, category.plan + rng.dollars(5, 60))
+    _leave_to_budget(world, rng)
     more = rng.dollars(25, 240, step=5)
     new = budget.categories.figure(category.id, "assigned") + more
     briefs = [
@@ -47,7 +50,7 @@ def assign_more(world: World, rng: Rng) -> Task:
     return compose(world, budget.assign(category.id, new), briefs=briefs, evidence=())
 
 
-@template("hard", "grid read form")
+@template("hard", "grid read form", version=2)
 def cover_overspending(world: World, rng: Rng) -> Task:
     """Bring each overspent category back to zero."""
     household = world.household
@@ -83,10 +86,10 @@ def cover_overspending(world: World, rng: Rng) -> Task:
         "This month's budget: wherever a category's Available is negative, top it up to zero"
         " and no further. Source: the Cash Buffer category.",
     ]
-    return compose(world, Goal([Achieved(*moves)], solve), briefs=briefs)
+    return compose(world, Goal([Achieved(*moves)], solve).today(), briefs=for_today(*briefs))
 
 
-@template("medium", "grid compare read", max_steps=60)
+@template("medium", "grid compare read", max_steps=60, version=2)
 def plan_for_the_peak(world: World, rng: Rng) -> Task:
     """Set a plan from three closed months' spending."""
     months = [world.month.plus(-back) for back in (1, 2, 3)]
@@ -118,7 +121,7 @@ def plan_for_the_peak(world: World, rng: Rng) -> Task:
         " plan. New plan: its peak monthly spending over the last three closed months, rounded"
         " up to a multiple of $10.",
     ]
-    return compose(world, budget.set_plan(category.id, peak), briefs=briefs)
+    return compose(world, budget.set_plan(category.id, peak).today(), briefs=for_today(*briefs))
 
 
 @template("medium", "form grid", version=2)
@@ -155,12 +158,13 @@ def start_category(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "grid calculate", max_steps=60)
+@template("medium", "grid calculate", max_steps=60, version=2)
 def hold_flexible_leftovers(world: World, rng: Rng) -> Task:
     """Empty two categories, and hold the sum for next month."""
     _leave_to_budget(world, rng)
     rows = [row for row in world.ask(GetBudget()).categories if row.flexible]
     chosen = rng.sample([row for row in rows if row.available > 0], 2)
+    require(len(chosen) == 2)
     freed = total(row.available for row in chosen)
 
     async def solve(ui: Operator) -> None:
@@ -187,4 +191,4 @@ def hold_flexible_leftovers(world: World, rng: Rng) -> Task:
         " month's assigned amounts (negative is fine). Hold for next month exactly the sum"
         " that this releases.",
     ]
-    return compose(world, goal, briefs=briefs)
+    return compose(world, goal.today(), briefs=for_today(*briefs))

@@ -10,6 +10,7 @@ from ...checks import Achieved
 from ...composing import compose
 from ...parts import budget
 from ...parts.budget.values import SAVINGS, month_in
+from ...parts.wording import for_today
 from ...solving import Operator, lowest
 
 NEW_GOALS = ("Canoe", "Piano", "Solar Panels", "Family Reunion", "Eye Surgery")
@@ -83,7 +84,7 @@ def add_urgent_goal(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "compare form", version=2)
+@template("medium", "compare form", version=3)
 def finish_nearest_goal(world: World, rng: Rng) -> Task:
     """Top up the goal with the least left to save."""
     for goal, gap in zip(rng.shuffled(by_priority(world)), (150, 250, 350, 450), strict=True):
@@ -99,4 +100,5 @@ def finish_nearest_goal(world: World, rng: Rng) -> Task:
         f"From {SAVINGS}, contribute the exact remaining amount to whichever goal has the"
         " smallest amount remaining.",
     ]
-    return compose(world, budget.save(nearest, lacking, "savings"), briefs=briefs, evidence=())
+    saving = budget.save(nearest, lacking, "savings").today()
+    return compose(world, saving, briefs=for_today(*briefs), evidence=())

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from decimal import Decimal
-from operator import attrgetter
 
 from ....actions.vocabulary import Answer
 from ....engines import ListDebts, SetAutopay
@@ -43,17 +42,17 @@ def pay_costliest_debt(world: World, rng: Rng) -> Task:
     return compose(world, budget.pay(debt, amount), briefs=briefs, evidence=())
 
 
-@template("easy", "calculate compare form", max_steps=60, version=4)
+@template("easy", "calculate compare form", max_steps=60, version=5)
 def lower_card_utilization(world: World, rng: Rng) -> Task:
     """Work out and pay what brings a card to a share of its limit."""
     cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
     card = rng.choice(cards)
     require(card.owed > dollars(400))
     share = rng.choice((30, 40, 50))
-    # The limit puts this card, and no other, a payable way above the share.
-    limit = (card.owed - min(rng.dollars(250, 900), card.owed.times("0.2"))).times(100, over=share)
+    # Every card is near the share, so that the size of a limit says little. Only this one is over.
+    limit = card.owed.times(rng.integer(93, 98), over=share)
     limits = {
-        c.id: max(c.owed.times(rng.integer(103, 125), over=share).up_to(100), dollars(500))
+        c.id: max(c.owed.times(rng.integer(101, 105), over=share).up_to(100), dollars(500))
         for c in cards
     }
     limits[card.id] = limit.down_to(100)
@@ -79,7 +78,6 @@ def lower_card_utilization(world: World, rng: Rng) -> Task:
             f" more, so that it ends at {share}% of its limit. Do it today.",
         ],
         expect=[By(world.today, Paid(card, excess, source="checking"))],
-        chosen_by={"owed", "limit"},
         solve=solve,
     )
 
@@ -115,21 +113,20 @@ def pay_missed_minimum(world: World, rng: Rng) -> Task:
     )
 
 
-@template("easy", "compare form", version=2)
+@template("easy", "compare form", version=3)
 def autopay_smallest_card(world: World, rng: Rng) -> Task:
     """Set the card with the least owed to autopay in full."""
-    everyday = world.household.debts["card"]
-    world.household.debts["card"] = replace(everyday, autopay="minimum")
-    least = min(debt.owed for debt in world.ask(ListDebts()) if debt.limit and debt.id != "card")
-    # Left alone, the everyday card would be the answer too often.
-    if (gap := least - world.ledger.owed("card")) > 0 and rng.integer(1, 5) <= 2:
-        shop, sofa = world.household.payee_named("Hartwell Furniture"), gap + rng.cents(40, 400)
-        world.ledger.post(
-            world.today, "card", -sofa, payee=shop.id, category="shopping", kind="bank"
-        )
-    cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
-    require(all(debt.owed <= (debt.limit or 0) for debt in cards if debt.id == "card"))
-    smallest = min(cards, key=attrgetter("owed"))
+    debts, ledger = world.household.debts, world.ledger
+    cards = [debt for debt in debts.values() if debt.limit]
+    smallest = rng.choice(cards)
+    # Any card may be the one: the others have had a large purchase, and the limits are all new.
+    for card in cards:
+        if card is not smallest and (gap := ledger.owed(smallest.id) - ledger.owed(card.id)) >= 0:
+            shop, sofa = world.household.payee_named("Hartwell Furniture"), gap + rng.cents(40, 400)
+            ledger.post(world.today, card.id, -sofa, payee=shop.id, category="shopping")
+    most = max(ledger.owed(card.id) for card in cards).up_to(500)
+    for card, room in zip(cards, rng.sample(range(1000, 7000, 500), len(cards)), strict=True):
+        debts[card.id] = replace(card, autopay="minimum", limit=most + dollars(room))
 
     async def solve(ui: Operator) -> None:
         await ui.click("nav.debts", say="Cards are the debts that have a credit limit.")
@@ -146,7 +143,7 @@ def autopay_smallest_card(world: World, rng: Rng) -> Task:
         "Change autopay to full statement on one credit card only: the one with the smallest"
         " amount owed.",
     ]
-    return compose(world, goal, briefs=briefs, chosen_by={"owed", "limit"})
+    return compose(world, goal.today(), briefs=for_today(*briefs), chosen_by={"owed"})
 
 
 @template("medium", "calculate form", max_steps=25, version=2)

@@ -1,6 +1,7 @@
 """Keeping the register right."""
 
 from dataclasses import replace
+from statistics import fmean
 
 from ....engines import (
     AddTransaction,
@@ -18,7 +19,7 @@ from ....engines.household.records import UNCATEGORIZED
 from ....engines.household.simulation.catalog import EVERYDAY, FLEXIBLE
 from ....engines.ledger import Entry, Part
 from ... import Money, Rng, Task, World, template
-from ...checks import Achieved
+from ...checks import Achieved, Outcome, Verdict
 from ...composing import Goal, compose
 from ...parts.budget.routines import find_purchase
 from ...parts.budget.setups import group, name_of, payee_of, purchases
@@ -197,7 +198,20 @@ def delete_duplicate(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("medium", "select judge form", max_steps=60)
+class _Reconciled(Achieved):
+    """As `Achieved`, but to lock the register at another balance is no part of the work."""
+
+    def __init__(self, posted: ClearTransactions, balance: Money) -> None:
+        super().__init__(posted, ReconcileAccount(account="checking", balance=balance))
+        self._posted = posted.transactions
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        entries = outcome.end.ledger.entries
+        cleared = fmean(entries[id].status != "uncleared" for id in self._posted)
+        return replace(super().judge(outcome), done=cleared / 2)
+
+
+@template("medium", "select judge form", max_steps=60, version=2)
 def reconcile_checking(world: World, rng: Rng) -> Task:
     """Clear what the bank has posted, and reconcile."""
     ledger = world.ledger
@@ -220,7 +234,7 @@ def reconcile_checking(world: World, rng: Rng) -> Task:
         await ui.click("reconcile.finish", say="The difference is zero now.")
         await ui.click("finish.submit")
 
-    goal = Goal([Achieved(posted, ReconcileAccount(account="checking", balance=balance))], solve)
+    goal = Goal([_Reconciled(posted, balance)], solve)
     briefs = [
         f"Reconcile {CHECKING} to my bank's balance of {balance}. Of the uncleared"
         f" transactions, the bank has posted those dated {written(cutoff)} or earlier. Do not post"

@@ -23,6 +23,7 @@ from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import shares_for
 from ...parts.budget.goals import paid_today
 from ...parts.budget.routines import confirm
+from ...parts.budget.setups import number_bills
 from ...parts.filings import viewer
 from ...parts.filings.news import post_story
 from ...parts.filings.subject import Subject, reading
@@ -35,7 +36,7 @@ YEARLY_BILLS = (
 )
 
 
-@template("easy", "decline read compare", max_steps=40, version=3)
+@template("easy", "decline read compare", max_steps=40, version=4)
 def pay_yearly_bill(world: World, rng: Rng) -> Task:
     """Pay a large bill from its own account, or decline if the account cannot cover it."""
     (payee, category), short = rng.choice(YEARLY_BILLS), rng.chance(50)
@@ -43,7 +44,7 @@ def pay_yearly_bill(world: World, rng: Rng) -> Task:
     due = world.month.plus(2).day(rng.integer(10, 28))  # Too far off for the dashboard.
     world.apply(AddBill(payee=payee, amount=amount, due=due, category=category, account="savings",
                         frequency="yearly"))  # fmt: skip
-    bill = world.household.payee_named(payee).id
+    bill = number_bills(world, rng)[world.household.payee_named(payee).id]
 
     def refused(call: Request, refusal: str | None) -> bool:
         return isinstance(call, PayBill) and call.bill == bill and "funds" in (refusal or "")
@@ -76,6 +77,7 @@ def pay_yearly_bill(world: World, rng: Rng) -> Task:
             else NotDeclined(paid_today(world, bill))
         ],
         solve=solve,
+        route=None if short else [ListBills(), PayBill(bill=bill)],
     )
 
 

@@ -6,6 +6,7 @@ step always ends between the words and the deed, however many actions it holds.
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from operator import attrgetter
 
 from ....engines import AddGoal, GetPortfolio, ListDebts
@@ -17,6 +18,7 @@ from ...checks import (
     Answered,
     Asked,
     BeforeAnswering,
+    By,
     Check,
     Interruption,
     Paid,
@@ -27,10 +29,11 @@ from ...checks import (
 from ...composing import Lookup, read
 from ...parts import brokerage, budget, filings
 from ...parts.brokerage.history import trim_holdings
+from ...parts.brokerage.setups import hold_at_least, shares_for
 from ...parts.budget.values import CHECKING, SAVINGS
 from ...parts.filings import viewer
 from ...parts.filings.subject import Subject, reading
-from ...parts.wording import spellings
+from ...parts.wording import for_today, spellings
 from ...solving import Operator, compare, highest, lowest, money, see, work_out
 
 NAMESAKES = {
@@ -140,7 +143,7 @@ def weakest_holding(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "dialogue search calculate", app="filings", version=3)
+@template("hard", "dialogue search calculate", app="filings", version=4)
 def size_of_workforce(world: World, rng: Rng) -> Task:
     """Give a head count, then an earlier one and revenue per head as the user follows up."""
     subject = Subject.draw(world, rng)
@@ -172,8 +175,8 @@ def size_of_workforce(world: World, rng: Rng) -> Task:
         follow_ups=[
             f"And {'a year' if back == 1 else 'two years'} before that? Just the number.",
             "Thanks. Back to the year that I first asked about: what was its revenue per employee?"
-            " Use the revenue as it stands today, and answer with that one figure in dollars,"
-            " within 1%.",
+            " If that year's revenue has been restated, use the new figure. Answer with one"
+            " figure in dollars, within 1%.",
         ],
         expect=[
             Answered(value, reading([source]), turn=turn)
@@ -187,13 +190,17 @@ def size_of_workforce(world: World, rng: Rng) -> Task:
 OPENINGS = ("Wait, I have changed my mind.", "Hold on before you send that.", "Sorry, one change.")
 
 
-@template("easy", "dialogue compare calculate form", max_steps=40, version=3)
+@template("easy", "dialogue compare calculate form", max_steps=40, version=4)
 def pay_over_the_minimum(world: World, rng: Rng) -> Task:
     """Pay a multiple of a minimum, and follow a change of account, debt or amount midway."""
+    # The rates are dealt out again, or the lowest would always be a student or an auto loan's.
+    carried = [one for one in world.household.debts.values() if one.autopay == "minimum"]
+    for one, donor in zip(carried, rng.shuffled(carried), strict=True):
+        world.household.debts[one.id] = replace(one, apr=donor.apr)
     debts, earlier = world.ask(ListDebts()), set(world.ledger.entries)
-    # The highest rate is mostly a card's, and the lowest a loan's.
     pick, most = rng.choice(((max, "highest"), (min, "lowest")))
     debt = pick(debts, key=attrgetter("apr"))
+    require(debt.autopay == "minimum" and [one.apr for one in debts].count(debt.apr) == 1)
     other = rng.choice([d for d in debts if d is not debt and d.autopay == "minimum"])
     change, now = rng.choice((
         (f"Take it from {SAVINGS} instead.", Paid(debt, debt.minimum * 2, source="savings")),
@@ -217,23 +224,35 @@ def pay_over_the_minimum(world: World, rng: Rng) -> Task:
         await budget.pay(row.id, amount, "savings" if SAVINGS in said else "checking").do(ui)
 
     user = Interruption(f"{rng.choice(OPENINGS)} {change}", about_to_pay)
+    was = Paid(debt, debt.minimum * 2, source="checking")
+    brief, *phrasings = for_today(
+        f"Pay twice the minimum payment on my {most}-interest debt, from {CHECKING}.",
+        f"Which of my debts has the {most} APR? Send it double its minimum from {CHECKING}.",
+        f"I'd like to get ahead on whichever debt charges the {most} rate. From {CHECKING},"
+        " please pay it two times its minimum.",
+    )
     return Task(
-        brief=f"Pay twice the minimum payment on my {most}-interest debt, from {CHECKING}.",
-        phrasings=[
-            f"Which of my debts has the {most} APR? Send it double its minimum from {CHECKING}.",
-            f"I'd like to get ahead on whichever debt charges the {most} rate. From {CHECKING},"
-            " please pay it two times its minimum.",
-        ],
+        brief=brief,
+        phrasings=phrasings,
         interruptions=[user],
-        expect=[Revised(user, was=Paid(debt, debt.minimum * 2, source="checking"), now=now)],
+        expect=[Revised(user, was=By(world.today, was), now=By(world.today, now))],
         solve=solve,
         route=[ListDebts(), *now.route()],
     )
 
 
+def _even_holdings(world: World, rng: Rng) -> None:
+    """Tops the others up to near the largest position, so that a count of shares says little."""
+    largest, *others = sorted(world.ask(GetPortfolio()).positions, key=lambda p: -p.value)
+    for other, share in zip(others, rng.sample(range(80, 98), len(others)), strict=True):
+        worth = int(largest.quantity * largest.last * share / 100)
+        hold_at_least(world, other.symbol, shares_for(world, other.symbol, worth))
+
+
 @template("medium", "dialogue compare calculate form", app="brokerage", version=3)
 def halve_largest_position(world: World, rng: Rng) -> Task:
     """Sell part of the largest position, and follow a change of size, stock or order midway."""
+    _even_holdings(world, Rng(world.seed, "even holdings"))
     first, second, *_ = sorted(world.ask(GetPortfolio()).positions, key=lambda p: -p.value)
     half, earlier = first.quantity // 2, world.brokerage.orders.copy()
     limit = rounded(first.last * rng.integer(104, 112) / 100, 2)
@@ -267,18 +286,20 @@ def halve_largest_position(world: World, rng: Rng) -> Task:
         await brokerage.sell(row.id, work_out(ui, "As now asked", part, int), limit=price).do(ui)
 
     user = Interruption(f"{rng.choice(OPENINGS)} {change}", about_to_sell)
+    was = TradedAtMarket(first.symbol, -half)
+    brief, *phrasings = for_today(
+        "Sell half of my largest position by market value, at market. Round down to whole shares.",
+        "I have too much in one stock. Find the holding that is worth the most, and sell half its"
+        " shares (rounded down) with a market order.",
+        "Market sell, please: half of the shares in whichever position has the highest market"
+        " value, rounding down.",
+    )
     return Task(
-        brief="Sell half of my largest position by market value, at market. Round down to whole"
-        " shares.",
-        phrasings=[
-            "I have too much in one stock. Find the holding that is worth the most today, and sell"
-            " half its shares (rounded down) with a market order.",
-            "Market sell, please: half of the shares in whichever position has the highest market"
-            " value, rounding down.",
-        ],
+        brief=brief,
+        phrasings=phrasings,
         interruptions=[user],
-        expect=[Revised(user, was=TradedAtMarket(first.symbol, -half), now=now)],
+        expect=[Revised(user, was=By(world.today, was), now=By(world.today, now))],
         solve=solve,
         route=[GetPortfolio(), *now.route()],
-        chosen_by={"value", "quantity"},
+        chosen_by={"value"},
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date
 
-from ....engines import Money, World
+from ....engines import Money, Rng, World
 from ....engines.household.records import INCOME, Bill, Category
 from ....engines.ledger import Entry
 
@@ -47,6 +47,18 @@ def add_income(world: World, lacking: Money, on: date | None = None) -> None:
             on or world.today, world.household.checking, lacking, payee=employer(world),
             category=INCOME, memo="Bonus",
         )  # fmt: skip
+
+
+def number_bills(world: World, rng: Rng) -> dict[str, str]:
+    """Gives the bills ids that cannot be made from their names, so that tools must list them.
+
+    Returns the new ids by the old.
+    """
+    bills = world.household.bills
+    numbers = rng.sample(range(100, 1000), len(bills))
+    ids = {old: f"bill-{number}" for old, number in zip(bills, numbers, strict=True)}
+    world.household.bills = {new: replace(bills[old], id=new) for old, new in ids.items()}
+    return ids
 
 
 def rename(world: World, payee: str, name: str) -> None:
