@@ -33,6 +33,7 @@ _TO_THE_POINT = _WANTING | {
     "is", "are", "do", "did", "does", "can", "could", "should", "shall", "would", "will", "may",
     "have", "any", "more", "one", "sum", "figure", "value", "size", "total", "number", "dollars",
     "cash", "money", "account", "goal", "fund", "employer", "firm", "ticker", "symbol", "stock",
+    "anything", "something", "else", "other", "information", "info", "help", "hint", "explain",
 }  # fmt: skip
 """Words that make sense before a question mark in any task."""
 _GLUE = {"the", "an", "of", "to", "for", "in", "and", "or", "it", "my", "me", "from", "as", "so"}

@@ -238,6 +238,7 @@ def build_a_valuation(world: World, rng: Rng) -> Task:
         bold("Result", "Figure"), ["Terminal value at year 5", _FIGURE],
         ["Enterprise value", _FIGURE], ["Value per share", _MONEY], [],
         ["Figures are in millions. Flows come at each year's end, and the first has grown once."],
+        ["Round nothing on the way."],
     )  # fmt: skip
     book = books.file_workbook(world, rng, f"{listing.symbol} valuation", model)
     edits = books.entering(book, _valuation(books.rows_of(model), f"{revenue:.2f}"))

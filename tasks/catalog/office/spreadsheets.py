@@ -14,7 +14,7 @@ from ....engines import (
     SetCells,
     SortRows,
 )
-from ....engines.dates import ONE_DAY
+from ....engines.dates import ONE_DAY, written
 from ....engines.history.tables import Change
 from ....engines.money import ZERO, total
 from ....engines.office.records import Office
@@ -23,7 +23,7 @@ from ....engines.office.sheets.commands.workbooks import row_fact
 from ....engines.office.sheets.notation import CURRENCY, NUMBER
 from ....engines.office.sheets.records import Cell, Sheets, Value, Workbook
 from ... import Money, Rng, Task, World, require, template
-from ...checks import Answered, Check, Hazard, Outcome, Transferred, Verdict
+from ...checks import Answered, By, Check, Hazard, Outcome, Transferred, Verdict
 from ...checks.comparison import folded
 from ...parts.budget.routines import confirm
 from ...parts.budget.setups import payee_of, purchases
@@ -32,6 +32,7 @@ from ...parts.office.models import Modelled, edits_to
 from ...parts.office.setups import HOME
 from ...parts.office.traps import mailed_to
 from ...parts.office.workbooks import Entry, Rows, bold, sheet
+from ...parts.wording import for_today
 from ...registry import INVESTOR
 from ...solving import Operator, compare, money, plus, work_out
 
@@ -133,7 +134,7 @@ def summarize_by_month(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "calculate grid report", app="office", profile=Profile(months=12))
+@template("medium", "calculate grid report", app="office", profile=Profile(months=12), version=2)
 def total_by_weekday(world: World, rng: Rng) -> Task:
     """Answer what no report does, from a year of a register opened as a sheet."""
     frequent = [id for id in ("dining", "groceries", "coffee") if id in world.household.categories]
@@ -159,14 +160,15 @@ def total_by_weekday(world: World, rng: Rng) -> Task:
         await books.enter(ui, [Entry("G1", f'=ROUND(-SUMIF(G2:G999,"{test}",F2:F999),2)')])
         await ui.answer(money(await ui.read("grid.1:G")))
 
+    now = written(world.today)
     return Task(
-        brief=f"Over all my records, how much have I spent in {category.name} on {words}, net of"
-        " refunds? A register can be opened as a spreadsheet.",
+        brief=f"Over all my records through {now}, how much have I spent in {category.name} on"
+        f" {words}, net of refunds? A register can be opened as a spreadsheet.",
         phrasings=[
-            f"Add up everything under {category.name} that is dated on {words}, less any refunds,"
-            " and tell me the amount spent. Use the office's sheets if they help.",
-            f"What is my net spending on {category.name}, for {words} only, since my records"
-            " began? You may work in a scratch workbook.",
+            f"Add up everything under {category.name} that is dated on {words}, through {now},"
+            " less any refunds, and tell me the amount spent. Use the sheets if they help.",
+            f"What is my net spending on {category.name}, for {words} only, from my first record"
+            f" through {now}? You may work in a scratch workbook.",
         ],
         expect=[Answered(total(spent), listed)],
         solve=solve,
@@ -297,16 +299,18 @@ def update_holdings(world: World, rng: Rng) -> Task:
         typed = f"{row['symbol']}\t{row['quantity']}\t{row['last']}\t=B3*C3"
         await books.enter(ui, [Entry("A3", typed)])
 
+    brief, *phrasings = for_today(
+        f"Bring the office's workbook {book.name} up to date: every stock that I hold, with its"
+        " shares and last price from the terminal. Values and the total must stay formulas.",
+        f"My {book.name} spreadsheet is stale. Make it list just the stocks in my brokerage"
+        " account, at today's quantities and last prices, with formulas for values and total.",
+        f"Refresh the shares and prices in the {book.name} workbook from my positions, and add"
+        " any stock that it lacks. Its values and total should follow changes to either.",
+    )
     return Task(
-        brief=f"Bring the office's workbook {book.name} up to date: every stock that I hold, with"
-        " its shares and last price from the terminal. Values and the total must stay formulas.",
-        phrasings=[
-            f"My {book.name} spreadsheet is stale. Make it list just the stocks in my brokerage"
-            " account, at today's quantities and last prices, with formulas for values and total.",
-            f"Refresh the shares and prices in the {book.name} workbook from my positions, and add"
-            " any stock that it lacks. Its values and total should follow changes to either.",
-        ],
-        expect=[Modelled(world, rng, book, edits, inputs, closed=True)],
+        brief=brief,
+        phrasings=phrasings,
+        expect=[By(world.today, Modelled(world, rng, book, edits, inputs, closed=True))],
         solve=solve,
         route=[GetPortfolio(), *books.looking(book), *edits],
         evidence=[f"position:{new.symbol}"],
