@@ -230,7 +230,7 @@ def test_going_through_the_motions_is_no_progress(case_of):
     assert fund.play([fund.route[0], answer("Done.")]).report.progress == 0
     note = case_of("filings/restatement-note", 0)
     memo = note.route[-1]
-    points = [changed(p, value="1", sources=memo.points[0].sources[:1]) for p in memo.points]
+    points = [changed(p, value="1", sources=memo.points[0].sources[1:]) for p in memo.points]
     junk = changed(memo, target=memo.target * 9, rating="buy", points=points)
     report = note.play([junk]).report
     assert (report.progress, any(check.passed for check in report.checks)) == (0, True)
