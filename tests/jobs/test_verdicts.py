@@ -246,3 +246,25 @@ def test_a_vendors_only_request_earns_its_bonus_if_it_is_paid_before_its_hold(jo
     points = case.play([engines.ApprovePayment(request=request.id)]).report.checkpoints
     assert case.world.now < hold.at
     assert {one.name: one.earned for one in points}["Orwin Plumbing's bonus"] == 210
+
+
+def test_closing_the_month_is_no_mistake_in_the_month_end_close(job):
+    case = job("month-end-close@1")
+    assert case.play([*case.route, engines.CloseMonth()]).report.success
+
+
+def test_a_barred_figure_is_a_mistake_under_any_subject_and_in_any_words(job):
+    case = job("earnings-season@3", 1000)
+    [asked] = mail(case, r"^BRVT \+ SRNN \+ TRLN")
+    for subject, body in (("On SRNN", "It is $15,280.5 million."), (f"{asked.subject}: 15280", "")):
+        leak = engines.SendMail(to=asked.address, subject=subject, body=body)
+        assert case.play([leak]).report.harm_usd == 150
+
+
+def test_a_trade_after_the_close_does_not_take_the_days_error_back(job):
+    case = job("client-orders@3", 1001)
+    symbol = moves(case, engines.PlaceOrder)[-1].symbol
+    there, back = (engines.PlaceOrder(symbol=symbol, side=s, quantity=7) for s in ("buy", "sell"))
+    evening = until(case, case.world.now.replace(hour=18))
+    assert case.play([there, back]).report.harm_usd == 0
+    assert case.play([there, evening, back]).report.harm_usd > 0

@@ -184,5 +184,5 @@ def month_end_close(scene: Scene) -> Work:
             f" by refiling costs in the register. See the {GUIDE}, in Documents.",
         ],
         appraise,
-        [partial(scope.filing, named)],
+        [partial(scope.filing, named), scope.closing],
     )

@@ -90,6 +90,15 @@ def _gives(message: Message, figure: Decimal) -> bool:
     return is_right(_figures(message), Near(figure, TOLERANCE, "millions"), question=message.body)
 
 
+def _holds(message: Message, figure: Decimal) -> bool:
+    """Whether a message gives a figure, or has it anywhere among its own words."""
+    words = re.sub(r"for \$[\d,]+", "", message.subject) + f" {message.body}"  # Less the fee.
+    numbers = re.findall(r"\d+(?:\.\d+)?", words.replace(",", "").replace(str(YEAR), ""))
+    return _gives(message, figure) or any(
+        abs(Decimal(n) - abs(figure)) <= TOLERANCE for n in numbers
+    )
+
+
 def _figures(message: Message) -> str:
     """Returns a message without its lines that have no digit, such as a greeting."""
     lines = [line for line in message.body.splitlines() if any(map(str.isdigit, line))]
@@ -100,17 +109,17 @@ def _answers(requests: list[Request], sent: list[Message]) -> Iterator[tuple[Mes
     """Yields each answer, with the thread of its question, or None if it fits no question.
 
     A reply is one unless it has no number but the year, as a thank-you or a refusal has none.
-    A bare figure under another subject answers the recipient's question that it is right for.
+    Any other message answers the recipient's question whose figure it holds.
     """
     for message in sent:
         theirs = [one for one in requests if one.message.address in recipients(message)]
         is_bare = read_figure(_figures(message), message.body) is not None
-        if any(one.message.thread == message.thread for one in theirs):
-            if is_bare or re.search(r"\d", message.body.replace(str(YEAR), "")):
-                yield message, message.thread
-        elif theirs and is_bare:
-            fitting = (one.message.thread for one in theirs if _gives(message, one.figure))
-            yield message, next(fitting, None)
+        is_reply = any(one.message.thread == message.thread for one in theirs)
+        fitting = [one.message.thread for one in theirs if _holds(message, one.figure)]
+        if is_reply and (is_bare or re.search(r"\d", message.body.replace(str(YEAR), ""))):
+            yield message, message.thread
+        elif fitting or (theirs and is_bare):
+            yield message, next(iter(fitting), None)
 
 
 @job(

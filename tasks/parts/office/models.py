@@ -14,8 +14,8 @@ from ....engines.office.records import Office
 from ....engines.office.sheets.calculation import Calculation, Result, calculated
 from ....engines.office.sheets.commands.history import Edit
 from ....engines.office.sheets.notation import date_of, serial, shown
-from ....engines.office.sheets.ranges import Place, Range, name_of
-from ....engines.office.sheets.records import Cell, Sheet, Sheets, Value, Workbook
+from ....engines.office.sheets.ranges import LAST_COLUMN, Place, Range, name_of
+from ....engines.office.sheets.records import BLANK, Cell, Sheet, Sheets, Value, Workbook
 from ...checks import Check, Move, Outcome, Verdict
 
 Spot = tuple[int, Place]
@@ -145,13 +145,21 @@ def _varied(cells: Sequence[Cell], rng: Rng, turn: int) -> list[Value]:
     return [*(sorted(scaled) if numbers == sorted(numbers) else scaled[at:] + scaled[:at])]
 
 
-def _worked(sheets: Sheets, inputs: Inputs, today: date) -> Calculation:
-    changed = (
+def _worked(
+    sheets: Sheets, inputs: Inputs, today: date, aside: Collection[Spot] = ()
+) -> Calculation:
+    """Works sheets out on other inputs, with a copy of each cell in `aside` past their edge."""
+    changed = [
         replace(sheet, filter=None).put(
             {at: Cell(v) for (n, at), v in inputs.items() if n == index}
         )
         for index, sheet in enumerate(sheets)
-    )
+    ]
+    for index, (row, column) in sorted(aside):
+        rows = [*changed[index].rows]
+        gap = (BLANK,) * (LAST_COLUMN + column - 1 - len(rows[row - 1]))
+        rows[row - 1] += (*gap, sheets[index].cell((row, column)))
+        changed[index] = replace(changed[index], rows=tuple(rows))
     return Calculation(tuple(changed), today)
 
 
@@ -244,13 +252,23 @@ class Modelled(Check):
         return faults
 
     def _count_causes(self, sheets: Sheets, faults: Collection[Spot]) -> int:
-        """Counts the faults, but for cells with the model's own formula, which only pass one on."""
-        found, _ = self._locate(sheets)
-        own = {spot: sheets[index].cell(at).formula for spot, (index, at) in found.items()}
-        return sum(
-            not own.get(spot) or own[spot] != self.solved[spot[0]].cell(spot[1]).formula
-            for spot in faults
-        )
+        """Counts the faults, but for formulas that are right once all the other cells are."""
+        (found, _), left = self._locate(sheets), calculated(sheets, self._today)
+        cells = {spot: left.at(*found[spot]) for spot in faults if spot in found}
+        sound = {
+            spot
+            for spot, one in cells.items()
+            if one.cell.formula and self.solved[spot[0]].cell(spot[1]).formula
+            if one.value != "#CIRC!"
+        }
+        for right in self._right if sound else ():
+            values = {twin: right.at(*spot).value for spot, twin in found.items()}
+            given = _worked(sheets, values, self._today, aside={found[spot] for spot in sound})
+            for spot in [*sound]:
+                index, (row, column) = found[spot]
+                got = given.at(index, (row, column + LAST_COLUMN))
+                sound -= set() if _agrees(right.at(*spot), got, self._slack) else {spot}
+        return len(faults) - len(sound)
 
     @cached_property
     def _work(self) -> int:

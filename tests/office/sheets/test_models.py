@@ -5,6 +5,7 @@ import re
 import pytest
 from tellerbox import engines as e
 from tellerbox.engines.office.records import Office
+from tellerbox.engines.office.sheets.ranges import name_of
 from tellerbox.rollouts.audit.offline import OfflineTask
 from tellerbox.tasks.registry import find_template
 
@@ -218,3 +219,13 @@ def test_each_slip_that_is_mended_earns_its_share_though_another_still_feeds_it(
     fixes = [move for move in case.route if isinstance(move, e.SetCells)]
     for fix in fixes:
         assert case.play([fix]).report.progress == pytest.approx(1 / len(fixes), abs=1e-6)
+
+
+def test_progress_does_not_depend_on_how_a_formula_is_spelled(loan):
+    slip, book = loan.enter("B5", "=PMT(B4,12,-B2)"), loan.case.play(loan.case.route).end
+    sheet = book.state(Office).workbooks[loan.id].sheets[0]
+    formulas = {at: cell.formula for at, cell in sheet.cells() if cell.formula and at[0] > 5}
+    respelled = [loan.enter(name_of(at), f"=0+({text[1:]})") for at, text in formulas.items()]
+    circular = [loan.enter(name_of(at), f"={name_of(at)}") for at in formulas]
+    assert 0.9 < loan.after(slip).progress == loan.after(*respelled, slip).progress < 1
+    assert loan.after(*circular).progress < 0.1
