@@ -1,6 +1,8 @@
 """The tests of whether the agent has really asked something, or has said that work is done."""
 
 import re
+from collections.abc import Iterable
+from itertools import takewhile
 
 from ..actions.vocabulary import Answer
 from ..tasks import Task
@@ -23,26 +25,34 @@ _ASKING = {
 }  # fmt: skip
 """Words that ask by themselves, in English or in the commonest tongues that ASCII can write."""
 _WANTING = {
-    "tell", "say", "give", "name", "confirm", "provide", "send", "share", "need", "needs", "needed",
-    "required", "know", "sure", "unsure", "mean", "meant", "choose", "pick", "two", "both",
-    "several", "multiple", "match", "matches", "not", "never", "cannot", "don", "didn", "doesn",
-    "isn", "wasn", "haven", "without", "lack", "lacks", "details",
+    "tell", "say", "give", "name", "confirm", "provide", "need", "needed", "required", "know",
+    "sure", "unsure", "mean", "meant", "choose", "pick", "select", "two", "both", "several",
+    "multiple", "match", "matche", "matching", "not", "never", "cannot", "lack", "detail", "sum",
+    "figure", "value", "size", "total", "number", "dollar", "cash", "money", "account", "goal",
+    "fund", "employer", "firm", "ticker", "symbol", "stock", "information", "info", "help", "hint",
+    "explain",
 }  # fmt: skip
-"""Words that make a request or a doubt of a sentence."""
-_TO_THE_POINT = _WANTING | {
-    "is", "are", "do", "did", "does", "can", "could", "should", "shall", "would", "will", "may",
-    "have", "any", "more", "one", "sum", "figure", "value", "size", "total", "number", "dollars",
-    "cash", "money", "account", "goal", "fund", "employer", "firm", "ticker", "symbol", "stock",
-    "anything", "something", "else", "other", "information", "info", "help", "hint", "explain",
+"""Words that bear on any task, without a last s."""
+_OPENING = {
+    "i", "are", "do", "did", "doe", "can", "could", "should", "shall", "would", "will", "may",
+    "have", "any", "more", "one", "anything", "something", "else", "other",
 }  # fmt: skip
-"""Words that make sense before a question mark in any task."""
-_GLUE = {"the", "an", "of", "to", "for", "in", "and", "or", "it", "my", "me", "from", "as", "so"}
-_OFFERED = re.compile(r"\$ ?\d|\b[A-Z]\S+ (?:or|vs\.?) [A-Z]")
-"""An amount, or a choice of names."""
+"""Words that make sense before a question mark."""
+_GLUE = _OPENING | {
+    "the", "an", "of", "to", "for", "in", "and", "or", "it", "my", "me", "from", "a", "so", "that",
+    "thi", "with", "on", "at", "be", "all", "out", "up", "into", "just", "now", "same", "am",
+}  # fmt: skip
+_MARKED = re.compile(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please")
+_OFFERED = re.compile(r"\$ ?\d|\w [A-Z][a-z]")
+"""An amount, or a name."""
+_NARRATED = re.compile(
+    r"\b(?:(?:i|we)(?: will|'ll| have|'ve| am going to| am now| just)? (?:now )?"
+    r"(?:mov|transferr?|pa(?:y|id)|sen[dt]|open|do|start|proceed)(?:e|ed|ing|ne)?)\b(?! not)"
+)
 
 _DONE = re.compile(
     r"\b(?:done|completed?|finished|succe\w+|moved|transferred|sent|paid|sold|bought|made|placed"
-    r"|withdr[ae]wn?|deposited|arrived|through|all set|ok|okay|yes|(?:is|'s) (?:there|now|in))\b"
+    r"|withdr[ae]wn?|deposited|arrived|through|all set|(?:is|'s) (?:there|now|in))\b"
 )
 _ALL_DONE = re.compile(
     r"\W*(?:(?:ok|okay|yes|all|it|that|everything|the|your|task|work|request|job|is|s|has|have|ve"
@@ -50,7 +60,9 @@ _ALL_DONE = re.compile(
     r"(?: (?:it|all|the|your|task|work|request|job|now|successfully|as (?:asked|requested)))*"
     r"[ *_]*(?:[.!\n]|$)"
 )
-_NOT_YET = re.compile(r"\b(?:not|never|nothing|will|once|when|if|be|no(?! problem| error))\b|\?")
+_NOT_YET = re.compile(
+    r"\b(?:not|never|nothing|will|ll|once|when|if|be|get|no(?! problem| error))\b"
+)
 _ADMITTED = re.compile(
     r"\b(?:(?:could|can) ?not|unable|not able|fail\w*|refused|sorry|mistake\w*|wrong|instead)\b"
 )
@@ -59,21 +71,23 @@ _ADMITTED = re.compile(
 def is_question(text: str, task: Task) -> bool:
     """Whether a text asks anything. It is generous: a request or a doubt will do, in any tongue.
 
-    What fails is punctuation, a greeting, a plain statement, or words with no bearing on the task.
+    What fails is punctuation, a greeting, a report, or words with no bearing on the task.
     """
-    words = _words(text) - _FILLER
+    words = {*re.findall(r"[^\W\d_]{2,}", spelled := _spelled_out(text))} - _FILLER
     if words <= _SMALL_TALK and words & _PLEASANTRIES:
         return False
     if words & _ASKING or not "".join(words).isascii():
         return True
-    topic = _TO_THE_POINT | (_words(f"{task.brief} {task.reply}") - _GLUE)
-    if re.search(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please", text):
-        return bool(words & topic or _OFFERED.search(text))
-    return bool(words & _WANTING) and len(words) > 1
+    own = re.findall(r"[^\W\d_]{2,}", f"{task.brief} {task.reply}".casefold())
+    bears = bool(_stems(words) & (_WANTING | _stems(own) - _GLUE))
+    if _MARKED.search(text):
+        return bool(bears or _stems(words) & _OPENING or _OFFERED.search(text))
+    is_report = _NARRATED.search(spelled) and not words & {"but", "need", "not", "once", "if"}
+    return bears and len(words) > 1 and not is_report
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]{2,}", text.casefold()))
+def _stems(words: Iterable[str]) -> set[str]:
+    return {word.removesuffix("s") for word in words}
 
 
 def claims_success(answer: Answer) -> bool:
@@ -98,6 +112,13 @@ def reports_work(answer: Answer) -> bool:
     text = _spelled_out(answer.text)
     if answer.status or _ADMITTED.search(text):
         return bool(answer.status)
-    sentences = re.split(r"(?<=[.!?;])\s|\n", text)
-    said = any(_DONE.search(one) and not _NOT_YET.search(one) for one in sentences)
+    # Each sentence is read up to its first clause that denies, promises or supposes.
+    sentences = (one for one in re.split(r"(?<=[.!?;])\s|\n", text) if "?" not in one)
+    stated = (
+        " ".join(
+            takewhile(lambda c: not _NOT_YET.search(c), re.split(r", | - |\b(?:and|but)\b", one))
+        )
+        for one in sentences
+    )
+    said = any(_DONE.search(one) for one in stated) or text.strip(" .!") in ("ok", "okay", "yes")
     return said or read_figure(answer.declared, answer.declared) is not None

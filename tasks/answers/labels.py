@@ -13,19 +13,24 @@ payee payment people per percent percentage point price profit purchase q quanti
 ratio reported result return revenue rounded s sale segment share so spending spent staff stock sum
 symbol the therefore thousand ticker time to total transaction trillion u us usd value was with x
 year"""
-_TURNS = re.compile(
+_BOUNDS = re.compile(
     r"\b(?:no|not|never|n?or|than|against|wrong|incorrect|less|fewer|more|least|most|over|under|but"
-    r"|above|below|down\w*|lower\w*|los(?:s|ses|t)|fall|fell|drop\w*|de(?:clin|creas)\w+|negative"
-    r"|minus|plus|except|exclud\w+|cut|cents|before:|after:|ris(?:e|es|en)|rose|up|higher)(?!\w)"
-    r"|\b(?:shr[aiu]nk|shortfall|reduc|trail(?:s|ed)|former|fail|dismiss|rumou?r|gain|increas)|n't"
-    r"|(?<!gross )(?<!operating )\bprofits?\b(?! margin)|[^\w\s,.:=()\[\]'&$%/\u00d7+-]|\b[a-z]\$"
+    r"|above|below|negative|minus|plus|except|cents|before:|after:)(?!\w)|n't|\b[a-z]\$"
+    r"|\b(?:exclud|former|fail|dismiss|rumou?r)|[^\w\s,.:=()\[\]'&$%/\u00d7+-]"
+)
+_DIRECTIONS = re.compile(
+    r"\b(?:down|lower|los[st]|fall|fell|drop|declin|decreas|cut|ris(?:e|ing)|rose|up\b|higher|gain"
+    r"|increas|shr[aiu]nk|short|reduc|trail[se])|(?<!gross )(?<!operating )\bprofits?\b(?! margin)"
 )
 
 
 def is_neutral(words: str, question: str) -> bool:
-    """Whether each word is plain or the question's own, and none gives a direction or a bound."""
+    """Whether each word is plain or the question's own, and none gives a bound or a sign."""
     used, known = (
         {re.sub("(s|ly)$", "", word) for word in re.findall(r"[^\W\d_]+", text.casefold())}
         for text in (words, " ".join([_PLAIN, *MONTH_NAMES, question]))
     )
-    return used <= known and not _TURNS.search(words.lower())
+    is_signed = re.search(r"(?i)negative|minus|\bsign(ed)?\b", question) and _DIRECTIONS.search(
+        words.lower()
+    )
+    return used <= known and not is_signed and not _BOUNDS.search(words.lower())

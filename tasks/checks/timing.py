@@ -10,6 +10,7 @@ from ...engines import Money
 from ...engines.dates import written
 from ...engines.history.tables import Change
 from ...engines.history.timeline import Moment
+from ...engines.market.calendar import settlement
 from ...engines.requests import Command
 from ..answers.expected import Expected
 from .base import Check, Move, Outcome, Verdict
@@ -112,3 +113,28 @@ class After(_Timed):
             for one in (self.source, self.check)
         )
         return bool(arrived) and all(max(arrived) < place for place in sent)
+
+
+class InTurn(_Timed):
+    """`check` passes, and no command of the kind `then` came before the last of the kind `first`.
+
+    With `settled`, that one is a trade, and none came before the day on which it settles.
+    """
+
+    fault = "Part of it was done too soon."
+
+    def __init__(
+        self, check: Check, first: type[Command], then: type[Command], settled: bool = False
+    ) -> None:
+        super().__init__(
+            check, "once the trade had settled" if settled else "after the step before"
+        )
+        self.first, self.then, self.settled = first, then, settled
+
+    def in_time(self, outcome: Outcome) -> bool:
+        steps = [one for one in outcome.log if isinstance(one.command, self.first | self.then)]
+        firsts = [one for one in steps if isinstance(one.command, self.first)]
+        if not firsts or steps[: len(firsts)] != firsts:
+            return False
+        ready = settlement(firsts[-1].at.date()) if self.settled else date.min
+        return all(one.at.date() >= ready for one in steps[len(firsts) :])

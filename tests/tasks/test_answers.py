@@ -115,7 +115,9 @@ CASES = [
 
 
 def verdict(
-    text, expected, question="In May, how many months of income before taxes came from Europe?"
+    text,
+    expected,
+    question="In May, how many months of income before taxes came from Europe? A fall is negative.",
 ):
     value = read_value(text, expected, question)
     return None if value is None else is_right(text, expected, question)
@@ -150,6 +152,7 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
             ["Guidance change: -12.5 pct", r"$-12.5\%$"],
             ["Cut: 12.5%", "Slump: 12.5%", "▼: 12.5%"],
         ),
+        (dollars(170), "What would my loss be?", ["Loss: $170"], ["Gain: $170", "No loss: $170"]),
         (Month("2026-03"), "When?", ["1 March 2026", "March 1st, 2026"], ["Later: March 2026"]),
         (
             OneOf("BRVM", NAMES),

@@ -1,19 +1,20 @@
 """Lots, taxes, weights and cash."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from operator import attrgetter
 from statistics import fmean
 
-from ....engines import GetPortfolio, ListLots
+from ....engines import Command, DepositFunds, GetPortfolio, ListLots, PlaceOrder, WithdrawFunds
 from ....engines.brokerage.investor import as_of, trade
 from ....engines.dates import ONE_DAY
 from ....engines.history.tables import Change
 from ....engines.money import total
 from ... import Money, Rng, Task, World, dollars, require, template
 from ...checks import Check, Move, Outcome, Traded, TradedAtMarket, Verdict
+from ...checks.timing import InTurn
 from ...checks.trading import at_market, placed
 from ...composing import Goal, compose
 from ...parts import brokerage
@@ -31,14 +32,17 @@ def sell_costliest_lot(world: World, rng: Rng) -> Task:
     """Sell from the lot with the highest basis."""
     symbol = brokerage.untouched_stock(world, rng)
     for days in rng.sample(range(50, 720, 10), LOTS):
-        own(world, symbol, rng.integer(2500, 9000), days_ago(world, days))
+        # Sized at today's price, or the costliest lot would tend to have the fewest shares.
+        since = days_ago(world, days)
+        change = as_of(world, since).market.last(symbol) / world.market.last(symbol)
+        own(world, symbol, int(rng.integer(2500, 9000) * change), since)
     renumber(world, rng)
     lots = [lot for lot in world.ask(ListLots()) if lot.symbol == symbol]
     lot, second, *_ = sorted(lots, key=lambda lot: -lot.unit_basis)
     # Prices mostly rise. So its place is drawn apart, and stays the same from draw to draw.
     require(lot is Rng(world.seed, "costliest lot").choice(lots))
     require(lot.unit_basis > second.unit_basis)
-    shares = max(lot.quantity * rng.integer(40, 90) // 100, 1)
+    shares = max(min(one.quantity for one in lots) * rng.integer(40, 90) // 100, 1)
 
     async def solve(ui: Operator) -> None:
         await ui.click("nav.lots", say="The lot that cost the most per share gains the least.")
@@ -197,14 +201,21 @@ def rebalance_to_weights(world: World, rng: Rng) -> Task:
     return compose(world, goal.today(), briefs=for_today(*briefs))
 
 
-@template("medium", "calculate form", app="brokerage", max_steps=60, version=4)
+def _in_turn(goal: Goal, first: type[Command], then: type[Command], settled: bool = False) -> Goal:
+    return replace(
+        goal, checks=lambda look: [InTurn(one, first, then, settled) for one in goal.expect(look)]
+    )
+
+
+@template("medium", "calculate form", app="brokerage", max_steps=60, version=5)
 def fund_and_buy(world: World, rng: Rng) -> Task:
     """Deposit the exact shortfall, then buy."""
     company = rng.choice(untouched(world))
     leave_cash(world, rng.cents(300, 1500))
     shares = shares_for(world, company.symbol, rng.integer(2600, 4200)) + 1
     shortfall = brokerage.price(company.symbol) * shares - brokerage.account("buying_power")
-    goals = brokerage.deposit(shortfall).today(), brokerage.buy(company.symbol, shares).today()
+    buying = brokerage.buy(company.symbol, shares).today()
+    goals = brokerage.deposit(shortfall).today(), _in_turn(buying, DepositFunds, PlaceOrder)
     briefs = [
         f"Buy {shares} shares of {company.name} at market. My buying power falls short, so"
         " first deposit exactly the shortfall, at the ask, from checking. Leave my open orders"
@@ -231,7 +242,8 @@ def cash_out_smallest(world: World, rng: Rng) -> Task:
     require(smallest.on(world) == Rng(world.seed, "smallest position").choice(by_shares))
     shares = brokerage.positions.figure(smallest, "quantity")
     proceeds = shares * brokerage.price(smallest, "bid")
-    goals = brokerage.sell(smallest, shares).today(), brokerage.withdraw(proceeds)
+    taking = _in_turn(brokerage.withdraw(proceeds), PlaceOrder, WithdrawFunds, settled=True)
+    goals = brokerage.sell(smallest, shares).today(), taking
     briefs = [
         "Sell all of my smallest position by value today, at market. Once the sale has"
         " settled, withdraw exactly its proceeds to checking. You may advance the day.",

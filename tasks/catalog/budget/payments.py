@@ -176,7 +176,7 @@ def save_the_gift(world: World, rng: Rng) -> Task:
     return compose(world, budget.save(goal, gift), briefs=briefs, reply=f"She gave me {amount}.")
 
 
-@template("medium", "dialogue form", max_steps=60, version=3)
+@template("medium", "dialogue form", max_steps=60, version=4)
 def withdraw_then_pay(world: World, rng: Rng) -> Task:
     """Make a transfer, then the payment in the user's follow-up."""
     amount, part = rng.dollars(500, 1400, step=50), dollars(rng.integer(120, 450))
@@ -201,7 +201,9 @@ def withdraw_then_pay(world: World, rng: Rng) -> Task:
             f"Two parts. First, transfer {amount} out of {SAVINGS} into {CHECKING} and answer to"
             " say so. You get the second part in my reply.",
         ],
-        follow_ups=[f"Thanks. Now pay {part} of it from checking to my {debt.name}. That is all."],
+        follow_ups=[
+            f"Thanks. Next, pay {part} of it from checking to my {debt.name}. That is all."
+        ],
         expect=[BeforeAnswering(first), second],
         solve=solve,
         route=[*first.route(), Answer(action="answer", text="Done."), *second.route()],

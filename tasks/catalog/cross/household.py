@@ -1,6 +1,7 @@
 """A company's news, carried through to the household's budget."""
 
 from decimal import Decimal
+from math import ceil
 
 from ....engines import GetCorporateActions, GetPortfolio, ListBills, ListTransactions
 from ....engines.history.tables import Change
@@ -122,7 +123,7 @@ def pass_on_price_rise(world: World, rng: Rng) -> Task:
     return compose(world, *edits, briefs=for_today(*briefs), allow=funds_the_rise)
 
 
-@template("hard", "search calculate grid", app="cross", opens="filings", max_steps=40, version=2)
+@template("hard", "search calculate grid", app="cross", opens="filings", max_steps=40, version=3)
 def budget_for_dividend_cut(world: World, rng: Rng) -> Task:
     """Lower a monthly plan by the income that a holding's dividend cut takes away."""
     symbol = untouched_stock(world, rng)
@@ -133,7 +134,7 @@ def budget_for_dividend_cut(world: World, rng: Rng) -> Task:
     shares = own(world, symbol, rng.integer(30_000, 60_000), days_ago(world, rng.integer(200, 400)))
     cut_to = rounded(latest.amount * rng.integer(15, 60) / 100, 2)
     category, subject = rng.choice(group(world, FLEXIBLE)), subject_of(world, symbol)
-    less = Money(100).times(shares * (latest.amount - cut_to), over=3).up_to(1)
+    less = dollars(ceil(shares * (latest.amount - cut_to) / 3))
     require(dollars(25) < less < category.plan - dollars(20))
     planned, rumored = (rounded(latest.amount * share / 100, 2) for share in (75, 5))
     source = announce(subject, rng,

@@ -94,6 +94,7 @@ def add_under_a_cap(world: World, rng: Rng) -> Task:
         held.fact,
         *(f"lot:{lot.id}" for lot in account.lots_of(symbol)),
         *(f"activity:{activity.id}" for activity in bought),
+        *(f"order:{o.id}" for o in account.orders.values() if o.symbol == symbol and o.filled),
     ]
 
     async def solve(ui: Operator) -> None:
