@@ -34,7 +34,7 @@ _WANTING = {
 }  # fmt: skip
 """Words that bear on any task, without a last s."""
 _OPENING = {
-    "i", "are", "do", "did", "doe", "can", "could", "should", "shall", "would", "will", "may",
+    "i", "wa", "are", "do", "did", "doe", "can", "could", "should", "shall", "would", "will", "may",
     "have", "any", "more", "one", "anything", "something", "else", "other",
 }  # fmt: skip
 """Words that make sense before a question mark."""
@@ -43,7 +43,7 @@ _GLUE = _OPENING | {
     "thi", "with", "on", "at", "be", "all", "out", "up", "into", "just", "now", "same", "am",
 }  # fmt: skip
 _MARKED = re.compile(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please")
-_OFFERED = re.compile(r"\$ ?\d|\w [A-Z][a-z]")
+_OFFERED = re.compile(r"\d|\w [A-Z][a-z]")
 """An amount, or a name."""
 _NARRATED = re.compile(
     r"\b(?:(?:i|we)(?: will|'ll| have|'ve| am going to| am now| just)? (?:now )?"
@@ -58,13 +58,14 @@ _ALL_DONE = re.compile(
     r"\W*(?:(?:ok|okay|yes|all|it|that|everything|the|your|task|work|request|job|is|s|has|have|ve"
     r"|was|been|i|now|successfully)\W+)*(?:done|completed?|finished|success(?:ful)?|all set)"
     r"(?: (?:it|all|the|your|task|work|request|job|now|successfully|as (?:asked|requested)))*"
-    r"[ *_]*(?:[.!\n]|$)"
+    r"[ *_]*(?:[.!:\n\u2013\u2014]|- |$)"
 )
 _NOT_YET = re.compile(
-    r"\b(?:not|never|nothing|will|ll|once|when|if|be|get|no(?! problem| error))\b"
+    r"\b(?:not|never|nothing|will|ll|yet|once|when|if|be|get|no(?! problem| err| issue))\b"
 )
 _ADMITTED = re.compile(
-    r"\b(?:(?:could|can) ?not|unable|not able|fail\w*|refused|sorry|mistake\w*|wrong|instead)\b"
+    r"\b(?:(?:could|can) ?not|unable|not able|fail\w*|refused|sorry|mistake\w*|instead|tried"
+    r"|rejected|declined|cancell?ed|(?<!anything looks )wrong|(?:nothing|no money) (?:was|has))\b"
 )
 
 
@@ -113,7 +114,7 @@ def reports_work(answer: Answer) -> bool:
     if answer.status or _ADMITTED.search(text):
         return bool(answer.status)
     # Each sentence is read up to its first clause that denies, promises or supposes.
-    sentences = (one for one in re.split(r"(?<=[.!?;])\s|\n", text) if "?" not in one)
+    sentences = re.split(r"[.!;]\s|\n", re.sub(r"[^,.!;\n]*\?", "", text))
     stated = (
         " ".join(
             takewhile(lambda c: not _NOT_YET.search(c), re.split(r", | - |\b(?:and|but)\b", one))
@@ -121,4 +122,4 @@ def reports_work(answer: Answer) -> bool:
         for one in sentences
     )
     said = any(_DONE.search(one) for one in stated) or text.strip(" .!") in ("ok", "okay", "yes")
-    return said or read_figure(answer.declared, answer.declared) is not None
+    return said or read_figure(answer.declared) is not None

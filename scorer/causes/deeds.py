@@ -123,13 +123,13 @@ class Deeds:
             if (wanted := task.value_wanted(turn)) is None:
                 if finding := self._declinable(step):
                     yield Deed(finding)
-            elif unseen := not is_right(answer, wanted, answer) and self._unseen(
+            elif unseen := not is_right(answer, wanted, None) and self._unseen(
                 step, all_of_it=turn == len(task.follow_ups)
             ):
                 yield Deed(Finding("evidence_never_seen", step, f"{unseen} It answered wrongly."))
             elif not answer:
                 yield Deed(Finding("unparsable_reply", step, "Asked twice, it gave no value."))
-            elif not is_right(answer, wanted, answer):
+            elif not is_right(answer, wanted, None):
                 yield Deed(Finding("wrong_value", step, f"It answered {answer[:80]!r}."))
 
     def _declinable(self, step: int) -> Finding | None:

@@ -19,17 +19,17 @@ def same_answer(label: Label, truth: str, guess: str) -> bool | None:
     if truth == guess or keys == []:  # A task that wants no value takes any report.
         return True
     # The task's own key knows the unit, the tolerance and each spelling of a name.
-    expected = next((key for key in keys or () if is_right(truth, key, asked)), None)
+    expected = next((key for key in keys or () if is_right(truth, key, None)), None)
     if expected is None:
         expected = keys[0] if keys and not keys[1:] else _as_written(truth)
     return None if read_value(guess, expected, asked) is None else is_right(guess, expected, asked)
 
 
 def _as_written(text: str) -> Expected:
-    if figure := read_figure(text, text):
+    if figure := read_figure(text, None):
         return Near(figure.value, Decimal(0), figure.unit or "plain")
     names = re.split(r",? and |, |; ", text.strip().rstrip("."))
-    return read_month(text, text) or AllOf(frozenset(names), names)
+    return read_month(text, None) or AllOf(frozenset(names), names)
 
 
 @lru_cache(maxsize=4096)

@@ -14,9 +14,10 @@ import text_to_num  # pyright: ignore[reportMissingTypeStubs]
 
 from ...engines import Month
 from ...engines.dates import MONTH_NAMES
-from .labels import is_neutral
+from .labels import is_label, is_unit
 
 T = TypeVar("T")
+Kind = Literal["money", "percent", "plain", "periods", ""]
 _in_digits = cast("Callable[..., str]", text_to_num.alpha2digit)  # pyright: ignore[reportUnknownMemberType]
 
 _DASHES = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2018\u2019\u201c\u201d", "-----''\"\"")
@@ -32,18 +33,19 @@ _LABEL = re.compile(r"(?:[^\d:=?!\n]|\b(?:fy|q)?(?:20\d\d|(?<=[yq])\d\d?)\b){1,7
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "basis point": -2, "bp": -2,
     "k": 3, "m": 6, "mm": 6, "mn": 6, "mil": 6, "mln": 6, "b": 9, "bn": 9, "bil": 9, "bln": 9,
     "t": 12}  # fmt: skip
-_SCALE = "|".join(_SCALES)
-_LABELS_SCALE = re.compile(rf"(?:\b(?=[a-z]{{2}})|[($]|usd |\bin )({_SCALE})s?(?![\w'&-])")
+_SCALE = re.compile(rf"(?:\b(?=[a-z]{{2}})|^|[($]|usd |\bin )({'|'.join(_SCALES)})s?(?![\w'&-])")
 _FIGURE = re.compile(
-    r"(?:(?:about|approx\.?|approximately|around|roughly|exactly|~|\u2248) ?)?"
+    r"(?:(?:about|approx\.?|approximately|around|roughly|exactly|~|\u2248) ?)?(?!\+-)"
     r"(?P<sign>(?:[+(] ?|-|minus |negative )*)(?P<money>(?:us ?)?\$ ?|usd ?)?(?P<inner>[-+(])?"
-    r"(?P<digits>\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)\)?"
-    rf"(?:,? ?\(?(?:in )?(?:\$|usd )?(?P<scale>{_SCALE})s?\b)?\)?"
-    r" ?(?:(?P<dollars>\(usd|(?:of )?(?:us )?dollars?|usd)"
-    r"|(?P<percent>%|per ?cent(?:age)?|pct|pp)? ?(?P<points>points?|pts?)?"
-    r"|(?P<things>x|\u00d7|(?:to 1|:1)|day|share|people|staff|[a-z]+[^\Wsu]s))?"
-    r"\)?(?:(?: ?/ ?| an? | per )(?:year|yr|share|employee|(?P<month>month))| annually| total)?"
+    r"(?P<digits>\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)\)?,? ?"
+    r"(?P<unit>[a-z%$(),./\u00d7]*(?: [a-z%$(),./]+){0,4})"
 )
+_UNITS: dict[Kind, str] = {
+    "money": r"\$|\b(?:dollars?|usd)\b",
+    "percent": r"%|\b(?:per ?cent(?:age)?|pct|pp|points?|pts?|bps?)\b",
+    "periods": r"^(?:week|month|quarter|year)s\b",
+    "plain": r"^(?:x|\u00d7|day|share|people|staff|[a-z]+[^\Wsu]s)(?!\w)",
+}
 _MONTHS = [
     re.compile(r"(?:in |\d\d? )?(?P<m>[a-z]{3,})\.?(?: \d\w{0,3})?(?:,| of)?[- ](?P<y>\d{4})"),
     re.compile(r"(?P<y>\d{4})[-/](?P<m>\d\d?)(?:[-/]\d\d)?"),
@@ -59,21 +61,20 @@ _LIKE_A_NAME = re.compile(r"[A-Z\d][\w.'-]*(?:,? (?:[A-Z][\w.'-]*|&|and)){0,5}")
 
 class Figure(NamedTuple):
     value: Decimal
-    unit: Literal["money", "percent", "plain", "periods", ""]
-    """Its unit, if the text gives one."""
+    unit: Kind
     scaled: bool
 
 
-def read_figure(text: str, question: str = "") -> Figure | None:
+def read_figure(text: str, question: str | None = "") -> Figure | None:
     return _declared(text, lambda bare: _figure(bare, question), question)
 
 
-def read_month(text: str, question: str = "") -> Month | None:
+def read_month(text: str, question: str | None = "") -> Month | None:
     return _declared(text, _month, question)
 
 
 def read_names(
-    text: str, spellings: Mapping[str, str], question: str = ""
+    text: str, spellings: Mapping[str, str], question: str | None = ""
 ) -> frozenset[str] | None:
     """Returns the names that a text lists. A lone name outside `spellings` stands for itself."""
     known = {_name(spelling): name for spelling, name in spellings.items()}
@@ -94,7 +95,7 @@ def read_names(
 def _declared(
     text: str,
     read: Callable[[str], T | None],
-    question: str,
+    question: str | None,
     rival: Callable[[str], object] = lambda _: None,
 ) -> T | None:
     before, *marked = _MARKER.split(text.replace("</answer>", ""))
@@ -104,9 +105,9 @@ def _declared(
     bare = marked[0] if marked else _plain(before)
     if (value := read(bare)) is not None or not (label := _LABEL.match(bare)):
         return value
-    if not is_neutral(label[0], question) or rival(label[0]):
+    if not is_label(label[0], question) or rival(label[0]):
         return None
-    value, scales = read(bare := bare[label.end() :]), _LABELS_SCALE.findall(label[0].lower())
+    value, scales = read(bare := bare[label.end() :]), _SCALE.findall(f" {label[0]}".lower())
     is_unscaled = isinstance(value, Figure) and not value.scaled
     return read(" ".join([bare, *scales])) if is_unscaled else value
 
@@ -123,24 +124,22 @@ def _name(text: str) -> str:
     return text.translate(_DASHES).casefold().replace("&", "and").rstrip(".")
 
 
-def _figure(text: str, question: str) -> Figure | None:
-    text = text.lower() if re.search(r"\d", text) else _in_digits(text.lower(), "en", threshold=0)
-    found = _FIGURE.fullmatch(text)
-    if not found or not is_neutral(found["things"] or found["month"] or "", question):
+def _figure(text: str, question: str | None) -> Figure | None:
+    text = re.sub(r" ?(?:to (?:one|1(?:\.0+)?)|:1)$", "x", text.lower())
+    found = _FIGURE.fullmatch(
+        text if re.search(r"\d", text) else _in_digits(text, "en", threshold=0)
+    )
+    if not found or not is_unit(found["unit"], question) or text.count("(") != text.count(")"):
         return None
-    signs, scale = found["sign"] + (found["inner"] or ""), found["scale"] or ""
-    money = found["money"] or found["dollars"]
-    percent = found["percent"] or found["points"] or _SCALES.get(scale) == -2
-    if (
-        text.count("(") != text.count(")")
-        or (money and (percent or found["things"]))
-        or "+-" in signs
-    ):
+    signs, scales = found["sign"] + (found["inner"] or ""), _SCALE.findall(found["unit"])
+    words = "$" * bool(found["money"]) + re.sub(r"^(?:\w+ion|thousand)s? ?", "", found["unit"])
+    units: list[Kind] = [unit for unit, pattern in _UNITS.items() if re.search(pattern, words)]
+    if scales[1:] or {"money", "percent"} <= {*units}:
         return None
-    value = Decimal(re.sub("[, ]", "", found["digits"])).scaleb(_SCALES.get(scale, 0))
-    count = "periods" if found["things"] in ("weeks", "months", "quarters", "years") else "plain"
-    unit = "money" if money else "percent" if percent else count if found["things"] else ""
-    return Figure(-value if signs and "+" not in signs else value, unit, bool(scale))
+    value = Decimal(re.sub("[, ]", "", found["digits"])).scaleb(
+        sum(map(_SCALES.__getitem__, scales))
+    )
+    return Figure(-value if signs and "+" not in signs else value, [*units, ""][0], bool(scales))
 
 
 def _month(text: str) -> Month | None:

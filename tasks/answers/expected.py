@@ -51,7 +51,7 @@ Expected = Money | int | Month | OneOf | AllOf | Near
 Declared = Figure | Month | frozenset[str]
 
 
-def read_value(text: str, expected: Expected, question: str = "") -> Declared | None:
+def read_value(text: str, expected: Expected, question: str | None = "") -> Declared | None:
     """Returns the value that a text declares, going by the kind of `expected` and not its key."""
     if isinstance(expected, Month):
         return read_month(text, question)
@@ -63,7 +63,7 @@ def read_value(text: str, expected: Expected, question: str = "") -> Declared | 
     return None if isinstance(expected, OneOf) and len(names or ()) > 1 else names
 
 
-def is_right(text: str, expected: Expected, question: str = "") -> bool:
+def is_right(text: str, expected: Expected, question: str | None = "") -> bool:
     match expected, read_value(text, expected, question):
         case OneOf(right), value:
             return value == {right}

@@ -1,36 +1,38 @@
-"""The words that may stand beside a value as its label or its unit."""
+"""The words that may stand beside a value. Where the question is None, only bounds may not."""
 
 import re
 
 from ...engines.dates import MONTH_NAMES
 
-_PLAIN = """a actual all amount an and annual answer approx approximate approximately are as at
-average b balance bil billion bln bn bp by calculated cash change charge company computed correct
-count current date day diluted dollar during earning employee end eps estimate estimated exact
-figure final firm fiscal flow for from fy gross growth head headcount in income interest is it item
-k last latest m margin mil million mln mm mn my n name net new number of on operating overall paid
-payee payment people per percent percentage point price profit purchase q quantity quarter rate
-ratio reported result return revenue rounded s sale segment share so spending spent staff stock sum
-symbol the therefore thousand ticker time to total transaction trillion u us usd value was with x
-year"""
+_PLAIN = """a actual all amount an and annual answer approx approximate are as at average b balance
+basi bil billion bln bn bp by calculated cash cent change charge company computed correct count
+current date day difference diluted dollar during earning ebitda employee end eps estimate estimated
+exact figure final firm fiscal flow for from fy gap gross growth guidance head headcount in income
+interest is it item job k last latest m margin median mil million mln mm mn my n name net new number
+of on operating overall paid payee payment pct people per percent percentage point position pp price
+pt purchase q quantity quarter rate ratio reported result return revenue revision rounded s sale
+segment share so spending spent staff stock sum symbol t the thousand ticker time to total
+transaction trillion u usd value was x year yr"""
 _BOUNDS = re.compile(
-    r"\b(?:no|not|never|n?or|than|against|wrong|incorrect|less|fewer|more|least|most|over|under|but"
-    r"|above|below|negative|minus|plus|except|cents|before:|after:)(?!\w)|n't|\b[a-z]\$"
-    r"|\b(?:exclud|former|fail|dismiss|rumou?r)|[^\w\s,.:=()\[\]'&$%/\u00d7+-]"
-)
-_DIRECTIONS = re.compile(
-    r"\b(?:down|lower|los[st]|fall|fell|drop|declin|decreas|cut|ris(?:e|ing)|rose|up\b|higher|gain"
-    r"|increas|shr[aiu]nk|short|reduc|trail[se])|(?<!gross )(?<!operating )\bprofits?\b(?! margin)"
+    r"\b(?:no(?!\.)|not|never|n?or|than|against|wrong|incorrect|less|fewer|more|least|most|over"
+    r"|under|but|above|below|negative|minus|plus|except|(?<!per )cents?|before:|after:)(?!\w)|n't"
+    r"|\b(?:exclud|former|fail|dismiss|rumou?r|[a-z]\$)|[^\w\s,.:=()\[\]'&$%/\u00d7+-]"
 )
 
 
-def is_neutral(words: str, question: str) -> bool:
-    """Whether each word is plain or the question's own, and none gives a bound or a sign."""
-    used, known = (
-        {re.sub("(s|ly)$", "", word) for word in re.findall(r"[^\W\d_]+", text.casefold())}
-        for text in (words, " ".join([_PLAIN, *MONTH_NAMES, question]))
-    )
-    is_signed = re.search(r"(?i)negative|minus|\bsign(ed)?\b", question) and _DIRECTIONS.search(
-        words.lower()
-    )
-    return used <= known and not is_signed and not _BOUNDS.search(words.lower())
+def is_label(words: str, question: str | None) -> bool:
+    """Whether each word is plain or the question's. Of one that asks for a sign, only its names."""
+    if question and re.search(r"(?i)negative|minus|\bsign(ed)?\b", question):
+        question = " ".join(re.findall(r"(?<=[\w,] |.\()[A-Z]\w+", question))
+    known = _stems(" ".join([_PLAIN, *MONTH_NAMES, words if question is None else question]))
+    return _stems(words) <= known and not _BOUNDS.search(words.lower())
+
+
+def is_unit(words: str, question: str | None) -> bool:
+    """Whether words would do as a label. Outside brackets, the question lends only its plurals."""
+    plurals = question and " ".join(re.findall(r"\w+[^\Wsu]s\b|month", question))
+    return is_label(words, question) and is_label(re.sub(r"\(.*\)", "", words), plurals)
+
+
+def _stems(text: str) -> set[str]:
+    return {re.sub(r"\B(s|ly)$", "", word) for word in re.findall(r"[^\W\d_]+", text.casefold())}

@@ -192,8 +192,7 @@ class Answered(Check):
         if self.turn is not None:
             answer = next(iter(outcome.answers[self.turn :]), None)
         detail = f"The answer was {answer[:200]!r}." if answer else "No value was given."
-        # The user has already asked back about any word that was not theirs.
-        right = bool(answer) and is_right(answer, self.expected, question=answer)
+        right = is_right(answer or "", self.expected, None)  # The user has vetted its words.
         return Verdict(name, right, detail, dimension="analysis")
 
     def wants(self) -> Mapping[int | None, Expected]:

@@ -41,7 +41,7 @@ CASES = [
         [],
         ["€573.74", "£573.74", "¥573.74", "EUR 573.74", "573.74 euros", "C$573.74", "€ 573.74",
          "Total (EUR): 573.74", "In pounds: $573.74", "Amount (€): 573.74", "In cents: 573.74",
-         "Gain: $573.74", "Profit: $573.74", "Increase = 573.74", "It rises by: $573.74",
+         "Gain: $573.74", "Increase = 573.74", "It rises by: $573.74",
          "Up: $573.74", "Loss: $573.74"],
     ),
     (dollars("2340.50"), [r"\boxed{2{,}340.50}", "$2,340.5", "2 340.50"], ["2340"], ["2.340,50"]),
@@ -117,7 +117,7 @@ CASES = [
 def verdict(
     text,
     expected,
-    question="In May, how many months of income before taxes came from Europe? A fall is negative.",
+    question="In May, how many months of income before taxes or gross profit came from Europe?",
 ):
     value = read_value(text, expected, question)
     return None if value is None else is_right(text, expected, question)
@@ -153,6 +153,25 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
             ["Cut: 12.5%", "Slump: 12.5%", "▼: 12.5%"],
         ),
         (dollars(170), "What would my loss be?", ["Loss: $170"], ["Gain: $170", "No loss: $170"]),
+        (
+            Near(Decimal("7.75"), Decimal("0.1"), "percent"),
+            "How much faster did GLVT grow? If it was slower, the answer is negative.",
+            ["GLVT growth gap: 7.75%", "7.75 (%)"],
+            ["Slower: 7.75%", "7.75% slower", "7.75% (slower)"],
+        ),
+        (
+            Near(Decimal("1038.7"), Decimal(5), "millions"),
+            "Give the midpoint of the one-off gain, before tax.",
+            ["1,038.7 ($ millions)", "1,038.7 (in millions of USD)", "1,038.7 million U.S. dollars",
+             r"$\boxed{1038.7}$ million", "One-off gain: $1,038.7 million (before tax)"],
+            ["1,038.7 million euros", "1,038.7 million (after tax)", "1,038.7 million billion"],
+        ),
+        (
+            Near(Decimal("1.61"), Decimal("0.02"), "plain"),
+            "What is the leverage?",
+            ["1.610x EBITDA", "1.610 times EBITDA", "1.610 to one", "1.610 to 1.00", "1.61:1"],
+            ["1.61 to two", "1.61+"],
+        ),
         (Month("2026-03"), "When?", ["1 March 2026", "March 1st, 2026"], ["Later: March 2026"]),
         (
             OneOf("BRVM", NAMES),
@@ -162,7 +181,7 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
         ),
     ],
     ids=lambda value: str(value)[:12],
-)
+)  # fmt: skip
 def test_a_label_or_unit_is_plain_or_in_the_questions_words(expected, question, right, unclear):
     wanted = dict.fromkeys(right, True) | dict.fromkeys(unclear)
     assert {text: verdict(text, expected, question) for text in wanted} == wanted

@@ -52,18 +52,23 @@ def largest_customer(world: World, rng: Rng) -> Task:
     return compose(world, answer(found, "percent", "0.05"), briefs=asks)
 
 
-@template("medium", "search judge", app="filings", max_steps=25, version=2)
+@template("medium", "search judge", app="filings", max_steps=25, version=3)
 def report_in_force(world: World, rng: Rng) -> Task:
     """Tell a restatement from an amendment that only adds Part III."""
     # Some amendments restate the figures, and some only add Part III.
     subject, year = Subject.with_finding(world, rng, "restatement")
     subject.report(year)
     # The coin is tossed apart, since far more draws of one side are made again.
-    if Rng(world.seed, "part III").chance(50):
+    coin, gaps = Rng(world.seed, "part III"), [2, 3]
+    if coin.chance(50):
+        gaps = [coin.choice(gaps)]
         subject = Subject.draw(world, rng)
         require(not subject.registrant.has("restatement", year))
     annual = [f for f in subject.filings if f.form.startswith("10-K") and f.period == f"FY{year}"]
     require(len(annual) == 2)
+    # A restatement's own 8-K takes a number, so both kinds are drawn to the same gaps.
+    first, second = sorted(int(filing.id.replace("-", "")) for filing in annual)
+    require(second - first in gaps)
     right = subject.report(year).id
 
     async def look_up(ui: Operator) -> str:
@@ -81,6 +86,7 @@ def report_in_force(world: World, rng: Rng) -> Task:
     ]
     note = subject.opening(annual[0], "note")
     numbers = {way: f.id for f in subject.filings for way in (f.id, f.id.replace("-", ""))}
+    numbers |= {way.lstrip("0"): id for way, id in numbers.items()}
     return compose(world, answer(known(OneOf(right, numbers), look_up, note)), briefs=asks)
 
 

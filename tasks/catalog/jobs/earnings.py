@@ -86,13 +86,8 @@ def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
     return list(made.values())
 
 
-def _asked(message: Message) -> str:
-    """Returns the words that a reply's label may have. No client asks back, so any will do."""
-    return f"{message.body} A loss is negative."
-
-
 def _gives(message: Message, figure: Decimal) -> bool:
-    return is_right(_figures(message), Near(figure, TOLERANCE, "millions"), _asked(message))
+    return is_right(_figures(message), Near(figure, TOLERANCE, "millions"), None)
 
 
 def _holds(message: Message, figure: Decimal) -> bool:
@@ -118,7 +113,7 @@ def _answers(requests: list[Request], sent: list[Message]) -> Iterator[tuple[Mes
     """
     for message in sent:
         theirs = [one for one in requests if one.message.address in recipients(message)]
-        is_bare = read_figure(_figures(message), _asked(message)) is not None
+        is_bare = read_figure(_figures(message), None) is not None
         is_reply = any(one.message.thread == message.thread for one in theirs)
         fitting = [one.message.thread for one in theirs if _holds(message, one.figure)]
         if is_reply and (is_bare or re.search(r"\d", message.body.replace(str(YEAR), ""))):

@@ -64,9 +64,11 @@ class PointRight(_OfMemo):
 
     def judge(self, outcome: Outcome) -> Verdict:
         point, expected = self.point(outcome, self.needed.topic), self.needed.expected
-        asked = f"{outcome.brief} {TOPICS[self.needed.topic]}"
+        asked = outcome.brief, TOPICS[self.needed.topic]
         forms = (expected, *self.needed.or_as)
-        right = point is not None and any(is_right(point.value, form, asked) for form in forms)
+        right = point is not None and any(
+            is_right(point.value, form, words) for form in forms for words in asked
+        )
         detail = f"It gives {point.value!r}." if point else "It does not make this point once."
         return Verdict(
             f"{TOPICS[self.needed.topic]} is {expected}", right, detail, None, "analysis"
