@@ -8,6 +8,7 @@ from decimal import Decimal
 from ....engines import HighlightPassage
 from ....engines.dates import ONE_DAY, numeric_date, written
 from ....engines.filings.generator.events import SYSTEMS
+from ....engines.filings.text.documents import Filing
 from ....engines.filings.text.grammar import millions
 from ... import Rng, Task, World, require, template
 from ...answers.expected import OneOf
@@ -52,23 +53,42 @@ def largest_customer(world: World, rng: Rng) -> Task:
     return compose(world, answer(found, "percent", "0.05"), briefs=asks)
 
 
+def _annual(subject: Subject, year: int) -> list[Filing]:
+    return [f for f in subject.filings if f.form.startswith("10-K") and f.period == f"FY{year}"]
+
+
+def _amended_alike(restated: Subject, year: int, rng: Rng) -> tuple[Subject, int]:
+    """Returns a report that only had Part III added, and is the nearest to a restated one.
+
+    A restatement's own 8-K takes an accession number, so the gap between the two would tell.
+    """
+
+    def gap(subject: Subject, year: int) -> int:
+        first, second = (int(filing.id.replace("-", "")) for filing in _annual(subject, year))
+        return abs(first - second)
+
+    amended = [
+        (subject, one)
+        for subject in rng.shuffled(Subject.every(restated.world))
+        for one in range(year - 2, year + 3)
+        if len(_annual(subject, one)) == 2 and not subject.registrant.has("restatement", one)
+    ]
+    require(amended)
+    wanted = gap(restated, year)
+    return min(amended, key=lambda one: (abs(gap(*one) - wanted), abs(one[1] - year)))
+
+
 @template("medium", "search judge", app="filings", max_steps=25, version=3)
 def report_in_force(world: World, rng: Rng) -> Task:
     """Tell a restatement from an amendment that only adds Part III."""
     # Some amendments restate the figures, and some only add Part III.
     subject, year = Subject.with_finding(world, rng, "restatement")
     subject.report(year)
+    require(len(_annual(subject, year)) == 2)
     # The coin is tossed apart, since far more draws of one side are made again.
-    coin, gaps = Rng(world.seed, "part III"), [2, 3]
-    if coin.chance(50):
-        gaps = [coin.choice(gaps)]
-        subject = Subject.draw(world, rng)
-        require(not subject.registrant.has("restatement", year))
-    annual = [f for f in subject.filings if f.form.startswith("10-K") and f.period == f"FY{year}"]
-    require(len(annual) == 2)
-    # A restatement's own 8-K takes a number, so both kinds are drawn to the same gaps.
-    first, second = sorted(int(filing.id.replace("-", "")) for filing in annual)
-    require(second - first in gaps)
+    if Rng(world.seed, "part III").chance(50):
+        subject, year = _amended_alike(subject, year, rng)
+    annual = _annual(subject, year)
     right = subject.report(year).id
 
     async def look_up(ui: Operator) -> str:
