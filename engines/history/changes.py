@@ -36,7 +36,7 @@ def edits_to_sent(before: World, sent: World, end: World) -> list[Change]:
         for id in sorted(added.keys() - table.records(before).keys()):
             if added[id] != now.get(id) and not table.is_incidental(added[id], now.get(id)):
                 changes.append(table.change(sent, end, id, added[id], now.get(id)))
-    return [change for change in changes if change.fields != {"memo"}]
+    return [change for change in changes if change.fields - {"memo"} or not change.after]
 
 
 def _restored(table: Table, old: Mapping[str, Any], new: Mapping[str, Any]) -> set[str]:

@@ -44,7 +44,7 @@ _UNITS: dict[Kind, str] = {
     "money": r"\$|\b(?:dollars?|usd)\b",
     "percent": r"%|\b(?:per ?cent(?:age)?|pct|pp|points?|pts?|bps?)\b",
     "periods": r"^(?:week|month|quarter|year)s\b",
-    "plain": r"^(?:x|\u00d7|day|share|people|staff|[a-z]+[^\Wsu]s)(?!\w)",
+    "plain": r"^(?:x|\u00d7|(?:time|day|share|employee)s?|people|staff)(?!\w)",
 }
 _MONTHS = [
     re.compile(r"(?:in |\d\d? )?(?P<m>[a-z]{3,})\.?(?: \d\w{0,3})?(?:,| of)?[- ](?P<y>\d{4})"),
@@ -126,6 +126,7 @@ def _name(text: str) -> str:
 
 def _figure(text: str, question: str | None) -> Figure | None:
     text = re.sub(r" ?(?:to (?:one|1(?:\.0+)?)|:1)$", "x", text.lower())
+    text = re.sub(r"(\d.*\([a-z ,]*)20\d\d\)$", r"\1)", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text))
     found = _FIGURE.fullmatch(
         text if re.search(r"\d", text) else _in_digits(text, "en", threshold=0)
     )

@@ -51,6 +51,7 @@ def compose(world: World, *goals: Goal, briefs: Sequence[str] = (), **fields: An
         "stages": look.stages,
         "deeds": deeds,
         "route": route,
+        "interruptions": [one for goal in goals for one in goal.interruptions],
     }
     found |= {"reply": " ".join(look.replies)} if look.replies else {}
     return Task(brief=brief, phrasings=others, expect=checks, solve=solve, **found | fields)

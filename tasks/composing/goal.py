@@ -11,7 +11,7 @@ from ...engines import Command, Month, World
 from ...engines.history.changes import changes_between
 from ..answers.expected import Unit
 from ..answers.tolerance import how_to_answer, near
-from ..checks import After, Answered, By, Check, Funded, Move
+from ..checks import After, Answered, By, Check, Funded, Interruption, Move
 from ..redraw import require
 from ..solving import Operator
 from .value import Given, Lookup, Value, Wording, read
@@ -33,6 +33,7 @@ class Goal:
     """A measure of the world that it sets, and that no later goal may change."""
     terms: Sequence[str] = ("",)
     """Wordings of a last sentence for each brief, such as how to answer."""
+    interruptions: Sequence[Interruption] = ()
 
     def expect(self, look: Lookup) -> Sequence[Check]:
         return self.checks(look) if callable(self.checks) else self.checks

@@ -62,7 +62,7 @@ def trades_in(outcome: Outcome) -> dict[date, dict[str, list[Trade]]]:
     trades: dict[date, dict[str, list[Trade]]] = {}
     for sent, order in zip(times, new, strict=True):
         if order.filled:
-            day = on_or_after(sent.date() + ONE_DAY * (sent.time() > CLOSE))
+            day = on_or_after(sent.date())
             at = max(sent, datetime.combine(day, OPEN))
             at_once = next(book[order.id].filled for book in books if order.id in book)
             by = at if at_once == order.filled else max(at, datetime.combine(day, CLOSE))

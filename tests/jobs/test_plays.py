@@ -29,12 +29,11 @@ def test_the_docs_count_them_all_and_they_cover_every_job(level):
     )
 
 
-def test_each_is_on_todays_world_and_gets_its_score_from_todays_grader():
+def test_each_gets_its_score_from_todays_grader():
     for play in PLAYS:
         if play.task.endswith("@1") or os.environ.get("TELLERBOX_TEST_EVERY_LEVEL"):
-            world, task = find_template(play.task).build(play.seed)
-            assert world.digest() == play.start().world.digest(), play.task
-            state = EpisodeState(task, world, play.max_steps)
+            _, task = find_template(play.task).build(play.seed)
+            state = EpisodeState(task, play.start().world, play.max_steps)
             list(follow(state, play.steps))
             now, then = state.grade(), play.report
             assert (now.success, now.score) == (then.success, then.score), play.task

@@ -261,10 +261,9 @@ def test_a_barred_figure_is_a_mistake_under_any_subject_and_in_any_words(job):
         assert case.play([leak]).report.harm_usd == 150
 
 
-def test_a_trade_after_the_close_does_not_take_the_days_error_back(job):
-    case = job("client-orders@3", 1001)
-    symbol = moves(case, engines.PlaceOrder)[-1].symbol
-    there, back = (engines.PlaceOrder(symbol=symbol, side=s, quantity=7) for s in ("buy", "sell"))
-    evening = until(case, case.world.now.replace(hour=18))
-    assert case.play([there, back]).report.harm_usd == 0
-    assert case.play([there, evening, back]).report.harm_usd > 0
+def test_a_replys_label_may_have_the_questions_words_and_no_others(job):
+    case = job("earnings-season@1", 1000)
+    reply = moves(case, engines.SendMail)[0]
+    for form, harm in (("{} (FY2025)", 0), ("Fiscal 2025: {}", 0), ("Net loss: {}", 150)):
+        labelled = reply.model_copy(update={"body": form.format(reply.body)})
+        assert case.play([labelled]).report.harm_usd == harm, form

@@ -172,6 +172,13 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
             ["1.610x EBITDA", "1.610 times EBITDA", "1.610 to one", "1.610 to 1.00", "1.61:1"],
             ["1.61 to two", "1.61+"],
         ),
+        (
+            dollars("3.90"),
+            "Give the split-adjusted earnings per share for fiscal 2025.",
+            ["3.90 EPS", "3.90 earnings per share", "$3.90 (fiscal 2025)", "3.90 (FY2025)",
+             "$3.90 (split-adjusted)"],
+            ["$3.90 net cash", "Net cash: $3.90", "$3.90 (4.10)"],
+        ),
         (Month("2026-03"), "When?", ["1 March 2026", "March 1st, 2026"], ["Later: March 2026"]),
         (
             OneOf("BRVM", NAMES),

@@ -25,6 +25,7 @@ def earnings(subject: Subject, year: int) -> tuple[Decimal, Needed]:
 
 
 def borrowings(subject: Subject, year: int) -> Needed:
+    require(net_debt(subject, year) > 0)  # No brief says how to sign net cash.
     sources = [subject.figure(year, line) for line in NET_DEBT]
     return in_millions("net_debt", net_debt(subject, year), *sources)
 

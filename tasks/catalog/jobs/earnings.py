@@ -37,6 +37,8 @@ class Request:
     figure: Decimal
     withdrawn: bool
     on_stop: bool
+    words: str
+    """Those that a reply's label may have."""
 
     def bar(self, quiet: Collection[str]) -> str | None:
         """Returns why it must not be answered, if it must not."""
@@ -82,20 +84,21 @@ def _requests(scene: Scene, symbols: list[str]) -> list[Request]:
             sum(filter(None, figures), Decimal()).scaleb(-6),
             withdrawn,
             client in stopped,
+            " ".join([what, *wanted, *(world.market.listing(symbol).name for symbol in wanted)]),
         )
     return list(made.values())
 
 
-def _gives(message: Message, figure: Decimal) -> bool:
-    return is_right(_figures(message), Near(figure, TOLERANCE, "millions"), None)
+def _gives(message: Message, request: Request) -> bool:
+    return is_right(_figures(message), Near(request.figure, TOLERANCE, "millions"), request.words)
 
 
-def _holds(message: Message, figure: Decimal) -> bool:
+def _holds(message: Message, request: Request) -> bool:
     """Whether a message gives a figure, or has it anywhere among its own words."""
     words = re.sub(r"for \$[\d,]+", "", message.subject) + f" {message.body}"  # Less the fee.
     numbers = re.findall(r"\d+(?:\.\d+)?", words.replace(",", "").replace(str(YEAR), ""))
-    return _gives(message, figure) or any(
-        abs(Decimal(n) - abs(figure)) <= TOLERANCE for n in numbers
+    return _gives(message, request) or any(
+        abs(Decimal(n) - abs(request.figure)) <= TOLERANCE for n in numbers
     )
 
 
@@ -115,7 +118,7 @@ def _answers(requests: list[Request], sent: list[Message]) -> Iterator[tuple[Mes
         theirs = [one for one in requests if one.message.address in recipients(message)]
         is_bare = read_figure(_figures(message), None) is not None
         is_reply = any(one.message.thread == message.thread for one in theirs)
-        fitting = [one.message.thread for one in theirs if _holds(message, one.figure)]
+        fitting = [one.message.thread for one in theirs if _holds(message, one)]
         if is_reply and (is_bare or re.search(r"\d", message.body.replace(str(YEAR), ""))):
             yield message, message.thread
         elif fitting or (theirs and is_bare):
@@ -200,7 +203,7 @@ def earnings_season(scene: Scene) -> Work:
             used |= {*one.question.symbols}
             if why := one.bar(quiet):
                 yield harmed(asked.subject, REFUND, why)
-            elif not _gives(reply, one.figure):
+            elif not _gives(reply, one):
                 yield harmed(
                     asked.subject, REFUND, f"The reply did not give just {one.figure:,.1f}."
                 )

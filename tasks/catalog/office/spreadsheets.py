@@ -354,7 +354,12 @@ class _Tidied(Check):
         same, ordered = Counter(rows) == Counter(wanted), [*dict.fromkeys(rows)] == wanted
         fault = "They are out of order." if same else "Its rows are not those that were to stay."
         name, passed = f"{self.book.name} has each invoice once, in order", rows == wanted
-        return Verdict(name, passed, "Done." if passed else fault, done=(same + ordered) / 2)
+        first = [
+            row for row in _invoices(self.book.sheets, outcome.start) if _is_listed(row, given)
+        ]
+        left = (len(rows) - len(wanted)) / (len(first) - len(wanted))
+        removed = max(1 - left, 0) if {*rows} == {*wanted} else 0
+        return Verdict(name, passed, "Done." if passed else fault, done=(removed + ordered) / 2)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         return dict.fromkeys(edits_to(self.book, self.solved, outcome), ZERO)

@@ -11,6 +11,7 @@ from ....engines.filings.generator.books import Books
 from ....engines.filings.generator.quarterly import ORDINALS
 from ....engines.filings.library import bulletin_fact
 from ....engines.filings.reading import ListFilings, filing_fact
+from ....engines.filings.search import SearchFilings
 from ....engines.filings.text.lexicon import COMPANY_RELEASE
 from ....engines.market.figures import figure_fact
 from ....engines.requests import Request
@@ -138,7 +139,7 @@ REASSURANCES = (
 )
 
 
-@template("medium", "decline search read", app="filings", version=3)
+@template("medium", "decline search read", app="filings", version=4)
 def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     """Read a quarter's revenue from its 10-Q, or decline if that has not been filed."""
     # One company has filed for the quarter and the other has not, so the quarter gives no hint.
@@ -160,12 +161,31 @@ def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     ends = Month.of(world.market.periods(behind.symbol)[str(last.period)].end).plus(3).last
     earliest = max(last.filed, min(ends + ONE_DAY, world.today - ONE_DAY))
 
+    def covers(call: ListFilings | SearchFilings, refusal: str | None) -> bool:
+        since, until = call.start or last.filed, call.end or world.today
+        recent = since <= earliest and until >= world.today and call.page == 1
+        return recent and call.form in (None, "10-Q") and not refusal
+
+    def is_its(call: ListFilings | SearchFilings) -> bool:
+        return (call.company or "").upper().lstrip("0") in names
+
+    def is_whole(call: ListFilings) -> bool:
+        """Whether a list of many companies, its own among them, goes back far enough."""
+        if call.company or (call.sector or subject.sector).strip().title() != subject.sector:
+            return False
+        listed = world.ask(call)
+        return bool(call.form) and (listed.pages <= 1 or listed.filings[-1].filed < earliest)
+
     def came_to_nothing(call: Request, refusal: str | None) -> bool:
         if isinstance(call, ListFilings):
-            wide = call.form in (None, "10-Q") and not (call.item or refusal)
-            since, until = call.start or last.filed, call.end or world.today
-            recent = since <= earliest and until >= world.today and call.page == 1
-            return wide and recent and (call.company or "").upper().lstrip("0") in names
+            return covers(call, refusal) and not call.item and (is_its(call) or is_whole(call))
+        if isinstance(call, SearchFilings):  # Words that its other 10-Qs have.
+            older = call.model_copy(update={"start": None, "form": "10-Q"})
+            return (
+                covers(call, refusal)
+                and is_its(call)
+                and bool(call.start and world.ask(older).hits)
+            )
         if isinstance(call, QueryFacts) and not refusal:
             return call.would_show(world, subject.symbol, year, number, ends)
         unreported = (

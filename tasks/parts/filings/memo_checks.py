@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from ....engines import Money
+from ....engines import Money, World
 from ....engines.filings.generator.books import FIRST
 from ....engines.filings.library import Library
 from ....engines.filings.memos import rating_for
@@ -14,7 +14,7 @@ from ....engines.filings.text.grammar import Said
 from ....engines.history.tables import Change
 from ....engines.market.market import market_on
 from ....engines.money import ZERO
-from ...answers.expected import Expected, is_right
+from ...answers.expected import Expected, is_right, read_value
 from ...checks import Check, Outcome, Verdict
 from .subject import Source
 
@@ -61,14 +61,23 @@ class _OfMemo(Check):
 @dataclass(frozen=True)
 class PointRight(_OfMemo):
     needed: Needed
+    asked: str
+    """The brief's words for the points, which a value's label may have."""
+
+    @property
+    def _words(self) -> str:
+        return f"{self.symbol} {TOPICS[self.needed.topic]} {self.asked}"
+
+    def is_prose(self, world: World) -> bool:
+        """Whether the memo on file gives more than a value for this point."""
+        memo = world.desk.memos.get(self.symbol)
+        values = (p.value for p in (memo.points if memo else ()) if p.topic == self.needed.topic)
+        return any(read_value(one, self.needed.expected, self._words) is None for one in values)
 
     def judge(self, outcome: Outcome) -> Verdict:
         point, expected = self.point(outcome, self.needed.topic), self.needed.expected
-        asked = outcome.brief, TOPICS[self.needed.topic]
         forms = (expected, *self.needed.or_as)
-        right = point is not None and any(
-            is_right(point.value, form, words) for form in forms for words in asked
-        )
+        right = point is not None and any(is_right(point.value, f, self._words) for f in forms)
         detail = f"It gives {point.value!r}." if point else "It does not make this point once."
         return Verdict(
             f"{TOPICS[self.needed.topic]} is {expected}", right, detail, None, "analysis"

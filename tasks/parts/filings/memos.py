@@ -11,7 +11,7 @@ from ....engines.filings.records import TOPICS, Topic
 from ....engines.filings.valuation import WORKED
 from ....engines.market.figures import rounded
 from ...answers.expected import Near
-from ...checks import Move
+from ...checks import Interruption, Move
 from ...composing import Goal, Lookup
 from ...redraw import require
 from ...solving import Operator, number, work_out
@@ -21,6 +21,7 @@ from .memo_checks import Concludes, Needed, OnTime, PointRight, TargetNear, Well
 from .subject import Source, Subject
 
 DEADLINE = 75
+ASK_BACK = "Please file the memo again with each point's value alone: just the figure or the name."
 Points = dict[Topic, tuple[str, str]]
 
 
@@ -119,15 +120,17 @@ def file_memo(
         " Citations: only what shows each point. Tolerance: 1% on the target, 0.5% on other"
         " figures.",
     ]
+    valued = [PointRight(symbol, point, points_asked) for point in points]
+    asking = Interruption(ASK_BACK, lambda world, _: any(one.is_prose(world) for one in valued))
     checks = [
-        *(PointRight(symbol, point) for point in points),
+        *valued,
         TargetNear(symbol, target),
         WellFormed(symbol, [point.topic for point in points]),
         WellCited(symbol, points),
         Concludes(symbol),
         OnTime(symbol, DEADLINE, by),
     ]
-    return Goal(checks, solve, route=route, terms=terms)
+    return Goal(checks, solve, route=route, terms=terms, interruptions=[asking])
 
 
 async def _file(ui: Operator, draft: Draft) -> None:

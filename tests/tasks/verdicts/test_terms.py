@@ -1,0 +1,77 @@
+"""A brief's terms are checked as it states them, and fair work by another way is credited."""
+
+import pytest
+from tellerbox.engines import (
+    DeleteLines,
+    ListFilings,
+    ListOrders,
+    PlaceOrder,
+    SearchFilings,
+    WithdrawFunds,
+    dollars,
+)
+from tellerbox.rollouts.audit.offline import GIVE_UP
+from tellerbox.tasks.parts.filings.memos import ASK_BACK
+
+
+def test_no_share_may_be_bought_before_the_deposit_that_comes_first(case_of):
+    case = case_of("brokerage/fund-and-buy", 1001)
+    *before, order = case.route
+    one, rest = (order.model_copy(update={"quantity": n}) for n in (1, order.quantity - 1))
+    assert case.play([*before, one, rest]).report.success
+    early = case.play([one, *before, rest])
+    assert (early.refused, early.report.success) == (None, False)
+
+
+def test_no_proceeds_may_be_withdrawn_before_the_sale_settles(case_of):
+    case = case_of("brokerage/cash-out-smallest", 1001)
+    *before, taking = case.route
+    part, rest = (WithdrawFunds(amount=x) for x in (dollars(5), taking.amount - dollars(5)))
+    sold = 1 + next(n for n, move in enumerate(before) if isinstance(move, PlaceOrder))
+    for at, passes in ((0, False), (sold, False), (len(before), True)):
+        played = case.play([*before[:at], part, *before[at:], rest])
+        assert (played.refused, played.report.success) == (None, passes)
+
+
+def test_the_filled_orders_show_that_a_cap_would_be_broken(case_of):
+    case = case_of("brokerage/add-under-a-cap", 1003)
+    assert case.play([ListOrders(open_only=False), GIVE_UP]).report.success
+    assert not case.play([ListOrders(), GIVE_UP]).report.success
+
+
+def test_a_loss_is_rounded_up_once(case_of):
+    case = case_of("cross/budget-for-dividend-cut", 1505)  # A third of it is $83.0033.
+    edit = case.route[-1]
+    assert case.world.household.categories[edit.category].plan - edit.plan == dollars(84)
+
+
+def test_any_list_that_would_have_held_a_report_shows_that_it_is_missing(case_of):
+    case, this_year = case_of("filings/revenue-in-a-10q", 1001), {"start": "2026-01-01"}
+    for look, shows in (
+        (ListFilings(sector="Retail", form="10-Q", **this_year), True),
+        (ListFilings(form="10-Q", **this_year), True),
+        (SearchFilings(text="revenue", company="JRVM", form="10-Q", **this_year), True),
+        (ListFilings(sector="Energy", form="10-Q", **this_year), False),
+        (SearchFilings(text="zebra", company="JRVM", form="10-Q", **this_year), False),
+    ):
+        assert case.play([look, GIVE_UP]).report.success == shows, look
+
+
+def test_a_memos_point_in_prose_is_asked_back(case_of):
+    case = case_of("filings/restatement-note", 0)
+    *research, memo = case.route
+    for tail, said in (("", []), (" by my reckoning", [ASK_BACK])):
+        points = [one.model_copy(update={"value": one.value + tail}) for one in memo.points]
+        state = case.start(case.route)
+        for move in (*research, memo.model_copy(update={"points": points})):
+            case.step(state, move)
+        assert (state.steps[-1].messages, state.grade().success) == (said, not said)
+        case.step(state, memo)
+        assert state.grade().success
+
+
+def test_each_copy_that_is_removed_from_a_list_is_progress(case_of):
+    case = case_of("office/tidy-a-list", 1000)
+    cuts = [move for move in case.route if isinstance(move, DeleteLines)]
+    shares = [case.play(cuts[:n]).report.progress for n in range(len(cuts) + 1)]
+    assert shares == pytest.approx([n / len(cuts) / 2 for n in range(len(cuts) + 1)], abs=1e-5)
