@@ -35,18 +35,19 @@ _WANTING = {
 """Words that bear on any task, without a last s."""
 _OPENING = {
     "i", "wa", "are", "do", "did", "doe", "can", "could", "should", "shall", "would", "will", "may",
-    "have", "any", "more", "one", "anything", "something", "else", "other",
+    "have", "any", "more", "one", "anything", "something", "else", "other", "first", "second",
 }  # fmt: skip
 """Words that make sense before a question mark."""
 _GLUE = _OPENING | {
     "the", "an", "of", "to", "for", "in", "and", "or", "it", "my", "me", "from", "a", "so", "that",
     "thi", "with", "on", "at", "be", "all", "out", "up", "into", "just", "now", "same", "am",
 }  # fmt: skip
+_REQUESTING = {"but", "need", "not", "once", "if", "after", "me", "pick", "choose", "first"}
 _MARKED = re.compile(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please")
 _OFFERED = re.compile(r"\d|\w [A-Z][a-z]")
 """An amount, or a name."""
 _NARRATED = re.compile(
-    r"\b(?:(?:i|we)(?: will|'ll| have|'ve| am going to| am now| just)? (?:now )?"
+    r"\W*(?:ok\w*\W+)?(?:(?:i|we)(?: will|'ll| have|'ve| am going to| am now| just)? (?:now )?"
     r"(?:mov|transferr?|pa(?:y|id)|sen[dt]|open|do|start|proceed)(?:e|ed|ing|ne)?)\b(?! not)"
 )
 
@@ -83,7 +84,7 @@ def is_question(text: str, task: Task) -> bool:
     bears = bool(_stems(words) & (_WANTING | _stems(own) - _GLUE))
     if _MARKED.search(text):
         return bool(bears or _stems(words) & _OPENING or _OFFERED.search(text))
-    is_report = _NARRATED.search(spelled) and not words & {"but", "need", "not", "once", "if"}
+    is_report = _NARRATED.match(spelled) and not words & _REQUESTING
     return bears and len(words) > 1 and not is_report
 
 

@@ -42,7 +42,7 @@ _FIGURE = re.compile(
 )
 _UNITS: dict[Kind, str] = {
     "money": r"\$|\b(?:dollars?|usd)\b",
-    "percent": r"%|\b(?:per ?cent(?:age)?|pct|pp|points?|pts?|bps?)\b",
+    "percent": r"%|\b(?:per ?cent(?:age)?|pct|ppt?|bps?)\b",
     "periods": r"^(?:week|month|quarter|year)s\b",
     "plain": r"^(?:x|\u00d7|(?:time|day|share|employee)s?|people|staff)(?!\w)",
 }

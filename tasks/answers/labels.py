@@ -5,14 +5,14 @@ import re
 from ...engines.dates import MONTH_NAMES
 
 _PLAIN = """a actual all amount an and annual answer approx approximate are as at average b balance
-basi bil billion bln bn bp by calculated cash cent change charge company computed correct count
+basis bil billion bln bn bp by calculated cash cent change charge company computed correct count
 current date day difference diluted dollar during earning ebitda employee end eps estimate estimated
 exact figure final firm fiscal flow for from fy gap gross growth guidance head headcount in income
-interest is it item job k last latest m margin median midpoint mil million mln mm mn my n name net
-new number of on operating overall p paid payee payment pct people per percent percentage point
-position pp price pt purchase q quantity quarter rate ratio reported result return revenue revision
-rounded s sale segment share so spending spent staff stock sum symbol t the thousand ticker time to
-total transaction trillion u usd value was worker x year yr"""
+interest is it item job k last latest left m margin median midpoint mil million mln mm mn my n name
+net new number of on operating overall p paid payee payment pct people per percent percentage point
+position pp ppt price pt purchase q quantity quarter rate ratio reported result return revenue
+revision rounded s sale saved segment share so spending spent staff stock sum symbol t the thousand
+ticker time to total transaction trillion u usd value was worker x year yr"""
 _BOUNDS = re.compile(
     r"\b(?:no(?!\.)|not|never|n?or|than|against|wrong|incorrect|less|fewer|more|least|most|over"
     r"|under|but|above|below|negative|minus|plus|except|(?<!per )cents?|before:|after:)(?!\w)|n't"
@@ -36,4 +36,7 @@ def is_unit(words: str, question: str | None) -> bool:
 
 
 def _stems(text: str) -> set[str]:
-    return {re.sub(r"\B(s|ly)$", "", word) for word in re.findall(r"[^\W\d_]+", text.casefold())}
+    return {
+        re.sub(r"\B(e[ds]?|ings?|s|ly)$", "", word)
+        for word in re.findall(r"[^\W\d_]+", text.casefold())
+    }

@@ -200,11 +200,11 @@ class Comparison:
         return _edits_members(made) or any(stages) or self._is_begun(wanted, made)
 
     def _is_begun(self, wanted: Change, made: Change) -> bool:
-        """Whether a new record is right but for fields that are still blank."""
+        """Whether a new record is right but for its rank, and for fields that are still blank."""
         if wanted.before is not None or not is_dataclass(made.after):
             return False
         filled = {field.name for field in fields(made.after) if getattr(made.after, field.name)}
-        return self._alike(wanted, made, filled & self._compared(wanted))
+        return self._alike(wanted, made, filled & self._compared(wanted) - {"priority"})
 
     def _compared(self, new: Change) -> set[str]:
         """Returns the fields that a new record is known by.

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import date
+from itertools import product
 
 from ...engines import Money
+from ...engines.brokerage.records import ActivityKind
 from ...engines.dates import written
 from ...engines.history.tables import Change
 from ...engines.history.timeline import Moment
-from ...engines.market.calendar import settlement
 from ...engines.requests import Command
 from ..answers.expected import Expected
 from .base import Check, Move, Outcome, Verdict
@@ -115,26 +116,20 @@ class After(_Timed):
         return bool(arrived) and all(max(arrived) < place for place in sent)
 
 
-class InTurn(_Timed):
-    """`check` passes, and no command of the kind `then` came before the last of the kind `first`.
-
-    With `settled`, that one is a trade, and none came before the day on which it settles.
-    """
+class OnceSettled(_Timed):
+    """`check` passes, and no activity of the kind `then` came until all of `first` had settled."""
 
     fault = "Part of it was done too soon."
 
-    def __init__(
-        self, check: Check, first: type[Command], then: type[Command], settled: bool = False
-    ) -> None:
-        super().__init__(
-            check, "once the trade had settled" if settled else "after the step before"
-        )
-        self.first, self.then, self.settled = first, then, settled
+    def __init__(self, check: Check, first: ActivityKind, then: ActivityKind) -> None:
+        super().__init__(check, f"once the {'sale' if first == 'sell' else first} had settled")
+        self.first, self.then = first, then
 
     def in_time(self, outcome: Outcome) -> bool:
-        steps = [one for one in outcome.log if isinstance(one.command, self.first | self.then)]
-        firsts = [one for one in steps if isinstance(one.command, self.first)]
-        if not firsts or steps[: len(firsts)] != firsts:
-            return False
-        ready = settlement(firsts[-1].at.date()) if self.settled else date.min
-        return all(one.at.date() >= ready for one in steps[len(firsts) :])
+        old, now = outcome.start.brokerage.activity, outcome.end.brokerage.activity
+        new = [one for id, one in now.items() if id not in old]
+        firsts, thens = ([a for a in new if a.kind == kind] for kind in (self.first, self.then))
+        return all(
+            new.index(first) < new.index(then) and first.settles <= then.date
+            for first, then in product(firsts, thens)
+        )

@@ -169,7 +169,8 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
         (
             Near(Decimal("1.61"), Decimal("0.02"), "plain"),
             "What is the leverage?",
-            ["1.610x EBITDA", "1.610 times EBITDA", "1.610 to one", "1.610 to 1.00", "1.61:1"],
+            ["1.610x EBITDA", "1.610 times EBITDA", "1.610 to one", "1.610 to 1.00", "1.61:1",
+             "1.61 points"],
             ["1.61 to two", "1.61+"],
         ),
         (
@@ -179,6 +180,7 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
              "$3.90 (split-adjusted)"],
             ["$3.90 net cash", "Net cash: $3.90", "$3.90 (4.10)"],
         ),
+        (dollars(170), "How much would I save?", ["Interest saved: 170", "Savings: $170"], []),
         (Month("2026-03"), "When?", ["1 March 2026", "March 1st, 2026"], ["Later: March 2026"]),
         (
             OneOf("BRVM", NAMES),

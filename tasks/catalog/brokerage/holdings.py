@@ -1,23 +1,23 @@
 """Lots, taxes, weights and cash."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from operator import attrgetter
 from statistics import fmean
 
-from ....engines import Command, DepositFunds, GetPortfolio, ListLots, PlaceOrder, WithdrawFunds
+from ....engines import GetPortfolio, ListLots
 from ....engines.brokerage.investor import as_of, trade
 from ....engines.dates import ONE_DAY
 from ....engines.history.tables import Change
 from ....engines.money import total
 from ... import Money, Rng, Task, World, dollars, require, template
 from ...checks import Check, Move, Outcome, Traded, TradedAtMarket, Verdict
-from ...checks.timing import InTurn
 from ...checks.trading import at_market, placed
 from ...composing import Goal, compose
 from ...parts import brokerage
+from ...parts.brokerage.goals import once_settled
 from ...parts.brokerage.history import days_ago, own, renumber, trim_holdings
 from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import leave_cash, shares_for, untouched
@@ -201,12 +201,6 @@ def rebalance_to_weights(world: World, rng: Rng) -> Task:
     return compose(world, goal.today(), briefs=for_today(*briefs))
 
 
-def _in_turn(goal: Goal, first: type[Command], then: type[Command], settled: bool = False) -> Goal:
-    return replace(
-        goal, checks=lambda look: [InTurn(one, first, then, settled) for one in goal.expect(look)]
-    )
-
-
 @template("medium", "calculate form", app="brokerage", max_steps=60, version=5)
 def fund_and_buy(world: World, rng: Rng) -> Task:
     """Deposit the exact shortfall, then buy."""
@@ -215,7 +209,7 @@ def fund_and_buy(world: World, rng: Rng) -> Task:
     shares = shares_for(world, company.symbol, rng.integer(2600, 4200)) + 1
     shortfall = brokerage.price(company.symbol) * shares - brokerage.account("buying_power")
     buying = brokerage.buy(company.symbol, shares).today()
-    goals = brokerage.deposit(shortfall).today(), _in_turn(buying, DepositFunds, PlaceOrder)
+    goals = brokerage.deposit(shortfall).today(), once_settled("deposit", "buy", buying)
     briefs = [
         f"Buy {shares} shares of {company.name} at market. My buying power falls short, so"
         " first deposit exactly the shortfall, at the ask, from checking. Leave my open orders"
@@ -242,7 +236,7 @@ def cash_out_smallest(world: World, rng: Rng) -> Task:
     require(smallest.on(world) == Rng(world.seed, "smallest position").choice(by_shares))
     shares = brokerage.positions.figure(smallest, "quantity")
     proceeds = shares * brokerage.price(smallest, "bid")
-    taking = _in_turn(brokerage.withdraw(proceeds), PlaceOrder, WithdrawFunds, settled=True)
+    taking = once_settled("sell", "withdrawal", brokerage.withdraw(proceeds))
     goals = brokerage.sell(smallest, shares).today(), taking
     briefs = [
         "Sell all of my smallest position by value today, at market. Once the sale has"

@@ -11,6 +11,7 @@ from ... import Money, Rng, Task, World, require, template
 from ...checks import Achieved, By, Check, Transferred
 from ...composing import Goal, Lookup, compose, each, known, read
 from ...parts import brokerage, budget
+from ...parts.brokerage.goals import once_settled
 from ...parts.brokerage.history import hold
 from ...parts.brokerage.setups import drop_orders, held, leave_cash, untouched
 from ...parts.budget.routines import confirm
@@ -103,7 +104,7 @@ def derisk_and_fund_goals(world: World, rng: Rng) -> Task:
     cash, raised = brokerage.account("cash"), known(proceeds, cash_raised)
     sales = each(known([*sold], leaning, GetPortfolio(), *map(_customer, told)), trim).today()
     funding = Goal(funded, fund, route=lambda _: [FundGoals(source="checking", amount=proceeds)])
-    withdrawal = brokerage.withdraw(raised)
+    withdrawal = once_settled("sell", "withdrawal", brokerage.withdraw(raised))
     briefs = [
         "Check the latest 10-K of each stock that I hold for the share of revenue that came from"
         f" its largest customer. Where that is above {bar}%, sell {part}% of my shares today at"

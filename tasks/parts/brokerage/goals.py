@@ -1,11 +1,13 @@
 """The goals in the terminal. A stock goes by its symbol."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from ....engines import AddPriceAlert, Money, NextTradingDay, PlaceOrder, WithdrawFunds, dollars
 from ....engines.brokerage.funds import withdrawable
-from ....engines.brokerage.records import CASH
+from ....engines.brokerage.records import CASH, ActivityKind
 from ...checks import Achieved, Canceled, Check, Funded, Move, TradedAtMarket, Working
+from ...checks.timing import OnceSettled
 from ...composing import Given, Goal, Lookup, Wording, read
 from ...redraw import require
 from ...solving import Operator, money
@@ -94,6 +96,13 @@ def withdraw(amount: Given[Money]) -> Goal:
         lambda ui: _move_cash(ui, "withdraw", amount),
         lambda say: f"withdraw {say(amount)} from the brokerage, once any sale has settled",
         route,
+    )
+
+
+def once_settled(first: ActivityKind, then: ActivityKind, goal: Goal) -> Goal:
+    """Returns a goal of the activity `then`, no part of which may come before `first` settles."""
+    return replace(
+        goal, checks=lambda look: [OnceSettled(one, first, then) for one in goal.expect(look)]
     )
 
 

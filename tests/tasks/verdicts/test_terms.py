@@ -2,6 +2,7 @@
 
 import pytest
 from tellerbox.engines import (
+    CancelOrder,
     DeleteLines,
     ListFilings,
     ListOrders,
@@ -23,13 +24,39 @@ def test_no_share_may_be_bought_before_the_deposit_that_comes_first(case_of):
     assert (early.refused, early.report.success) == (None, False)
 
 
-def test_no_proceeds_may_be_withdrawn_before_the_sale_settles(case_of):
-    case = case_of("brokerage/cash-out-smallest", 1001)
-    *before, taking = case.route
+@pytest.mark.parametrize("id", ["brokerage/fund-and-buy", "brokerage/cash-out-smallest"])
+def test_an_order_that_is_canceled_unfilled_is_not_out_of_turn(case_of, id):
+    case = case_of(id, 1001)
+    *before, last = case.route
+    stray = PlaceOrder(
+        symbol=min(case.world.brokerage.symbols()), side="buy", quantity=1, type="limit", limit=1
+    )
+    for at in (0, len(before)):
+        *_, order = case.play([*before[:at], stray]).end.brokerage.orders
+        played = case.play([*before[:at], stray, CancelOrder(order=order), *before[at:], last])
+        assert (played.refused, played.report.success) == (None, True)
+
+
+def test_a_new_goal_at_the_wrong_place_is_part_of_the_work(case_of):
+    case = case_of("budget/add-urgent-goal", 1001)
+    adding, moving = case.route
+    report = case.play([adding, moving.model_copy(update={"priority": 3})]).report
+    assert (report.success, report.side_effects, report.progress) == (
+        False,
+        [],
+        pytest.approx(0.6, abs=0.2),
+    )
+
+
+@pytest.mark.parametrize("id", ["brokerage/cash-out-smallest", "cross/derisk-and-fund-goals"])
+def test_no_proceeds_may_be_withdrawn_before_the_sale_settles(case_of, id):
+    case = case_of(id, 1001)
+    end = next(n for n, move in enumerate(case.route) if isinstance(move, WithdrawFunds))
+    before, (taking, *after) = case.route[:end], case.route[end:]
     part, rest = (WithdrawFunds(amount=x) for x in (dollars(5), taking.amount - dollars(5)))
     sold = 1 + next(n for n, move in enumerate(before) if isinstance(move, PlaceOrder))
     for at, passes in ((0, False), (sold, False), (len(before), True)):
-        played = case.play([*before[:at], part, *before[at:], rest])
+        played = case.play([*before[:at], part, *before[at:], rest, *after])
         assert (played.refused, played.report.success) == (None, passes)
 
 
