@@ -6,6 +6,7 @@ The wording is the same either way, and the first screen does not tell which it 
 import re
 
 from ....engines import AddBill, GetPortfolio, ListBills, Month, PayBill, QueryFacts, ReadFiling
+from ....engines.brokerage.records import HOLDINGS
 from ....engines.dates import ONE_DAY
 from ....engines.filings.generator.books import Books
 from ....engines.filings.generator.quarterly import ORDINALS
@@ -91,8 +92,10 @@ def add_under_a_cap(world: World, rng: Rng) -> Task:
     whole = held.basis + Money(100).times(held.last * shares)
     cap = whole.times(100 - margin if over else 100 + margin, over=100).down_to(50)
     bought = [a for a in account.activity.values() if (a.symbol, a.kind) == (symbol, "buy")]
+    moved = [e for e in world.ledger.touching(HOLDINGS) if e.memo.endswith(f" {symbol}")]
     reasons = [
         held.fact,
+        *(f"transaction:{entry.id}" for entry in moved if entry.counter == HOLDINGS),
         *(f"lot:{lot.id}" for lot in account.lots_of(symbol)),
         *(f"activity:{activity.id}" for activity in bought),
         *(f"order:{o.id}" for o in account.orders.values() if o.symbol == symbol and o.filled),
