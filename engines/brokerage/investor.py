@@ -1,5 +1,6 @@
 """Gives a household a brokerage account with two years of trading behind it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -21,6 +22,8 @@ from .sessions import begin_day
 HISTORY_DAYS = 760
 QUIET_DAYS = 45
 """The days before today with no trade, so no sale is a wash sale unless a task makes it one."""
+LAST_PURCHASE = QUIET_DAYS + 60
+"""How many days before today the investor stopped buying."""
 
 
 def as_of(world: World, day: date) -> World:
@@ -49,16 +52,20 @@ def rest_order(world: World, rng: Rng, symbol: str, side: Side, quantity: int, a
     return order
 
 
-def give_portfolio(world: World) -> None:
+def give_portfolio(
+    world: World, held: Sequence[str] = (), bought_on: Mapping[str, date] | None = None
+) -> None:
+    """Trades in the stocks `held`, or in seven of the seed's. `bought_on` dates one buy of each."""
     rng, market = Rng(world.seed, "portfolio"), world.market
     symbols = rng.shuffled([listing.symbol for listing in market.listings])
-    held, others = symbols[:7], symbols[7:]
+    held = held or symbols[:7]
+    others, fixed = [symbol for symbol in symbols if symbol not in held], dict(bought_on or {})
     opened = on_or_after(world.today - ONE_DAY * HISTORY_DAYS)
     trades: dict[date, list[tuple[str, int]]] = {}
     for symbol in held:
         for _ in range(rng.integer(2, 3)):
-            day = on_or_after(opened + ONE_DAY * rng.integer(1, HISTORY_DAYS - QUIET_DAYS - 60))
-            trades.setdefault(day, []).append((symbol, rng.integer(2500, 9000)))
+            day = on_or_after(opened + ONE_DAY * rng.integer(1, HISTORY_DAYS - LAST_PURCHASE))
+            trades.setdefault(fixed.pop(symbol, day), []).append((symbol, rng.integer(2500, 9000)))
     for symbol in held[:2]:
         day = on_or_before(world.today - ONE_DAY * rng.integer(QUIET_DAYS, QUIET_DAYS + 20))
         trades.setdefault(day, []).append((symbol, 0))
@@ -86,7 +93,7 @@ def give_portfolio(world: World) -> None:
     _watch(world, rng, held, others)
 
 
-def _watch(world: World, rng: Rng, held: list[str], others: list[str]) -> None:
+def _watch(world: World, rng: Rng, held: Sequence[str], others: list[str]) -> None:
     brokerage, last = world.brokerage, world.market.last
     brokerage.watchlists["ideas"] = Watchlist("ideas", "Ideas", tuple(others[:6]))
     brokerage.watchlists["core"] = Watchlist("core", "Core", tuple(sorted(held)))

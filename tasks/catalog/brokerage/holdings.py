@@ -8,7 +8,7 @@ from operator import attrgetter
 from statistics import fmean
 
 from ....engines import GetPortfolio, ListLots
-from ....engines.brokerage.investor import as_of, trade
+from ....engines.brokerage.investor import LAST_PURCHASE, as_of, trade
 from ....engines.dates import ONE_DAY
 from ....engines.history.tables import Change
 from ....engines.money import total
@@ -18,7 +18,7 @@ from ...checks.trading import at_market, placed
 from ...composing import Goal, compose
 from ...parts import brokerage
 from ...parts.brokerage.goals import once_settled
-from ...parts.brokerage.history import days_ago, own, renumber, trim_holdings
+from ...parts.brokerage.history import days_ago, hold_among, own, renumber, trim_holdings
 from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import leave_cash, shares_for, untouched
 from ...parts.wording import for_today
@@ -71,20 +71,17 @@ def harvest_a_loss(world: World, rng: Rng) -> Task:
     def split_days(symbol: str) -> list[date]:
         return [one.effective for one in market.splits(symbol) if one.effective <= world.today]
 
-    def peak(symbol: str) -> tuple[Decimal, World]:
+    def peak(symbol: str) -> tuple[Decimal, date]:
         """The best day, long enough ago, on which to have bought at a loss."""
         start = max([world.today - ONE_DAY * 700, *split_days(symbol)])
-        bars = market.bars(symbol, start, world.today - ONE_DAY * 60)
+        bars = market.bars(symbol, start, world.today - ONE_DAY * LAST_PURCHASE)
         if not (top := max(bars, key=lambda bar: bar.open, default=None)):
-            return Decimal(0), world
-        return 1 - market.last(symbol) / top.open, as_of(world, top.date)
+            return Decimal(0), world.today
+        return 1 - market.last(symbol) / top.open, top.date
 
     # Some of the largest losses are in stocks that were also bought lately, as is a small one.
-    for symbol in sorted((one.symbol for one in untouched(world)), key=lambda s: -peak(s)[0])[:4]:
-        then = peak(symbol)[1]
-        trade(then, symbol, "buy", shares_for(then, symbol, rng.integer(3500, 9000)))
-    for company in rng.sample(untouched(world), 2):
-        own(world, company.symbol, rng.integer(3500, 7000), days_ago(world, rng.integer(60, 700)))
+    fallen = sorted((one.symbol for one in untouched(world)), key=lambda s: -peak(s)[0])[:4]
+    hold_among(world, rng, fallen, {symbol: peak(symbol)[1] for symbol in fallen})
     ranked = [*dict.fromkeys(lot.symbol for lot in sorted(world.ask(ListLots()), key=by_gain))]
     barred = [*ranked[: rng.integer(0, 3)], rng.choice(ranked[4:])]
     for symbol in barred:

@@ -142,7 +142,8 @@ def cancel_distant_bids(world: World, rng: Rng) -> Task:
     """Cancel the bids that lie far from the market."""
     bar, account = rng.choice((12, 15, 20)), world.brokerage
     far = rng.integer(2, 4)
-    for n, company in enumerate(rng.sample(untouched(world), 5)):
+    drop_orders(world)  # The account's own bids are always near, and on a watchlist.
+    for n, company in enumerate(rng.sample(untouched(world), 7)):
         shares = shares_for(world, company.symbol, rng.integer(1500, 2500))
         away = bar + rng.integer(3, 7) * (1 if n < far else -1)
         rest_order(world, rng, company.symbol, "buy", shares, away)

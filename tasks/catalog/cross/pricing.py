@@ -13,7 +13,7 @@ from ....engines.filings.text.lexicon import SUITORS
 from ... import Money, Rng, Task, World, dollars, require, template
 from ...composing import Goal, compose, each, known
 from ...parts import brokerage
-from ...parts.brokerage.history import days_ago, hold, renumber, unsplit
+from ...parts.brokerage.history import days_ago, hold_among, unsplit
 from ...parts.brokerage.setups import held_stock, shares_for, untouched, untouched_stock
 from ...parts.filings import notes, viewer
 from ...parts.filings.news import announce
@@ -38,9 +38,7 @@ def stops_under_red_flags(world: World, rng: Rng) -> Task:
     twins = [one.symbol for one in world.market.listings if one.name.split()[0] in words]
     innocent = [symbol for symbol in twins if symbol not in flagged]
     require(len(flagged) > 1 and innocent)
-    for symbol in (*rng.sample(flagged, rng.integer(1, 2)), rng.choice(innocent)):
-        hold(world, rng, symbol)
-    renumber(world, Rng(world.seed, "ids"))
+    hold_among(world, rng, [*rng.sample(flagged, rng.integer(1, 2)), rng.choice(innocent)])
     exposed = [one for one in world.ask(GetPortfolio()).positions if one.symbol in flagged]
     require(1 < len(exposed) < 5)
 

@@ -12,7 +12,7 @@ from ...checks import Achieved, By, Check, Transferred
 from ...composing import Goal, Lookup, compose, each, known, read
 from ...parts import brokerage, budget
 from ...parts.brokerage.goals import once_settled
-from ...parts.brokerage.history import hold
+from ...parts.brokerage.history import hold_among
 from ...parts.brokerage.setups import drop_orders, held, leave_cash, untouched
 from ...parts.budget.routines import confirm
 from ...parts.budget.setups import add_income
@@ -45,8 +45,8 @@ def derisk_and_fund_goals(world: World, rng: Rng) -> Task:
     """Trim each holding that leans on one customer, and fund the goals once the cash settles."""
     others = [subject_of(world, one.symbol) for one in untouched(world)]
     lacking = 5 - sum(_discloses_customer(subject_of(world, one.symbol)) for one in held(world))
-    for subject in rng.sample([one for one in others if _discloses_customer(one)], max(lacking, 2)):
-        hold(world, rng, subject.symbol)
+    disclosing = [one.symbol for one in others if _discloses_customer(one)]
+    hold_among(world, rng, rng.sample(disclosing, max(lacking, 2)))
     positions = world.ask(GetPortfolio()).positions
     told = [s for p in positions if _discloses_customer(s := subject_of(world, p.symbol))]
     shares = {one.symbol: one.registrant.customer_share(one.last_year) for one in told}

@@ -1,13 +1,13 @@
 """The trades that a set-up plants in an account's past."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 
 from ....engines import Money, Rng, World
 from ....engines.brokerage.books import earn, note
-from ....engines.brokerage.investor import as_of, trade
-from ....engines.brokerage.records import CASH, Lot, Receivable
+from ....engines.brokerage.investor import as_of, give_portfolio, trade
+from ....engines.brokerage.records import CASH, Brokerage, Lot, Receivable
 from ....engines.dates import ONE_DAY
 from ....engines.household.records import INCOME
 from ....engines.market.calendar import on_or_before
@@ -75,11 +75,29 @@ def renumber(world: World, rng: Rng) -> None:
 
 
 def hold(world: World, rng: Rng, symbol: str) -> int:
-    """See that the account has a position in a stock, and return its size."""
+    """See that the account has a position in a stock, and return its size.
+
+    A new one stands out, as a single lot. Use `hold_among` where the agent must pick the stock.
+    """
     if not world.brokerage.position(symbol):
         drop_orders(world, symbol)
         own(world, symbol, rng.integer(7000, 16_000), days_ago(world, rng.integer(200, 420)))
     return world.brokerage.position(symbol)
+
+
+def hold_among(
+    world: World, rng: Rng, symbols: Iterable[str], bought_on: Mapping[str, date] | None = None
+) -> None:
+    """Deals the account again with these stocks too, so that nothing tells them from the rest.
+
+    It comes before any other set-up of the account, which it would undo. `bought_on` gives the day
+    of one purchase of a stock.
+    """
+    stocks = rng.shuffled(sorted({*world.brokerage.symbols(), *symbols}))
+    for entry in list(world.ledger.touching(CASH)):
+        world.ledger.remove(entry)
+    world.brokerage = Brokerage(world.brokerage.universe)
+    give_portfolio(world, stocks, bought_on)
 
 
 def trim_holdings(world: World, rng: Rng, floor: int = 50) -> None:
