@@ -88,8 +88,10 @@ def harvest_a_loss(world: World, rng: Rng) -> Task:
         lately = as_of(world, max([days_ago(world, rng.integer(6, 24)), *split_days(symbol)]))
         trade(lately, symbol, "buy", shares_for(lately, symbol, 1200))
     renumber(world, rng)
-    # A new lot is not washed by its own purchase, so it must not be the largest loss left.
     lots = world.ask(ListLots())
+    # Shares that already replace those of an earlier sale would wash no other.
+    require(not any(lot.wash_sale for lot in lots))
+    # A new lot is not washed by its own purchase, so it must not be the largest loss left.
     recent = [lot for lot in lots if (world.today - lot.acquired).days <= 30]
     washed = {lot.symbol for lot in recent}
     lot, rival, *_ = sorted((x for x in lots if x in recent or x.symbol not in washed), key=by_gain)

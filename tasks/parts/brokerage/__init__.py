@@ -6,6 +6,6 @@ from .setups import drop_orders, held_stock, leave_cash, untouched_stock
 from .values import account, positions, price
 
 __all__ = [
-    "account", "alert_below", "buy", "cancel", "deposit", "drop_orders", "held_stock", "hold", "hold_among",
-    "leave_cash", "positions", "price", "sell", "untouched_stock", "withdraw",
+    "account", "alert_below", "buy", "cancel", "deposit", "drop_orders", "held_stock", "hold",
+    "hold_among", "leave_cash", "positions", "price", "sell", "untouched_stock", "withdraw",
 ]  # fmt: skip
