@@ -110,6 +110,22 @@ def test_the_task_stands_after_a_maker_who_only_closed_months_and_emptied_checki
     assert (again.digest(), same.brief, same.moves()) == (world.digest(), task.brief, task.moves())
 
 
+def test_a_planted_requests_invoice_is_dated_like_the_others():
+    start, faults = generate(0, CHECKER.profile), set()
+    for seed in range(40):
+        world, task = CHECKER.build(seed, start)
+        requests, invoices = world.payables.requests, world.payables.invoices
+        dues = [invoices[r.invoice].due for r in requests.values() if r.status == "pending"]
+        for wrong in (one for one in commands(task) if isinstance(one, RejectPayment)):
+            invoice = invoices[requests[wrong.request].invoice]
+            others = sorted(dues)
+            others.remove(invoice.due)
+            assert 24 <= (invoice.due - invoice.received).days <= 30
+            assert (others[0] - invoice.due).days <= 2
+            faults.add(wrong.reason)
+    assert len(faults) == 5
+
+
 def test_a_world_without_invoices_is_unfit():
     with pytest.raises(Unfit, match="no invoices"):
         CHECKER.build(0, generate(0))
