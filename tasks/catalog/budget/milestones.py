@@ -47,9 +47,10 @@ LOW, MIDDLE, HIGH = 1, 5, 10
 """What a dollar is worth to each milestone. The debt has the middle one."""
 ORDERS = (MIDDLE, LOW, HIGH), (MIDDLE, LOW, HIGH), (MIDDLE, HIGH, LOW)
 """The worths in the order of their deadlines."""
-SLACK, LAG = 4, 1
-"""What checking can spare at the start, and how far the cushion and the forecast's caution keep
-it behind an average year. Both are in months of surplus."""
+SLACK = 15, 135
+"""The range of what checking can spare at the start, in tenths of a month's surplus."""
+TARGETS = {LOW: (35, 55), MIDDLE: (100, 140), HIGH: (55, 70)}
+"""The range of each milestone's target, in the same unit."""
 MEDICAL_RISK, SWING = 30, 20
 """The monthly chance of a medical bill, and how far variable pay strays, in percent."""
 FORESIGHT = 2
@@ -83,7 +84,7 @@ class Milestone(NamedTuple):
 
 
 class MetMilestones(Year):
-    name, pass_mark = "Made the most of the three milestones", 0.9
+    name, pass_mark = "Made the most of the three milestones", 0.95
 
     def __init__(self, start: World, stones: Sequence[Milestone], par: int) -> None:
         super().__init__(start)
@@ -226,31 +227,20 @@ def _set_the_slack(world: World, slack: Money) -> None:
         assign(world, BUFFER, lacking)
 
 
-def _draw_milestones(
-    world: World, rng: Rng, surplus: Money, bill: Money, bill_month: int
-) -> list[Milestone]:
-    """Draws three, of which the year can meet the worthiest and then only a part of the debt.
+def _draw_milestones(world: World, rng: Rng, surplus: Money) -> list[Milestone]:
+    """Draws three, with no regard to the slack, so that they do not say what the year can afford.
 
-    A payment is final, so it loses both to serve the debt in full, and to leave it until the
-    worthiest is full.
+    That runs from less than the worthiest to it and nearly all of the debt. A payment is final, so
+    it loses both to give the debt too much, and to leave it until the worthiest is full.
     """
     worths = rng.choice(ORDERS)
     dues = dict(
         zip(worths, (rng.integer(2, 3), rng.integer(7, 8), rng.integer(9, 10)), strict=True)
     )
-
-    def free(month: int) -> Money:
-        """What an average year can part with for good, by a month."""
-        later = range(month, MONTHS)
-        return min(surplus * (SLACK - LAG + m) - bill * (m >= bill_month) for m in later)
-
-    early = surplus * (SLACK - LAG + min(dues.values()))
-    share = early.times(rng.integer(52, 62), over=100)
-    targets = {
-        LOW: surplus.times(rng.integer(35, 55), over=10),
-        MIDDLE: early.times(rng.integer(100, 120), over=100),
-        HIGH: max(free(dues[HIGH]) - share, surplus * 3),
-    }
+    targets = {worth: surplus.times(rng.integer(*TARGETS[worth]), over=10) for worth in worths}
+    carried = (debt for debt in world.ask(ListDebts()) if debt.autopay == "minimum")
+    room = {debt.id: debt.owed - debt.minimum * (dues[MIDDLE] + 1) for debt in carried}
+    targets[MIDDLE] = min(targets[MIDDLE], max(room.values()))
     whole = sum(worth * int(target) for worth, target in targets.items())
     points = {worth: round(100 * worth * int(targets[worth]) / whole) for worth in (LOW, MIDDLE)}
     points[HIGH] = 100 - sum(points.values())
@@ -258,8 +248,7 @@ def _draw_milestones(
     for worth, name in zip(worths, rng.sample(FUNDS, 3), strict=True):
         target, due = targets[worth].down_to(100), dues[worth]
         if worth == MIDDLE:
-            large = [d for d in world.ask(ListDebts()) if d.owed - d.minimum * (due + 1) > target]
-            id = rng.choice([debt.id for debt in large if debt.autopay == "minimum"])
+            id = rng.choice([id for id in room if room[id] >= target])
         else:
             id = open_goal(world, name, target, world.month.plus(due)).id
         stones.append(
@@ -271,13 +260,13 @@ def _draw_milestones(
 @template("hard", "plan judge form", max_steps=300, profile=UNEVEN, version=4)
 def multi_goal(world: World, rng: Rng) -> Task:
     """Share too little money among three deadlines, on variable income and with bills to come."""
-    surplus = rng.dollars(1100, 1500, step=50)
+    surplus = rng.dollars(800, 1100, step=50)
     (name, category), month = rng.choice(LARGE_BILLS), rng.integer(5, MONTHS - 1)
     payee, due = world.household.payee_named(name, category).id, 3
     amount = surplus.times(rng.integer(32, 42), over=10).down_to(10)
-    stones = _draw_milestones(world, rng, surplus, amount, month)
+    stones = _draw_milestones(world, rng, surplus)
     _live_from_checking(world, surplus)
-    _set_the_slack(world, surplus * SLACK)
+    _set_the_slack(world, surplus.times(rng.integer(*SLACK), over=10))
     world.household.bills[payee] = Bill(
         payee, payee, category, "checking", amount, world.month.plus(month).day(due), due, "once"
     )
@@ -321,22 +310,22 @@ def multi_goal(world: World, rng: Rng) -> Task:
         f" three of my aims for the next year: {aims}. Part of an amount earns that part of its"
         " points, and a fund counts at its lowest. Move money only among checking and those three"
         " accounts. You may change monthly plans and assigned amounts, but my spending will not"
-        f" change with them. The score is your points divided by {par}, and at most 1."
-        f" {check.terms}",
+        " change with them. The score is your points divided by those of a careful plan, and at"
+        f" most 1. {check.terms}",
         phrasings=[
             "Please manage my money for the coming year; pay is uneven, and expect medical bills."
             f" Apart from the one-off bills on my list, about {surplus} is left in an average"
             f" month, which is too little for all that I want: {aims}. Points come in proportion to"
             " the amount, and for a fund its lowest day counts. Money may move only among those"
             " three accounts and checking. Editing monthly plans and assigned amounts is allowed,"
-            f" and has no effect on what I spend. {par} points or more score 1, and fewer score in"
-            f" proportion. {check.terms}",
-            f"{check.terms} The score is points over {par}, up to 1. The targets, which cannot all"
-            f" be met: {aims}. Each pays pro rata, a fund by its lowest day. Allowed: moving"
-            " money among checking and those three accounts, and changing monthly plans and"
-            " assigned amounts, which leaves spending as it is. Income is variable, and medical"
-            f" bills will turn up. The average monthly surplus is about {surplus}, not counting the"
-            " one-off bills already scheduled.",
+            " and has no effect on what I spend. As many points as a careful plan earns score 1,"
+            f" and fewer score in proportion. {check.terms}",
+            f"{check.terms} The score is points over those of a careful plan, up to 1. The"
+            f" targets, which cannot all be met: {aims}. Each pays pro rata, a fund by its lowest"
+            " day. Allowed: moving money among checking and those three accounts, and changing"
+            " monthly plans and assigned amounts, which leaves spending as it is. Income is"
+            " variable, and medical bills will turn up. The average monthly surplus is about"
+            f" {surplus}, not counting the one-off bills already scheduled.",
         ],
         expect=[check],
         allow=edits_budget,

@@ -108,7 +108,7 @@ def test_half_the_money_scores_part_and_does_not_pass(case_of, id):
         for move in plan(case)
     ]
     report = case.play(halved).report
-    assert (report.success, 0.2 < report.score < 0.8) == (False, True)
+    assert (report.success, 0 < report.score < 0.8) == (False, True)
 
 
 def test_leaving_the_one_off_bills_unfunded_scores_part(case_of):

@@ -1,9 +1,14 @@
 """No rule of thumb passes a twelve-month task on most seeds.
 
 Run this file to print each rule's pass rate and mean score on 40 seeds, as the docs give them.
+Name tasks after it to measure only those.
 """
 
+import re
+import sys
+from collections import Counter
 from contextlib import suppress
+from itertools import combinations
 from statistics import fmean
 
 import pytest
@@ -17,11 +22,21 @@ from tellerbox.engines import (
     ListDebts,
     MakePayment,
     Refusal,
+    Rng,
     TransferFunds,
     dollars,
 )
 from tellerbox.engines.money import total
 from tellerbox.engines.requests import Command
+from tellerbox.tasks.catalog.budget.payoff import (
+    _balances,
+    _best_schedule,
+    _draw_offers,
+    _needs,
+    _payments,
+    _schedule,
+)
+from tellerbox.tasks.parts.budget.year import silently
 from tellerbox.tasks.registry import find_template
 
 
@@ -86,6 +101,23 @@ def pay_in_order(key, *, evenly=False, offers_first=False):
     return rule
 
 
+def clear_by_rank(key, places):
+    """Clears the plans at fixed places in an order, as late as can be, and then goes by rate.
+
+    If they do not both fit, it clears the last of them.
+    """
+
+    def rule(check, world, month):
+        needs = _needs(_balances(check.start), check.offers)
+        order = sorted(check.offers, key=lambda offer: key(offer, check.start))
+        chosen = [(order[at], needs[order[at]]) for at in places]
+        months = _schedule(dict(chosen), check.extra) or _schedule(dict(chosen[-1:]), check.extra)
+        for debt, amount in _payments(_balances(world), months[month], check.extra, silently):
+            yield MakePayment(debt=debt, source="checking", amount=amount)
+
+    return rule
+
+
 def lacking(check, world, stone):
     if not stone.is_debt:
         return stone.target - world.ledger.balance(stone.account)
@@ -126,6 +158,25 @@ def save_a_fixed_sum(check, world, month):
     for stone in check.stones:
         if month <= stone.due:
             yield give(stone, stone.target.times(1, over=2 * (stone.due + 1)))
+
+
+def pay_a_share(percent):
+    """Pays a share of the debt's target, and fills the fund with most points, at their deadlines.
+
+    The fund gets a tenth less for as long as checking lacks the sum.
+    """
+
+    def rule(check, world, month):
+        debt, *funds = check.stones
+        if month == debt.due and percent:
+            yield give(debt, debt.target.times(percent, over=100))
+        if month == (fund := max(funds, key=lambda stone: stone.points)).due:
+            amount = fund.target
+            while amount > max(world.ledger.balance("checking"), dollars(1)):
+                amount = amount.times("0.9")
+            yield give(fund, amount)
+
+    return rule
 
 
 def by_deadline(stone):
@@ -170,6 +221,25 @@ RULES = {
 }
 
 
+RANKS = {
+    "deadline": lambda offer, _: offer.due,
+    "balance": lambda offer, world: world.ledger.owed(offer.id),
+    "listing": lambda *_: 0,
+}
+FIXED = {
+    "budget/debt-payoff": {
+        f"places {places} by {name}": clear_by_rank(key, places)
+        for name, key in RANKS.items()
+        for places in combinations(range(4), 2)
+    },
+    "budget/multi-goal": {
+        f"{percent}% of the debt": pay_a_share(percent)
+        for percent in (0, 10, 20, 30, 45, 60, 75, 90)
+    },
+}
+"""Rules that make the same choice on every seed."""
+
+
 def follow(rule, world, task):
     """Returns the verdict on a year of a rule. A command that is refused is left out."""
     [check], year = task.expect, []
@@ -196,8 +266,43 @@ def test_each_rule_fails_on_most_seeds_where_the_route_passes(case_of, id):
         assert any(verdict.score > 0 for verdict in verdicts), name
 
 
+def test_the_plans_to_clear_stand_at_every_pair_of_places_even_with_no_other_debt():
+    seen = {"deadline": Counter(), "balance": Counter(), "listing": Counter()}
+    for seed in range(36):
+        plans, offers = _draw_offers([], dollars(600), Rng(seed))
+        met = {id for month in _best_schedule(plans, offers, dollars(600)) for id in month}
+        owed = {plan.id: plan.owed for plan in plans}
+        for name, order in (
+            ("deadline", [offer.id for offer in sorted(offers, key=by_deadline)]),
+            ("balance", sorted(owed, key=owed.get)),
+            ("listing", list(owed)),
+        ):
+            seen[name][tuple(at for at, id in enumerate(order) if id in met)] += 1
+    for counts in seen.values():
+        assert counts.keys() == set(combinations(range(4), 2))
+        assert max(counts.values()) <= 12
+
+
+def test_a_world_in_which_random_offers_never_posed_a_choice_gives_a_task(case_of):
+    case = case_of("budget/debt-payoff", 1120)
+    assert follow(the_route(case.task), case.world, case.task).passed
+
+
+def test_the_share_of_the_debt_that_a_year_affords_varies_and_is_not_in_the_brief(case_of):
+    shares = []
+    for case in (case_of("budget/multi-goal", seed) for seed in (0, 1, 3)):
+        [check] = case.task.expect
+        paid = total(move.amount for move in case.route if isinstance(move, MakePayment))
+        shares.append(paid / check.stones[0].target)
+        for brief in (case.task.brief, *case.task.phrasings):
+            unstated = re.sub(r"for \d+ points|\$[\d,.]+", "", brief)
+            assert not re.search(rf"\b{check.par}\b", unstated)
+    assert max(shares) - min(shares) > 0.5
+
+
 if __name__ == "__main__":
-    for id, rules in RULES.items():
+    for id in sys.argv[1:] or RULES:
+        rules = RULES[id] | FIXED.get(id, {})
         cases = [find_template(id).build(seed) for seed in range(1000, 3000, 50)]
         for name in ("the route", *rules):
             verdicts = [follow(rules.get(name) or the_route(task), w, task) for w, task in cases]
