@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from math import sqrt
-from statistics import fmean
+from statistics import NormalDist, fmean
+from typing import Any
 
 from ...actions.vocabulary import Answer
 from ...tasks.registry import Template
@@ -39,6 +41,12 @@ def guesses(template: Template, seed: int, offline: OfflineTask) -> list[Choice]
     return found
 
 
+def _rare(tries: int, luck: float) -> float:
+    """Returns the fewest hits that are as rare as `SIGMAS`, which understates it at long odds."""
+    binom: Any = import_module("scipy.stats").binom  # Only now, since it takes long to import.
+    return float(binom.isf(NormalDist().cdf(-SIGMAS), tries, luck / (tries or 1))) + 1
+
+
 def tells(made: Sequence[Choice]) -> Iterator[str]:
     """Yields the strongest tells of each choice, given one template's `guesses` on many seeds."""
     for what, alike in grouped(made, lambda choice: choice.what).items():
@@ -55,7 +63,7 @@ def tells(made: Sequence[Choice]) -> Iterator[str]:
         hits = dict[str, float](Counter(policy for choice in cases for policy in choice.fixed))
         for kind in {kind for choice in cases for kind in choice.kinds}:
             hits[kind] = sum(choice.kinds.get(kind, choice.chance) for choice in cases)
-        bar = luck + max(SIGMAS * spread, MARGIN * len(cases))
+        bar = max(luck + max(SIGMAS * spread, MARGIN * len(cases)), _rare(len(cases), luck))
         found = [policy for policy in hits if len(cases) >= FEWEST_CASES and hits[policy] >= bar]
         # A tell of one feature is in many of two, so those are told only when there is none.
         found = [policy for policy in found if not takes_two(policy)] or found

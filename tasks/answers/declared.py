@@ -140,7 +140,8 @@ def _figure(text: str, question: str | None) -> Figure | None:
     value = Decimal(re.sub("[, ]", "", found["digits"])).scaleb(
         sum(map(_SCALES.__getitem__, scales))
     )
-    return Figure(-value if signs and "+" not in signs else value, [*units, ""][0], bool(scales))
+    unit = units[0] if units else ""
+    return Figure(-value if signs and "+" not in signs else value, unit, bool(scales))
 
 
 def _month(text: str) -> Month | None:

@@ -242,11 +242,12 @@ def pay_over_the_minimum(world: World, rng: Rng) -> Task:
 
 
 def _even_holdings(world: World, rng: Rng) -> None:
-    """Tops the others up to near the largest position, so that a count of shares says little."""
-    largest, *others = sorted(world.ask(GetPortfolio()).positions, key=lambda p: -p.value)
-    for other, share in zip(others, rng.sample(range(80, 98), len(others)), strict=True):
-        worth = int(largest.quantity * largest.last * share / 100)
-        hold_at_least(world, other.symbol, shares_for(world, other.symbol, worth))
+    """Tops every position up to near one value, so that neither its shares nor its past tell."""
+    held = world.ask(GetPortfolio()).positions
+    most = max(one.quantity * one.last for one in held)
+    shares = rng.shuffled([135, *rng.sample(range(108, 132), len(held) - 1)])
+    for one, share in zip(held, shares, strict=True):
+        hold_at_least(world, one.symbol, shares_for(world, one.symbol, int(most * share / 100)))
 
 
 @template("medium", "dialogue compare calculate form", app="brokerage", version=3)

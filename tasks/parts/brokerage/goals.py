@@ -101,9 +101,11 @@ def withdraw(amount: Given[Money]) -> Goal:
 
 def once_settled(first: ActivityKind, then: ActivityKind, goal: Goal) -> Goal:
     """Returns a goal of the activity `then`, no part of which may come before `first` settles."""
-    return replace(
-        goal, checks=lambda look: [OnceSettled(one, first, then) for one in goal.expect(look)]
-    )
+
+    def checks(look: Lookup) -> list[Check]:
+        return [OnceSettled(one, first, then) for one in goal.expect(look)]
+
+    return replace(goal, checks=checks)
 
 
 async def _move_cash(ui: Operator, way: str, amount: Given[Money]) -> None:

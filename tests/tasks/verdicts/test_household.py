@@ -58,3 +58,5 @@ def test_the_positions_are_too_close_in_value_for_their_shares_to_tell(case_of):
     world = case_of("brokerage/halve-largest-position", SEED).world
     values = [int(position.value) for position in world.ask(GetPortfolio()).positions]
     assert min(values) > 0.7 * max(values)
+    topped_up = {lot.symbol for lot in world.brokerage.lots.values() if lot.acquired == world.today}
+    assert topped_up == {*world.brokerage.symbols()}
