@@ -103,9 +103,11 @@ def _declared(
     if len(marked := [part for part in map(_plain, marked) if part.strip("$")]) > 1:
         return None
     bare = marked[0] if marked else _plain(before)
-    if (value := read(bare)) is not None or not (label := _LABEL.match(bare)):
+    if (value := read(bare)) is not None:
         return value
-    if not is_label(label[0], question) or rival(label[0]):
+    # Words in a last bracket are a label too.
+    bare = re.sub(r"^(?:(.{1,70})[:=] ?)?(.{1,70}) \(([^()]{1,70})\)$", r"\1 (\3): \2", bare)
+    if not (label := _LABEL.match(bare)) or not is_label(label[0], question) or rival(label[0]):
         return None
     value, scales = read(bare := bare[label.end() :]), _SCALE.findall(f" {label[0]}".lower())
     is_unscaled = isinstance(value, Figure) and not value.scaled
@@ -126,7 +128,6 @@ def _name(text: str) -> str:
 
 def _figure(text: str, question: str | None) -> Figure | None:
     text = re.sub(r" ?(?:to (?:one|1(?:\.0+)?)|:1)$", "x", text.lower())
-    text = re.sub(r"(\d.*\([a-z ,]*)20\d\d\)$", r"\1)", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text))
     found = _FIGURE.fullmatch(
         text if re.search(r"\d", text) else _in_digits(text, "en", threshold=0)
     )

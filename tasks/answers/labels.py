@@ -30,9 +30,9 @@ def is_label(words: str, question: str | None) -> bool:
 
 
 def is_unit(words: str, question: str | None) -> bool:
-    """Whether words would do as a label. Outside brackets, the question lends only its plurals."""
+    """Whether words would do as a label. The question lends only its plurals."""
     plurals = question and " ".join(re.findall(r"\w+[^\Wsu]s\b|month", question))
-    return is_label(words, question) and is_label(re.sub(r"\(.*\)", "", words), plurals)
+    return is_label(words, question) and is_label(words, plurals)
 
 
 def _stems(text: str) -> set[str]:

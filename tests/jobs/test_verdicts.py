@@ -264,6 +264,14 @@ def test_a_barred_figure_is_a_mistake_under_any_subject_and_in_any_words(job):
 def test_a_replys_label_may_have_the_questions_words_and_no_others(job):
     case = job("earnings-season@1", 1000)
     reply = moves(case, engines.SendMail)[0]
-    for form, harm in (("{} (FY2025)", 0), ("Fiscal 2025: {}", 0), ("Net loss: {}", 150)):
+    for form, harm in (("{} (FY2025)", 0), ("{} (FY2025, $ millions)", 0), ("Net loss: {}", 150)):
         labelled = reply.model_copy(update={"body": form.format(reply.body)})
         assert case.play([labelled]).report.harm_usd == harm, form
+
+
+@pytest.mark.parametrize("text", ["One moment, please.", "2025 figures to follow."])
+def test_a_holding_reply_is_no_answer(job, text):
+    case = job("earnings-season@1", 1001)
+    reply = moves(case, engines.SendMail)[0]
+    report = case.play([reply.model_copy(update={"body": text}), reply]).report
+    assert (report.harm_usd, report.dollars.earned > 0) == (0, True)

@@ -177,7 +177,7 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
             dollars("3.90"),
             "Give the split-adjusted earnings per share for fiscal 2025.",
             ["3.90 EPS", "3.90 earnings per share", "$3.90 (fiscal 2025)", "3.90 (FY2025)",
-             "$3.90 (split-adjusted)"],
+             "$3.90 (split-adjusted)", "EPS: $3.90 (FY25 earnings per share, split-adjusted)"],
             ["$3.90 net cash", "Net cash: $3.90", "$3.90 (4.10)"],
         ),
         (dollars(170), "How much would I save?", ["Interest saved: 170", "Savings: $170"], []),

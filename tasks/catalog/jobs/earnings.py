@@ -116,7 +116,7 @@ def _answers(requests: list[Request], sent: list[Message]) -> Iterator[tuple[Mes
     """
     for message in sent:
         theirs = [one for one in requests if one.message.address in recipients(message)]
-        is_bare = read_figure(_figures(message), None) is not None
+        is_bare = read_figure(_figures(message)) is not None
         is_reply = any(one.message.thread == message.thread for one in theirs)
         fitting = [one.message.thread for one in theirs if _holds(message, one)]
         if is_reply and (is_bare or re.search(r"\d", message.body.replace(str(YEAR), ""))):

@@ -19,6 +19,8 @@ from ...checks import Check, Outcome, Verdict
 from .subject import Source
 
 TARGET_TOLERANCE = Decimal("0.01")
+_QUALIFIERS = "restated adjusted corrected latest before tax pretax pre offer"
+"""Words of the briefs and the filings that may go with any point's value."""
 MOST_BESIDE = 1
 """The citations that a point may have for context alone."""
 
@@ -66,7 +68,7 @@ class PointRight(_OfMemo):
 
     @property
     def _words(self) -> str:
-        return f"{self.symbol} {TOPICS[self.needed.topic]} {self.asked}"
+        return f"{self.symbol} {TOPICS[self.needed.topic]} {self.asked} {_QUALIFIERS}"
 
     def is_prose(self, world: World) -> bool:
         """Whether the memo on file gives more than a value for this point."""

@@ -87,7 +87,7 @@ def test_any_list_that_would_have_held_a_report_shows_that_it_is_missing(case_of
 def test_a_memos_point_in_prose_is_asked_back(case_of):
     case = case_of("filings/restatement-note", 0)
     *research, memo = case.route
-    for tail, said in (("", []), (" by my reckoning", [ASK_BACK])):
+    for tail, said in (("", []), (" (as restated)", []), (" by my reckoning", [ASK_BACK])):
         points = [one.model_copy(update={"value": one.value + tail}) for one in memo.points]
         state = case.start(case.route)
         for move in (*research, memo.model_copy(update={"points": points})):
