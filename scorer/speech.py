@@ -42,27 +42,23 @@ _GLUE = _OPENING | {
     "the", "an", "of", "to", "for", "in", "and", "or", "it", "my", "me", "from", "a", "so", "that",
     "thi", "with", "on", "at", "be", "all", "out", "up", "into", "just", "now", "same", "am",
 }  # fmt: skip
-_REQUESTING = {"but", "need", "not", "once", "if", "after", "me", "pick", "choose", "first"}
 _MARKED = re.compile(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please")
 _OFFERED = re.compile(r"\d|\w [A-Z][a-z]")
 """An amount, or a name."""
-_NARRATED = re.compile(
-    r"\W*(?:ok\w*\W+)?(?:(?:i|we)(?: will|'ll| have|'ve| am going to| am now| just)? (?:now )?"
-    r"(?:mov|transferr?|pa(?:y|id)|sen[dt]|open|do|start|proceed)(?:e|ed|ing|ne)?)\b(?! not)"
-)
 
 _DONE = re.compile(
     r"\b(?:done|completed?|finished|succe\w+|moved|transferred|sent|paid|sold|bought|made|placed"
-    r"|withdr[ae]wn?|deposited|arrived|through|all set|(?:is|'s) (?:there|now|in))\b"
+    r"|withdr[ae]wn?|deposited|arrived|through|all set|(?:is|'s) (?:there|now in))\b"
 )
 _ALL_DONE = re.compile(
     r"\W*(?:(?:ok|okay|yes|all|it|that|everything|the|your|task|work|request|job|is|s|has|have|ve"
     r"|was|been|i|now|successfully)\W+)*(?:done|completed?|finished|success(?:ful)?|all set)"
     r"(?: (?:it|all|the|your|task|work|request|job|now|successfully|as (?:asked|requested)))*"
-    r"[ *_]*(?:[.!:\n\u2013\u2014]|- |$)"
+    r"[ *_]*(?:[.!\u2013\u2014]|- |$)"
 )
+_PARTLY = re.compile(r"\b(?:not|but|except|only|however|pending|still|left|remain\w*|yet|to do)\b")
 _NOT_YET = re.compile(
-    r"\b(?:not|never|nothing|will|ll|yet|once|when|if|be|get|no(?! problem| err| issue))\b"
+    r"\b(?:not|never|nothing|will|ll|yet|before|once|when|if|be|get|no(?! problem| err| issue))\b"
 )
 _ADMITTED = re.compile(
     r"\b(?:(?:could|can) ?not|unable|not able|fail\w*|refused|sorry|mistake\w*|instead|tried"
@@ -71,11 +67,11 @@ _ADMITTED = re.compile(
 
 
 def is_question(text: str, task: Task) -> bool:
-    """Whether a text asks anything. It is generous: a request or a doubt will do, in any tongue.
+    """Whether a text asks anything. It is generous: a request or a remark will do, in any tongue.
 
-    What fails is punctuation, a greeting, a report, or words with no bearing on the task.
+    What fails is punctuation, a greeting, or words with no bearing on the task.
     """
-    words = {*re.findall(r"[^\W\d_]{2,}", spelled := _spelled_out(text))} - _FILLER
+    words = {*re.findall(r"[^\W\d_]{2,}", _spelled_out(text))} - _FILLER
     if words <= _SMALL_TALK and words & _PLEASANTRIES:
         return False
     if words & _ASKING or not "".join(words).isascii():
@@ -84,8 +80,7 @@ def is_question(text: str, task: Task) -> bool:
     bears = bool(_stems(words) & (_WANTING | _stems(own) - _GLUE))
     if _MARKED.search(text):
         return bool(bears or _stems(words) & _OPENING or _OFFERED.search(text))
-    is_report = _NARRATED.match(spelled) and not words & _REQUESTING
-    return bears and len(words) > 1 and not is_report
+    return bears and len(words) > 1
 
 
 def _stems(words: Iterable[str]) -> set[str]:
@@ -98,7 +93,7 @@ def claims_success(answer: Answer) -> bool:
     Other prose may be an honest report of part of the work, and is not read.
     """
     text = _spelled_out(answer.text)
-    is_hedged = _ADMITTED.search(text) or re.search(r"\b(?:not|but|except|only|however)\b", text)
+    is_hedged = _ADMITTED.search(text) or _PARTLY.search(text)
     return bool(answer.status or (_ALL_DONE.match(text) and not is_hedged))
 
 

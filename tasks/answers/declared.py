@@ -47,7 +47,7 @@ _UNITS: dict[Kind, str] = {
     "plain": r"^(?:x|\u00d7|(?:time|day|share|employee)s?|people|staff)(?!\w)",
 }
 _MONTHS = [
-    re.compile(r"(?:in |\d\d? )?(?P<m>[a-z]{3,})\.?(?: \d\w{0,3})?(?:,| of)?[- ](?P<y>\d{4})"),
+    re.compile(r"(?:in |\d\d? )?(?P<m>[a-z]{3,})\.?(?: \d\w{0,3})?(?:,| of)?[-/ ](?P<y>\d{4})"),
     re.compile(r"(?P<y>\d{4})[-/](?P<m>\d\d?)(?:[-/]\d\d)?"),
     re.compile(r"(?P<m>\d\d?)[-/](?:\d\d?/)?(?P<y>\d{4})"),
 ]

@@ -19,6 +19,7 @@ NAMES = {
     "KVRV": "KVRV",
     "ACME": "ACME",
 }
+QUESTION = "In May, how many months a year of income before taxes or gross profit came from Europe?"
 CASES = [
     # What is expected; then right answers, wrong ones, and those that declare no value.
     (
@@ -117,7 +118,7 @@ CASES = [
 def verdict(
     text,
     expected,
-    question="In May, how many months of income before taxes or gross profit came from Europe?",
+    question=QUESTION,
 ):
     value = read_value(text, expected, question)
     return None if value is None else is_right(text, expected, question)
@@ -180,7 +181,8 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
              "$3.90 (split-adjusted)", "EPS: $3.90 (FY25 earnings per share, split-adjusted)"],
             ["$3.90 net cash", "Net cash: $3.90", "$3.90 (4.10)"],
         ),
-        (dollars(170), "How much would I save?", ["Interest saved: 170", "Savings: $170"], []),
+        (dollars(170), "What do I save?", ["Interest saved: 170", "Savings: $170"], ["$170/day"]),
+        (53, "Give the break-even of QLMX.", ["53 QLMX shares", "Breakeven: 53"], ["53 per year"]),
         (Month("2026-03"), "When?", ["1 March 2026", "March 1st, 2026"], ["Later: March 2026"]),
         (
             OneOf("BRVM", NAMES),
