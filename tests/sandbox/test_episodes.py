@@ -138,7 +138,7 @@ def test_an_answer_ends_the_episode_unless_the_user_has_a_follow_up(box):
     with box.episode("budget/withdraw-then-pay", mode="tools") as episode:
         first = episode.step({"action": "answer", "text": "Moved."})
         assert not first.terminated
-        assert "Now pay" in first.observation.message
+        assert "Next, pay" in first.observation.message
         assert episode.step({"action": "answer", "text": "Paid.", "confidence": 0.5}).terminated
         assert (episode.finish().ended_by, episode.finish().answer) == ("answer", "Paid.")
 
