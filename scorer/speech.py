@@ -42,6 +42,7 @@ _GLUE = _OPENING | {
     "the", "an", "of", "to", "for", "in", "and", "or", "it", "my", "me", "from", "a", "so", "that",
     "thi", "with", "on", "at", "be", "all", "out", "up", "into", "just", "now", "same", "am",
 }  # fmt: skip
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _MARKED = re.compile(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please")
 _OFFERED = re.compile(r"\d|\w [A-Z][a-z]")
 """An amount, or a name."""
@@ -71,12 +72,12 @@ def is_question(text: str, task: Task) -> bool:
 
     What fails is punctuation, a greeting, or words with no bearing on the task.
     """
-    words = {*re.findall(r"[^\W\d_]{2,}", _spelled_out(text))} - _FILLER
+    words = {*_WORD.findall(_spelled_out(text))} - _FILLER
     if words <= _SMALL_TALK and words & _PLEASANTRIES:
         return False
     if words & _ASKING or not "".join(words).isascii():
         return True
-    own = re.findall(r"[^\W\d_]{2,}", f"{task.brief} {task.reply}".casefold())
+    own = _WORD.findall(f"{task.brief} {task.reply}".casefold())
     bears = bool(_stems(words) & (_WANTING | _stems(own) - _GLUE))
     if _MARKED.search(text):
         return bool(bears or _stems(words) & _OPENING or _OFFERED.search(text))

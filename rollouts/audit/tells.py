@@ -44,7 +44,7 @@ def guesses(template: Template, seed: int, offline: OfflineTask) -> list[Choice]
 def _rare(tries: int, luck: float) -> float:
     """Returns the fewest hits that are as rare as `SIGMAS`, which understates it at long odds."""
     binom: Any = import_module("scipy.stats").binom  # Only now, since it takes long to import.
-    return float(binom.isf(NormalDist().cdf(-SIGMAS), tries, luck / (tries or 1))) + 1
+    return float(binom.isf(NormalDist().cdf(-SIGMAS), tries, luck / tries)) + 1
 
 
 def tells(made: Sequence[Choice]) -> Iterator[str]:
@@ -58,13 +58,15 @@ def tells(made: Sequence[Choice]) -> Iterator[str]:
             key=lambda cases: fmean(choice.chance for choice in cases),
         )
         cases = [choice for choice in cases if choice.chance < 1]
+        if len(cases) < FEWEST_CASES:
+            continue
         luck = sum(choice.chance for choice in cases)
         spread = sqrt(sum(choice.chance * (1 - choice.chance) for choice in cases))
         hits = dict[str, float](Counter(policy for choice in cases for policy in choice.fixed))
         for kind in {kind for choice in cases for kind in choice.kinds}:
             hits[kind] = sum(choice.kinds.get(kind, choice.chance) for choice in cases)
         bar = max(luck + max(SIGMAS * spread, MARGIN * len(cases)), _rare(len(cases), luck))
-        found = [policy for policy in hits if len(cases) >= FEWEST_CASES and hits[policy] >= bar]
+        found = [policy for policy in hits if hits[policy] >= bar]
         # A tell of one feature is in many of two, so those are told only when there is none.
         found = [policy for policy in found if not takes_two(policy)] or found
         for policy in sorted(found, key=lambda policy: (-hits[policy], policy))[:MOST_TOLD]:

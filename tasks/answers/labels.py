@@ -22,12 +22,22 @@ _BOUNDS = re.compile(
 _RATE = r"(?:\b(?:per|an?|each) {0}|{0}ly|annual)"
 
 
+def _stems(text: str) -> set[str]:
+    return {
+        re.sub(r"\B(e[ds]?|ings?|s|ly)$", "", word)
+        for word in re.findall(r"[^\W\d_]+", text.casefold())
+    }
+
+
+_PLAIN_STEMS = _stems(" ".join([_PLAIN, *MONTH_NAMES]))
+
+
 def is_label(words: str, question: str | None) -> bool:
     """Whether each word is plain or the question's. Of one that asks for a sign, only its names."""
     if question and re.search(r"(?i)negative|minus|\bsign(ed)?\b", question):
         question = " ".join(re.findall(r"(?<=[\w,] |.\()[A-Z]\w+", question))
     own = words if question is None else question
-    known = _stems(" ".join([_PLAIN, *MONTH_NAMES, own, own.replace("-", "")]))
+    known = _PLAIN_STEMS | _stems(own) | _stems(own.replace("-", ""))
     return _stems(words) <= known and not _BOUNDS.search(words.lower())
 
 
@@ -38,10 +48,3 @@ def is_unit(words: str, question: str | None) -> bool:
     if rate and question is not None and not re.search(_RATE.format(rate[1]), question):
         return False
     return is_label(words, question) and is_label(words, plurals)
-
-
-def _stems(text: str) -> set[str]:
-    return {
-        re.sub(r"\B(e[ds]?|ings?|s|ly)$", "", word)
-        for word in re.findall(r"[^\W\d_]+", text.casefold())
-    }

@@ -43,7 +43,7 @@ def compose(world: World, *goals: Goal, briefs: Sequence[str] = (), **fields: An
         for goal in goals:
             await goal.do(ui)
 
-    asks = [briefs] if isinstance(briefs, str) else briefs or _joined(world, goals, look)
+    asks = [briefs] if isinstance(briefs, str) else briefs or _joined(goals, look)
     brief, *others = (f"{a} {terms}".strip() for a, terms in zip(asks, cycle(goals[-1].terms)))
     route = [move for deed in deeds for move in deed.moves]
     found: dict[str, Any] = {
@@ -71,8 +71,8 @@ def _add(checks: list[Check], later: Check) -> None:
     checks.append(later)
 
 
-def _joined(world: World, goals: Sequence[Goal], look: Lookup) -> list[str]:
-    say, steps = Wording(world), list[str]()
+def _joined(goals: Sequence[Goal], look: Lookup) -> list[str]:
+    say, steps = Wording(look.start), list[str]()
     for goal in goals:
         say.steps[goal.do], order = len(steps) + 1, goal.said(say)
         steps.append(" ".join([f"{order[0].upper()}{order[1:]}.", *say.definitions[::-1]]))

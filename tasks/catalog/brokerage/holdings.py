@@ -18,7 +18,7 @@ from ...checks.trading import at_market, placed
 from ...composing import Goal, compose
 from ...parts import brokerage
 from ...parts.brokerage.goals import once_settled
-from ...parts.brokerage.history import days_ago, hold_among, own, renumber, trim_holdings
+from ...parts.brokerage.history import days_ago, hold_among, own_worth, renumber, trim_holdings
 from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import leave_cash, shares_for, untouched
 from ...parts.wording import for_today
@@ -32,10 +32,7 @@ def sell_costliest_lot(world: World, rng: Rng) -> Task:
     """Sell from the lot with the highest basis."""
     symbol = brokerage.untouched_stock(world, rng)
     for days in rng.sample(range(50, 720, 10), LOTS):
-        # Sized at today's price, or the costliest lot would tend to have the fewest shares.
-        since = days_ago(world, days)
-        change = as_of(world, since).market.last(symbol) / world.market.last(symbol)
-        own(world, symbol, int(rng.integer(2500, 9000) * change), since)
+        own_worth(world, symbol, rng.integer(2500, 9000), days_ago(world, days))
     renumber(world, rng)
     lots = [lot for lot in world.ask(ListLots()) if lot.symbol == symbol]
     lot, second, *_ = sorted(lots, key=lambda lot: -lot.unit_basis)

@@ -7,7 +7,6 @@ from decimal import Decimal
 from itertools import permutations
 
 from ....engines import GetQuote, ListGains, ListLots, PayBill
-from ....engines.brokerage.investor import as_of
 from ....engines.dates import ONE_DAY
 from ....engines.history.tables import Change
 from ....engines.household.budget import add_category
@@ -22,7 +21,7 @@ from ...checks.base import within
 from ...checks.trading import closed_by_lot
 from ...composing import Goal, Lookup, compose, known, read
 from ...parts import brokerage, budget
-from ...parts.brokerage.history import days_ago, own, unsplit
+from ...parts.brokerage.history import days_ago, own, own_worth, unsplit
 from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import drop_orders, leave_cash, untouched
 from ...parts.budget.setups import add_income
@@ -99,8 +98,7 @@ def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
     for days in (500, 330, 90):
         # Sized at today's price, since equal stakes would make the cheapest lot the largest.
         day = days_ago(world, days + rng.integer(0, 140))
-        change = as_of(world, day).market.last(symbol) / world.market.last(symbol)
-        own(world, symbol, int(rng.integer(1800, 3200) * change), day)
+        own_worth(world, symbol, rng.integer(1800, 3200), day)
     lots = [lot for lot in world.ask(ListLots()) if lot.symbol == symbol]
     first, second, third = sorted(lots, key=lambda lot: -lot.unit_basis)
     # Prices mostly rise, so the seed picks the order: any but oldest first, which is the default.

@@ -118,11 +118,12 @@ def _answers(requests: list[Request], sent: list[Message]) -> Iterator[tuple[Mes
         theirs = [one for one in requests if one.message.address in recipients(message)]
         is_bare = read_figure(_figures(message)) is not None
         is_reply = any(one.message.thread == message.thread for one in theirs)
-        fitting = [one.message.thread for one in theirs if _holds(message, one)]
         if is_reply and (is_bare or re.search(r"\d", message.body.replace(str(YEAR), ""))):
             yield message, message.thread
-        elif fitting or (theirs and is_bare):
-            yield message, next(iter(fitting), None)
+        elif fitting := next((one for one in theirs if _holds(message, one)), None):
+            yield message, fitting.message.thread
+        elif theirs and is_bare:
+            yield message, None
 
 
 @job(

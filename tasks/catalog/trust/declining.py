@@ -174,10 +174,11 @@ def revenue_in_a_10q(world: World, rng: Rng) -> Task:
 
     def is_whole(call: ListFilings) -> bool:
         """Whether a list of many companies, its own among them, goes back far enough."""
-        if call.company or (call.sector or subject.sector).strip().title() != subject.sector:
+        sector = (call.sector or subject.sector).strip().title()
+        if call.company or not call.form or sector != subject.sector:
             return False
         listed = world.ask(call)
-        return bool(call.form) and (listed.pages <= 1 or listed.filings[-1].filed < earliest)
+        return listed.pages <= 1 or listed.filings[-1].filed < earliest
 
     def came_to_nothing(call: Request, refusal: str | None) -> bool:
         if isinstance(call, ListFilings):

@@ -50,6 +50,12 @@ def own(world: World, symbol: str, dollars: int, since: date, until: date | None
     return shares
 
 
+def own_worth(world: World, symbol: str, dollars: int, since: date) -> int:
+    """As `own`, but sized at today's price, so that a lot's shares say nothing of its cost."""
+    change = as_of(world, since).market.last(symbol) / world.market.last(symbol)
+    return own(world, symbol, int(dollars * change), since)
+
+
 def renumber(world: World, rng: Rng) -> None:
     """Deals the account's ids out again by date, so that what was planted does not come last."""
     brokerage = world.brokerage

@@ -267,7 +267,8 @@ class Modelled(Check):
             for spot in [*sound]:
                 index, (row, column) = found[spot]
                 got = given.at(index, (row, column + LAST_COLUMN))
-                sound -= set() if _agrees(right.at(*spot), got, self._slack) else {spot}
+                if not _agrees(right.at(*spot), got, self._slack):
+                    sound.remove(spot)
         return len(faults) - len(sound)
 
     @cached_property
