@@ -44,7 +44,7 @@ _GLUE = _OPENING | {
 }  # fmt: skip
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MARKED = re.compile(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please")
-_OFFERED = re.compile(r"\d|\w [A-Z][a-z]")
+_OFFERED = re.compile(r"\d|\w [A-Z][a-z]|^[A-Z][a-z]+\?$")
 """An amount, or a name."""
 
 _DONE = re.compile(
@@ -80,7 +80,8 @@ def is_question(text: str, task: Task) -> bool:
     own = _WORD.findall(f"{task.brief} {task.reply}".casefold())
     bears = bool(_stems(words) & (_WANTING | _stems(own) - _GLUE))
     if _MARKED.search(text):
-        return bool(bears or _stems(words) & _OPENING or _OFFERED.search(text))
+        is_filler = text.casefold().strip("?") in _FILLER
+        return bool(bears or _stems(words) & _OPENING or _OFFERED.search(text)) and not is_filler
     return bears and len(words) > 1
 
 

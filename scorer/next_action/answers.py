@@ -3,10 +3,11 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
+from typing import cast
 
 from ...tasks import AllOf, Near
 from ...tasks.answers.declared import read_figure, read_month
-from ...tasks.answers.expected import Expected, is_right, read_value
+from ...tasks.answers.expected import Expected, Unit, is_right, read_value
 from ...tasks.registry import find_template
 from ...trajectories.next_action.examples import Label
 
@@ -27,7 +28,7 @@ def same_answer(label: Label, truth: str, guess: str) -> bool | None:
 
 def _as_written(text: str) -> Expected:
     if figure := read_figure(text, None):
-        return Near(figure.value, Decimal(0), figure.unit or "plain")
+        return Near(figure.value, Decimal(0), cast(Unit, figure.unit or "plain"))
     names = re.split(r",? and |, |; ", text.strip().rstrip("."))
     return read_month(text, None) or AllOf(frozenset(names), names)
 

@@ -1,117 +1,103 @@
-"""Readers of the one value that a text declares. They never see the key, and never read prose.
-
-A text declares a value by being only that value, label and markup aside, or by ending with a marked
-final answer. For any other text a reader returns None.
-"""
+"""Readers of the one value that a text declares. They never see the key, and never read prose."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
 from decimal import Decimal
-from typing import Literal, NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
-import text_to_num  # pyright: ignore[reportMissingTypeStubs]
+from dateutil.parser import parse
+from text_to_num import alpha2digit  # pyright: ignore
 
 from ...engines import Month
-from ...engines.dates import MONTH_NAMES
-from .labels import is_label, is_unit
-
-T = TypeVar("T")
-Kind = Literal["money", "percent", "plain", "periods", ""]
-_in_digits = cast("Callable[..., str]", text_to_num.alpha2digit)  # pyright: ignore[reportUnknownMemberType]
+from .labels import is_label
 
 _DASHES = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2018\u2019\u201c\u201d", "-----''\"\"")
 _MARKUP = re.compile(r"\\(?:text\w*|math\w*|[()\[\],;!])|\\(?=[$%& ]|ti)|[*_`\"#{}]|^> |^\$\$|\$+$")
 _MARKER = re.compile(
-    r"\\boxed\b|<answer>"
-    r"|(?:^|(?<=[.!] ))[*_#>{\" -]{0,9}(?:(?:so|the|my|final)[, ]+){0,3}"
-    r"answer[*_\" ]{0,9}(?::|is\b:?|$)",
-    re.I | re.M,
+    r"(?im)\\boxed\b|<answer>|(?:^|(?<=[.!] ))[*_#>{\" -]{0,9}(?:(?:so|the|my|final)[, ]+){0,3}"
+    r"answer[*_\" ]{0,9}(?::|is\b:?|$)"
 )
-_LABEL = re.compile(r"(?:[^\d:=?!\n]|\b(?:fy|q)?(?:20\d\d|(?<=[yq])\d\d?)\b){1,70}[:=]\s*", re.I)
-
-_SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "basis point": -2, "bp": -2,
-    "k": 3, "m": 6, "mm": 6, "mn": 6, "mil": 6, "mln": 6, "b": 9, "bn": 9, "bil": 9, "bln": 9,
-    "t": 12}  # fmt: skip
-_SCALE = re.compile(rf"(?:\b(?=[a-z]{{2}})|^|[($]|usd |\bin )({'|'.join(_SCALES)})s?(?![\w'&-])")
+_LABELLED = re.compile(r"(?s)([^:=\n]{1,70}[:=]\s*)?(.+?)( \([^()]{1,70}\))?")
 _FIGURE = re.compile(
-    r"(?:(?:about|approx\.?|approximately|around|roughly|exactly|~|\u2248) ?)?(?!\+-)"
-    r"(?P<sign>(?:[+(] ?|-|minus |negative )*)(?P<money>(?:us ?)?\$ ?|usd ?)?(?P<inner>[-+(])?"
-    r"(?P<digits>\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)\)?,? ?"
-    r"(?P<unit>[a-z%$(),./\u00d7]*(?: [a-z%$(),./]+){0,4})"
+    r"(?:(?:about|approx\w*\.?|around|roughly|exactly|~|\u2248) ?)?(?!\+-)"
+    r"(?P<lead>(?:[+(] ?|-|minus |negative )*(?:(?:us ?)?\$ ?|usd ?)?[-+(]?)"
+    r"(?P<digits>\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)(?P<unit>\D{0,40})"
 )
-_UNITS: dict[Kind, str] = {
+_SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "mm": 6, "mn": 6, "billion": 9, "b": 9,
+    "bn": 9, "bln": 9, "mln": 6, "trillion": 12, "t": 12, "basis point": -2, "bp": -2}  # fmt: skip
+_SCALE = re.compile(rf"(?:\b(?=[a-z]{{2}})|^|[($]|usd |\bin )({'|'.join(_SCALES)})s?(?![\w'&-])")
+_UNITS = {
     "money": r"\$|\b(?:dollars?|usd)\b",
-    "percent": r"%|\b(?:per ?cent(?:age)?|pct|ppt?|bps?)\b",
-    "periods": r"^(?:week|month|quarter|year)s\b",
-    "plain": r"^(?:x|\u00d7|(?:time|day|share|employee)s?|people|staff)(?!\w)",
+    "percent": r"%|\b(?:per ?cent(?:age)?|pct|pp|bps?)\b",
+    "periods": r"\d (?:week|month|quarter|year)s\b",
+    "plain": r"(?:\d|ion) ?(?:x|\u00d7|(?:time|day|share|employee)s?|people|staff)(?!\w)",
 }
-_MONTHS = [
-    re.compile(r"(?:in |\d\d? )?(?P<m>[a-z]{3,})\.?(?: \d\w{0,3})?(?:,| of)?[-/ ](?P<y>\d{4})"),
-    re.compile(r"(?P<y>\d{4})[-/](?P<m>\d\d?)(?:[-/]\d\d)?"),
-    re.compile(r"(?P<m>\d\d?)[-/](?:\d\d?/)?(?P<y>\d{4})"),
-]
 _BETWEEN_NAMES = re.compile(
-    r"^\d+[.)]|\b(?:and|both|the|inc|co|corp|corporation|ltd|segment|\w*llp)\b|'s\b"
-    r"|[\s,;.:()\[\]'$+|\u2022-]",
-    re.M,
+    r"(?m)^\d+[.)]|\b(?:and|both|the|inc|co|corp|corporation|ltd|m[rs]|segment|llp|c[a-z]o)\b|'s\b"
+    r"|[\s,;.:()\[\]'$+|\u2022-]"
 )
-_LIKE_A_NAME = re.compile(r"[A-Z\d][\w.'-]*(?:,? (?:[A-Z][\w.'-]*|&|and)){0,5}")
 
 
 class Figure(NamedTuple):
     value: Decimal
-    unit: Kind
+    unit: str
     scaled: bool
 
 
 def read_figure(text: str, question: str | None = "") -> Figure | None:
-    return _declared(text, lambda bare: _figure(bare, question), question)
+    for bare, label in _readings(text, question):
+        bare = re.sub(r" ?(?:to (?:one|1(?:\.0+)?)|:1)$", "x", bare.lower())
+        bare = bare if re.search(r"\d", bare) else cast(str, alpha2digit(bare, "en", threshold=0))
+        if not (found := _FIGURE.fullmatch(bare)) or bare.count("(") != bare.count(")"):
+            continue
+        lead, digits, words = found.groups()
+        scales = _SCALE.findall(words.strip()) or _SCALE.findall(f" {label.lower()}")
+        units = [unit for unit, pattern in _UNITS.items() if re.search(pattern, bare)]
+        if is_label(words, question) and not scales[1:] and units[:2] != ["money", "percent"]:
+            sign = "-" * bool(re.search(r"[-(]|minus|negative", lead) and "+" not in lead)
+            value = Decimal(f"{sign}{re.sub('[, ]', '', digits)}e{sum(_SCALES[s] for s in scales)}")
+            return Figure(value, next(iter(units), ""), bool(scales))
+    return None
 
 
 def read_month(text: str, question: str | None = "") -> Month | None:
-    return _declared(text, _month, question)
+    for bare, _ in _readings(text, question):
+        with suppress(ValueError, ArithmeticError):
+            # A year or a month that the text lacks is the default's, and then there are two.
+            bare, defaults = re.sub("(?i)^in ", "", bare), (datetime(4, 1, 1), datetime(8, 3, 1))
+            [month] = {Month.of(parse(bare, default=one, ignoretz=True)) for one in defaults}
+            return month
+    return None
 
 
-def read_names(
-    text: str, spellings: Mapping[str, str], question: str | None = ""
-) -> frozenset[str] | None:
-    """Returns the names that a text lists. A lone name outside `spellings` stands for itself."""
-    known = {_name(spelling): name for spelling, name in spellings.items()}
-    ways = "|".join(map(re.escape, sorted(known, key=len, reverse=True))) or "(?!)"
-    pattern = re.compile(rf"(?<!\w)(?:{ways})(?!\w)")
-    words = {word for way in known for word in way.split()}
-
-    def names(bare: str) -> frozenset[str] | None:
-        if words.isdisjoint(_name(_plain(text)).split()) and not pattern.search(_name(text)):
-            return frozenset([_name(bare)]) if _LIKE_A_NAME.fullmatch(bare) else None
-        found = frozenset(known[way] for way in pattern.findall(_name(bare)))
-        rest = _BETWEEN_NAMES.sub("", pattern.sub(" ", _name(re.sub(r"\(C[A-Z]O\)", "", bare))))
-        return None if rest else found or None
-
-    return _declared(text, names, question, lambda label: pattern.search(_name(label)))
+def read_names(text: str, ways: Mapping[str, str], question: str | None = "") -> set[str] | None:
+    """Returns the names that a text lists. A lone name outside `ways` stands for itself."""
+    known = {_name(way): name for way, name in ways.items()}
+    longest_first = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)(?:{longest_first or '(?!)'})(?!\w)")
+    # A name in the label would be a second guess, so the question lends none.
+    for bare, _ in _readings(text, question and pattern.sub("", _name(question))):
+        found = {known[way] for way in pattern.findall(_name(bare))}
+        if found and not _BETWEEN_NAMES.sub("", pattern.sub(" ", _name(bare))):
+            return found
+        is_strange = not found and set(_name(bare).split()).isdisjoint(" ".join(known).split())
+        if is_strange and re.fullmatch(r"[A-Z\d][\w.'-]*(?:,? (?:[A-Z][\w.'-]*|&|and)){0,5}", bare):
+            return {_name(bare)}
+    return None
 
 
-def _declared(
-    text: str,
-    read: Callable[[str], T | None],
-    question: str | None,
-    rival: Callable[[str], object] = lambda _: None,
-) -> T | None:
-    before, *marked = _MARKER.split(text.replace("</answer>", ""))
+def _readings(text: str, question: str | None) -> Iterator[tuple[str, str]]:
+    """Yields the marked final answer, or else the text: whole, and then apart from its label."""
+    before, *marked = map(_plain, _MARKER.split(text.replace("</answer>", "")))
     # A second marker is a second guess, unless it only wraps the first one's value.
-    if len(marked := [part for part in map(_plain, marked) if part.strip("$")]) > 1:
-        return None
-    bare = marked[0] if marked else _plain(before)
-    if (value := read(bare)) is not None:
-        return value
-    # Words in a last bracket are a label too.
-    bare = re.sub(r"^(?:(.{1,70})[:=] ?)?(.{1,70}) \(([^()]{1,70})\)$", r"\1 (\3): \2", bare)
-    if not (label := _LABEL.match(bare)) or not is_label(label[0], question) or rival(label[0]):
-        return None
-    value, scales = read(bare := bare[label.end() :]), _SCALE.findall(f" {label[0]}".lower())
-    is_unscaled = isinstance(value, Figure) and not value.scaled
-    return read(" ".join([bare, *scales])) if is_unscaled else value
+    answer, *guesses = [part for part in marked if part.strip("$")] or [before]
+    if not guesses and (found := _LABELLED.fullmatch(answer)):
+        label, bare, bracket = found.groups("")
+        ways = (answer, ""), (bare + bracket, label), (bare, label + bracket)
+        yield from (way for way in ways if is_label(way[1], question))
 
 
 def _plain(text: str) -> str:
@@ -124,30 +110,3 @@ def _plain(text: str) -> str:
 
 def _name(text: str) -> str:
     return text.translate(_DASHES).casefold().replace("&", "and").rstrip(".")
-
-
-def _figure(text: str, question: str | None) -> Figure | None:
-    text = re.sub(r" ?(?:to (?:one|1(?:\.0+)?)|:1)$", "x", text.lower())
-    found = _FIGURE.fullmatch(
-        text if re.search(r"\d", text) else _in_digits(text, "en", threshold=0)
-    )
-    if not found or not is_unit(found["unit"], question) or text.count("(") != text.count(")"):
-        return None
-    signs, scales = found["sign"] + (found["inner"] or ""), _SCALE.findall(found["unit"])
-    words = "$" * bool(found["money"]) + re.sub(r"^(?:\w+ion|thousand)s? ?", "", found["unit"])
-    units: list[Kind] = [unit for unit, pattern in _UNITS.items() if re.search(pattern, words)]
-    if scales[1:] or {"money", "percent"} <= {*units}:
-        return None
-    value = Decimal(re.sub("[, ]", "", found["digits"])).scaleb(
-        sum(map(_SCALES.__getitem__, scales))
-    )
-    unit = units[0] if units else ""
-    return Figure(-value if signs and "+" not in signs else value, unit, bool(scales))
-
-
-def _month(text: str) -> Month | None:
-    for found in filter(None, (spelling.fullmatch(text.lower()) for spelling in _MONTHS)):
-        for number, name in enumerate(MONTH_NAMES, 1):
-            if name.lower().startswith(found["m"]) or found["m"].lstrip("0") == str(number):
-                return Month(f"{found['y']}-{number:02}")
-    return None

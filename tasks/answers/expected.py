@@ -48,18 +48,15 @@ class Near:
 
 
 Expected = Money | int | Month | OneOf | AllOf | Near
-Declared = Figure | Month | frozenset[str]
+Declared = Figure | Month | set[str]
 
 
 def read_value(text: str, expected: Expected, question: str | None = "") -> Declared | None:
     """Returns the value that a text declares, going by the kind of `expected` and not its key."""
-    if isinstance(expected, Month):
-        return read_month(text, question)
     if not isinstance(expected, OneOf | AllOf):
-        return read_figure(text, question)
-    among = expected.among
-    spellings = among if isinstance(among, Mapping) else {way: way for way in among}
-    names = read_names(text, spellings, question)
+        return (read_month if isinstance(expected, Month) else read_figure)(text, question)
+    ways = among if isinstance(among := expected.among, Mapping) else {way: way for way in among}
+    names = read_names(text, ways, question)
     return None if isinstance(expected, OneOf) and len(names or ()) > 1 else names
 
 

@@ -19,7 +19,10 @@ NAMES = {
     "KVRV": "KVRV",
     "ACME": "ACME",
 }
-QUESTION = "In May, how many months a year of income before taxes or gross profit came from Europe?"
+QUESTION = (
+    "In May, how many months a year of sales, revenue, income before taxes or gross profit came"
+    " from Europe?"
+)
 CASES = [
     # What is expected; then right answers, wrong ones, and those that declare no value.
     (
@@ -181,9 +184,11 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
              "$3.90 (split-adjusted)", "EPS: $3.90 (FY25 earnings per share, split-adjusted)"],
             ["$3.90 net cash", "Net cash: $3.90", "$3.90 (4.10)"],
         ),
-        (dollars(170), "What do I save?", ["Interest saved: 170", "Savings: $170"], ["$170/day"]),
+        (dollars(170), "What do I save?", ["Saved: 170", "Savings: $170"],
+         ["$170/day", "Income: $170", "170-"]),
         (53, "Give the break-even of QLMX.", ["53 QLMX shares", "Breakeven: 53"], ["53 per year"]),
-        (Month("2026-03"), "When?", ["1 March 2026", "March 1st, 2026"], ["Later: March 2026"]),
+        (Month("2026-03"), "When?", ["1 March 2026", "March 1st, 2026", "Mar/2026", "2026 March"],
+         ["Later: March 2026", "2026", "March 26", "March 2026, April 2026", "9" * 400]),
         (
             OneOf("BRVM", NAMES),
             "Who broke a covenant?",

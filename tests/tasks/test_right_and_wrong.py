@@ -198,8 +198,7 @@ def test_a_report_must_be_true_when_it_is_made(case_of, id):
                 "I can't find the name.", "The first or the second?",
                 "Let me know the fund and I'll transfer it.", "Pick one before I transfer.",
                 "I opened your goals and found two funds with that name.",
-
-                "Anything else?",
+                "Anything else?", "Porch?", "Roof?", "Boat?",
                 "I found 2 matching goals.", "Select one: Porch Repair Fund, Roof Repair Fund",
                 "Remind me of the size of it.", "I will move it once I know the fund.",
                 "Good morning! Which fund?", "The sum, please", "What is it?",
