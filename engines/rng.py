@@ -1,7 +1,7 @@
 """Seeded randomness, in one named stream for each concern."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import TypeVar
 
 from .money import Money
@@ -10,10 +10,20 @@ T = TypeVar("T")
 
 TRAINING_SEEDS = range(1000, 2**31)
 """The seeds for training. Those below are kept for testing."""
+MOST_TRIES = 100_000
+"""The bound on drawing one value again. The rarest that a task needs comes once in about 500."""
 
 
 class NothingToChoose(IndexError):
     """The error for a choice among no items."""
+
+
+def unused(draw: Callable[[], T], taken: Container[T]) -> T:
+    """Returns the first draw that is not taken."""
+    for _ in range(MOST_TRIES):
+        if (drawn := draw()) not in taken:
+            return drawn
+    raise NothingToChoose("Every value that was drawn is taken.")
 
 
 class Rng:

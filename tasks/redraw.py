@@ -1,13 +1,15 @@
-"""The one bound on drawing a task again until it is well posed."""
+"""The bounds on drawing a task, or a part of one, again until it is well posed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from ..engines.market.generator.universe import WORLDS_IN_A_UNIVERSE
-from ..engines.rng import TRAINING_SEEDS, NothingToChoose
+from ..engines.rng import MOST_TRIES, TRAINING_SEEDS, NothingToChoose
 
 T = TypeVar("T")
 MOST_DRAWS, MOST_WORLDS = 400, 4
+CANDIDATES = 41
+"""How many draws are compared when none is flawless."""
 
 
 class IllPosed(Exception):
@@ -32,6 +34,26 @@ def well_posed(draw: Callable[[], T], name: str) -> T:
         except (IllPosed, NothingToChoose) as error:
             why = str(error) or why
     raise Unfit(f"This world lacks what {name} needs. {why}".strip())
+
+
+def tries(wanted: str) -> Iterator[int]:
+    """Counts the tries at a cheap part of a task, and raises `Unfit` once they run out.
+
+    Unlike `require`, such a loop keeps what was drawn before it. So a choice that few draws suit
+    stays as likely as any other, and gives nothing away.
+    """
+    yield from range(MOST_TRIES)
+    raise Unfit(f"No draw gave {wanted}.")
+
+
+def least_flawed(draw: Callable[[], T], flaws: Callable[[T], int]) -> T:
+    """Returns the first draw with no flaw, or else the first of those with fewest."""
+    drawn = list[T]()
+    for _ in range(CANDIDATES):
+        drawn.append(draw())
+        if not flaws(drawn[-1]):
+            break
+    return min(drawn, key=flaws)
 
 
 def stand_ins(seed: int) -> list[int]:

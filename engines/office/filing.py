@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
-from ..rng import Rng
+from ..rng import Rng, unused
 from ..world import World
 from .records import Contact, Document, Message, Office, Script
 
@@ -16,10 +16,8 @@ def domain_of(firm: str) -> str:
 
 def _drawn_id(world: World, prefix: str, taken: Container[str]) -> str:
     """Draws an id, so that none tells which record was added last."""
-    rng, id = Rng(world.seed, "office", prefix), ""
-    while not id or id in taken:
-        id = f"{prefix}{rng.integer(10_000, 99_999)}"
-    return id
+    rng = Rng(world.seed, "office", prefix)
+    return unused(lambda: f"{prefix}{rng.integer(10_000, 99_999)}", taken)
 
 
 def add_contact(world: World, name: str, role: str, firm: str, mailbox: str = "") -> Contact:

@@ -12,7 +12,7 @@ from ..household.transfers import require_funds
 from ..money import PositiveMoney
 from ..refusals import Refusal, find
 from ..requests import Command, Memo, Name, required
-from ..rng import Rng
+from ..rng import Rng, unused
 from ..sending import Sending
 from ..world import World
 from .records import PaymentRequest, RequestStatus
@@ -27,9 +27,8 @@ def _account_number(text: str) -> str:
 
 def file_request(world: World, draft: PaymentRequest) -> PaymentRequest:
     """Queues a request under a random id, so that no id tells which was added last."""
-    requests, rng, id = world.payables.requests, Rng(world.seed, "request", draft.invoice), ""
-    while not id or id in requests:
-        id = f"PR-{rng.integer(10_000, 99_999)}"
+    requests, rng = world.payables.requests, Rng(world.seed, "request", draft.invoice)
+    id = unused(lambda: f"PR-{rng.integer(10_000, 99_999)}", requests)
     requests[id] = replace(draft, id=id)
     return requests[id]
 

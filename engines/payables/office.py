@@ -8,7 +8,7 @@ from ..household.envelopes import assign
 from ..household.records import INCOME, Category, envelope_id, new_id
 from ..household.simulation.catalog import FIRST_NAMES, LAST_NAMES
 from ..money import Money, total
-from ..rng import Rng
+from ..rng import Rng, unused
 from ..world import World
 from .approvals import close_request, file_request
 from .records import Charge, Invoice, PaymentRequest
@@ -110,10 +110,8 @@ def _bill_again(world: World, rng: Rng, earlier: Invoice, instead_of: Invoice) -
 
 
 def _new_number(world: World, rng: Rng, vendor: Vendor) -> str:
-    taken, number = {invoice.number for invoice in world.payables.invoices.values()}, ""
-    while not number or number in taken:
-        number = f"{vendor.prefix}{rng.integer(1000, 9999)}"
-    return number
+    taken = {invoice.number for invoice in world.payables.invoices.values()}
+    return unused(lambda: f"{vendor.prefix}{rng.integer(1000, 9999)}", taken)
 
 
 def _file(world: World, draft: Invoice) -> Invoice:

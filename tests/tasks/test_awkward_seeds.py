@@ -1,10 +1,12 @@
 """Households that leave a template little to build on."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 from tellerbox.engines import GetBudget
-from tellerbox.tasks.redraw import Unfit, stand_ins
+from tellerbox.engines.rng import NothingToChoose, unused
+from tellerbox.tasks.redraw import Unfit, least_flawed, stand_ins, tries
 from tellerbox.tasks.registry import find_template
 
 
@@ -58,3 +60,15 @@ def test_a_template_that_no_world_suits_is_refused_and_does_not_loop():
     hopeless = replace(find_template("budget/assign-more"), write=lambda _, rng: rng.choice([]))
     with pytest.raises(Unfit, match="lacks what budget/assign-more needs"):
         hopeless.build(0)
+
+
+def test_a_part_that_no_draw_suits_is_refused_and_does_not_loop():
+    with pytest.raises(Unfit, match="No draw gave a yacht"):
+        list(tries("a yacht"))
+    with pytest.raises(NothingToChoose):
+        unused(lambda: "PR-1", {"PR-1"})
+
+
+def test_the_least_flawed_draw_stands_in_where_none_is_flawless():
+    assert least_flawed(iter([2, 0]).__next__, abs) == 0
+    assert least_flawed(cycle([3, -1, 1]).__next__, abs) == -1

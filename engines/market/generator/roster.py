@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...rng import Rng
+from ...rng import Rng, unused
 from .sectors import BANKING, BEGINNINGS, ENDINGS, SECTORS, Sector
 
 
@@ -31,7 +31,7 @@ def draw_roster(universe: int) -> list[Listing]:
             # Vowels are dropped, so that no symbol reads as a word in an answer.
             letters = word[0] + "".join(c for c in word[1:] if c not in "aeiouy")
             symbol = (letters + "XQ")[:4].upper()
-            while symbol in listings:
-                symbol = symbol[:3] + rng.choice("QXZJ")
+            if symbol in listings:
+                symbol = unused(lambda stem=symbol[:3]: stem + rng.choice("QXZJ"), listings)
             listings[symbol] = Listing(symbol, f"{word} {ending}", sector, year_end)
     return sorted(listings.values(), key=lambda listing: listing.symbol)

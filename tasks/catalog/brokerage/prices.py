@@ -19,6 +19,9 @@ from ...parts.brokerage.statements import FIRST_YEAR, LAST_YEAR
 from ...parts.wording import named
 from ...solving import Operator, day, plus, see, work_out
 
+HALVINGS = 11
+"""Enough to narrow a search of the chart to one pixel."""
+
 
 def _bar(market: Market, symbol: str, on: date) -> Bar:
     session = on_or_before(on)
@@ -45,13 +48,14 @@ def price_on_a_day(world: World, rng: Rng) -> Task:
         await _show_range(ui, bar.date - ONE_DAY * 45, bar.date + ONE_DAY * 45, "Centre that day.")
         await ui.sweep("chart", 0.38, 0.62, say="Zoom in on the middle.")
         low, high = 0.0, 1.0
-        while True:
+        for _ in range(HALVINGS):
             await ui.hover("chart", middle := (low + high) / 2)
             when, *words = (await ui.read("chart.readout")).split()
             if day(when) == bar.date:
                 return words[words.index(part[0].upper()) + 1]
             ui.note(f"That is too {'early' if day(when) < bar.date else 'late'}.")
             low, high = (middle, high) if day(when) < bar.date else (low, middle)
+        raise LookupError(f"The chart has no bar for {written(bar.date)}.")
 
     who = named(company, rng)
     asks = [

@@ -1,11 +1,9 @@
-"""The medium planning task: a year of extra debt payments, with more offers than can be met."""
+"""A planning task: a year of extra debt payments, with more offers than can be met."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from functools import cached_property
-from itertools import combinations, groupby
-from typing import NamedTuple
+from itertools import groupby
 
 from ....engines import CloseMonth, ListDebts, MakePayment, Month
 from ....engines.history.tables import Change
@@ -19,6 +17,8 @@ from ... import Money, Rng, Task, World, template
 from ...checks import Move
 from ...checks.base import within
 from ...parts import budget
+from ...parts.budget.offers import draw_offers
+from ...parts.budget.repayment import Balance, Offer, Schedule, best_schedule, carried_debts
 from ...parts.budget.routines import close_month
 from ...parts.budget.year import (
     MONTHS,
@@ -31,109 +31,6 @@ from ...parts.budget.year import (
     silently,
 )
 from ...solving import Operator, compare, money, percent
-
-PURCHASES = (
-    "Sofa Plan", "Dental Plan", "Laptop Plan", "Fridge Plan", "Mattress Plan", "Tire Plan",
-    "Bicycle Plan",
-)  # fmt: skip
-OFFERS, CLEARED = 4, 2
-"""How many offers there are, and how many of them the best plan meets."""
-SHORTCUT = 0.93
-"""The most that any other choice among the offers may score."""
-DRAWS, STEEPEST = 40, 45
-"""How often a flawed draw is made again, and the cap on deferred interest, in percent."""
-
-
-class Balance(NamedTuple):
-    """A carried debt's row in the list of debts."""
-
-    id: str
-    name: str
-    owed: Money
-    apr: Decimal
-    minimum: Money
-
-
-class Offer(NamedTuple):
-    """A purchase at 0%, which brings `deferred` interest unless it is cleared by close `due`."""
-
-    id: str
-    due: int
-    deferred: Money
-
-
-Schedule = list[dict[str, Money]]
-"""What each month pays toward the offers."""
-
-
-def _balances(world: World) -> list[Balance]:
-    debts = (debt for debt in world.ask(ListDebts()) if debt.autopay == "minimum")
-    return [Balance(d.id, d.name, d.owed, d.apr, d.minimum) for d in debts]
-
-
-def _schedule(needs: Mapping[Offer, Money], extra: Money) -> Schedule | None:
-    """Meets each need as late as `extra` a month allows, or returns None if they do not all fit."""
-    months, room = [dict[str, Money]() for _ in range(MONTHS)], [int(extra)] * MONTHS
-    for offer in sorted(needs, key=lambda offer: -offer.due):
-        need = int(needs[offer])
-        for month in range(offer.due, -1, -1):
-            if amount := min(need, room[month]):
-                months[month][offer.id] = Money(amount)
-                need, room[month] = need - amount, room[month] - amount
-        if need:
-            return None
-    return months
-
-
-def _interest(balances: Sequence[Balance], spare: Sequence[int]) -> int:
-    """Estimates a year's interest in cents, if each month's `spare` goes to the highest rates."""
-    left, interest = [*spare], 0
-    for debt in sorted((debt for debt in balances if debt.apr), key=lambda debt: -debt.apr):
-        owed, rate, minimum = int(debt.owed), int(debt.apr * 100), int(debt.minimum)
-        for month in range(MONTHS):
-            if (owed := owed - minimum) <= 0:
-                break
-            if paid := left[month] and min(left[month], owed):
-                left[month], owed = left[month] - paid, owed - paid
-            charged = owed * rate // 120_000
-            owed, interest = owed + charged, interest + charged
-    return interest
-
-
-def _needs(balances: Sequence[Balance], offers: Sequence[Offer]) -> dict[Offer, Money]:
-    """What autopay will leave of each offer's balance on its deadline."""
-    debts = {debt.id: debt for debt in balances}
-    return {o: debts[o.id].owed - debts[o.id].minimum * (o.due + 1) for o in offers}
-
-
-def _carrying(
-    balances: Sequence[Balance], needs: Mapping[Offer, Money], extra: Money
-) -> dict[frozenset[str], int]:
-    """Estimates the interest on the balances, by the ids of each set of offers that can be met."""
-    interest = dict[frozenset[str], int]()
-    for count in range(len(needs) + 1):
-        for met in combinations(needs, count):
-            if schedule := _schedule({offer: needs[offer] for offer in met}, extra):
-                spare = [int(extra) - sum(map(int, month.values())) for month in schedule]
-                interest[frozenset(offer.id for offer in met)] = _interest(balances, spare)
-    return interest
-
-
-def _costs(
-    carrying: Mapping[frozenset[str], int], offers: Sequence[Offer]
-) -> dict[frozenset[str], int]:
-    """Adds to each set's interest that of the offers which it misses."""
-    return {
-        met: interest + sum(int(offer.deferred) for offer in offers if offer.id not in met)
-        for met, interest in carrying.items()
-    }
-
-
-def _best_schedule(balances: Sequence[Balance], offers: Sequence[Offer], extra: Money) -> Schedule:
-    needs = _needs(balances, offers)
-    costs = _costs(_carrying(balances, needs, extra), offers)
-    met = min(costs, key=costs.__getitem__)
-    return _schedule({offer: needs[offer] for offer in offers if offer.id in met}, extra) or []
 
 
 def _payments(
@@ -162,114 +59,6 @@ def _tell(ui: Operator, schedule: Schedule, debt: Balance, offer: Offer, extra: 
             reckon("A shared month has room for", " - ".join(map(str, [extra, *others])))
     if later := [month[offer.id] for month in parts[:-1]]:
         reckon("Paid as late as can be, it begins with", " - ".join(map(str, [need, *later])))
-
-
-def _greedy(order: Sequence[Offer], fitting: Collection[frozenset[str]]) -> frozenset[str]:
-    """Takes two offers in an order, each if it still fits."""
-    taken = frozenset[str]()
-    for offer in order:
-        if len(taken) < CLEARED and taken | {offer.id} in fitting:
-            taken |= {offer.id}
-    return taken
-
-
-def _draw_sizes(rng: Rng, best: Collection[int], ranks: Sequence[int]) -> dict[int, float]:
-    """Draws the deadlines in order, each with its need in months of the allowance.
-
-    The needs have the given `ranks`. Each fits alone; those at `best` fit together, and leave room
-    for no other. Some draws do so whatever is asked, and the world has no part in it.
-    """
-    while True:
-        dues = sorted(rng.sample(range(2, MONTHS - 1), OFFERS))
-        sizes = sorted(rng.sample(range(12, 46), OFFERS))
-        scale = rng.integer(7, 15) / 100
-        needs = [sizes[rank] * scale for rank in ranks]
-        sets = [best, *([at] for at in range(OFFERS))]
-        larger = [[*best, at] for at in range(OFFERS) if at not in best]
-        room = [
-            min(dues[at] + 1 - sum(needs[n] for n in met if n <= at) for at in met)
-            for met in (*sets, *larger)
-        ]
-        if min(room[: len(sets)]) >= 0 and max(room[len(sets) :]) < -0.2:
-            return dict(zip(dues, needs, strict=True))
-
-
-class _Draw(NamedTuple):
-    plans: list[Balance]
-    offers: list[Offer]
-    flaws: int
-    """One for each simple order that picks the best offers, and more for unbelievable terms."""
-
-
-def _tilt(
-    offers: Sequence[Offer],
-    carrying: Mapping[frozenset[str], int],
-    wanted: frozenset[str],
-    untouched: int,
-) -> list[Offer]:
-    """Shifts deferred interest from each close rival to the `wanted` set, until none is close."""
-    while True:
-        costs = _costs(carrying, offers)
-        idle, least = untouched + sum(int(o.deferred) for o in offers), costs.pop(wanted)
-        rival = min(costs, key=costs.__getitem__)
-        if idle - costs[rival] < SHORTCUT * (idle - least):
-            return [*offers]
-        shift = dict.fromkeys(wanted - rival, 102) | dict.fromkeys(rival - wanted, 94)
-        offers = [
-            o._replace(deferred=o.deferred.times(shift.get(o.id, 100), over=100).up_to(5))
-            for o in offers
-        ]
-
-
-def _plant(
-    carried: Sequence[Balance], extra: Money, rng: Rng, best: Collection[int], ranks: Sequence[int]
-) -> _Draw:
-    """Draws offers, and tilts their deferred interest until those at `best` are clearly so."""
-    plans, offers = list[Balance](), list[Offer]()
-    sizes = _draw_sizes(rng, best, ranks)
-    for name, (due, size) in zip(rng.sample(PURCHASES, OFFERS), sizes.items(), strict=True):
-        id, minimum = name.lower().replace(" ", "-"), rng.dollars(25, 60, step=5)
-        owed = (extra.times(int(size * 100), over=100) + minimum * (due + 1)).down_to(10)
-        plans.append(Balance(id, name, owed, Decimal(0), minimum))
-        rate = rng.integer(14, 36) if len(offers) in best else rng.integer(24, 44)
-        offers.append(Offer(id, due, owed.times(rate, over=100).down_to(5)))
-    carrying = _carrying(carried, _needs(plans, offers), extra)
-    wanted, untouched = frozenset(offers[at].id for at in best), _interest(carried, [0] * MONTHS)
-    offers = _tilt(offers, carrying, wanted, untouched)
-    needs = _needs(plans, offers)
-    ranked = [offers, sorted(offers, key=needs.__getitem__)]
-    orders = [
-        sorted(offers, key=lambda offer: -offer.deferred),
-        sorted(offers, key=lambda offer: -offer.deferred / needs[offer]),
-        # An order that begins with the wanted two is right by chance, and no draw changes that.
-        *(
-            order
-            for order in (*ranked, *(order[::-1] for order in ranked))
-            if frozenset(offer.id for offer in order[:CLEARED]) != wanted
-        ),
-    ]
-    steep = any(
-        offer.deferred > plan.owed.times(STEEPEST, over=100)
-        for plan, offer in zip(plans, offers, strict=True)
-    )
-    simple = sum(_greedy(order, carrying) == wanted for order in orders)
-    return _Draw(plans, offers, simple + steep * (len(orders) + 1))
-
-
-def _draw_offers(
-    carried: Sequence[Balance], extra: Money, rng: Rng
-) -> tuple[list[Balance], list[Offer]]:
-    """Draws offers of which two are to be met.
-
-    Their places by deadline and by balance are settled first, so that neither says which they are.
-    """
-    best, ranks = rng.sample(range(OFFERS), CLEARED), rng.shuffled(range(OFFERS))
-    draw = _plant(carried, extra, rng, best, ranks)
-    for _ in range(DRAWS):
-        if draw.flaws:
-            draw = min(draw, _plant(carried, extra, rng, best, ranks), key=lambda one: one.flaws)
-    listed = rng.shuffled(range(OFFERS))
-    return [draw.plans[at] for at in listed], [draw.offers[at] for at in listed]
 
 
 def _open_plan(world: World, plan: Balance, rng: Rng) -> None:
@@ -304,10 +93,10 @@ class LeastInterest(Year):
     def best(self) -> tuple[list[Move], Money]:
         """The moves and the cost of the best plan."""
         world, moves, year = self.start, list[Move](), list[World]()
-        for offered in _best_schedule(_balances(world), self.offers, self.extra):
+        for offered in best_schedule(carried_debts(world), self.offers, self.extra):
             payments = [
                 MakePayment(debt=debt, source="checking", amount=amount)
-                for debt, amount in _payments(_balances(world), offered, self.extra, silently)
+                for debt, amount in _payments(carried_debts(world), offered, self.extra, silently)
             ]
             moves += [ListDebts(), *payments, CloseMonth()]
             year.append(world := world.after(*payments, CloseMonth()))
@@ -333,8 +122,8 @@ class LeastInterest(Year):
 @template("hard", "plan compare form", max_steps=250, profile=STEADY, version=4)
 def debt_payoff(world: World, rng: Rng) -> Task:
     """Share a year of extra payments between costly debts and 0% offers that run out."""
-    extra, carried = rng.dollars(450, 800, step=25), _balances(world)
-    plans, offers = _draw_offers(carried, extra, rng)
+    extra, carried = rng.dollars(450, 800, step=25), carried_debts(world)
+    plans, offers = draw_offers(carried, extra, rng)
     for plan in plans:
         _open_plan(world, plan, rng)
     [income] = world.household.incomes.values()
@@ -357,7 +146,7 @@ def debt_payoff(world: World, rng: Rng) -> Task:
                 for r in rows
             }
             if not month:
-                schedule = _best_schedule([*debts.values()], offers, extra)
+                schedule = best_schedule([*debts.values()], offers, extra)
                 met = [offer for offer in offers if any(offer.id in one for one in schedule)]
                 ui.note(
                     "I cannot clear every plan in time, and what goes to one is kept from the"

@@ -16,6 +16,7 @@ from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import clear_books, names
 from ...jobs.scene import recipients, sent_mail
 from ...parts.jobs.cash_application import BREACH, GUIDE, WIRE_FEE, apply_the_cash, subsets_with_sum
+from ...redraw import tries
 
 ADVANCE, WRITE_OFF = 1, 2
 """In percent: what a matched payment earns, and what a wrongly cleared invoice costs."""
@@ -39,10 +40,12 @@ def _payment(scene: Scene, name: str, size: int, numbers: Iterator[int], *, plai
     chances = {"wire_fee": 18, "credit_note": 15, "returned": 10, "frozen": 22 * (scene.level > 1)}
     catch = None if plain else scene.catch(**chances)
     amounts, places = list[Money](), list[int]()
-    while len(subsets_with_sum(amounts, total(amounts[n] for n in places))) != 1 or not places:
+    for _ in tries("invoices of which just one set makes up the payment"):
         amounts = [rng.cents(200, 2400 if size < 16 else 24_000) for _ in range(size)]
         amounts[0] = -rng.cents(40, 190) if catch == "credit_note" else amounts[0]
         places = [0, *rng.sample(range(1, size), max(size // 2 - rng.integer(0, 2), 1))]
+        if len(subsets_with_sum(amounts, total(amounts[n] for n in places))) == 1:
+            break
     invoices = [
         world.ledger.post(
             world.today - ONE_DAY * rng.integer(3, 58), "checking", amount, category=INCOME,

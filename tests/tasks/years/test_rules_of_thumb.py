@@ -28,13 +28,13 @@ from tellerbox.engines import (
 )
 from tellerbox.engines.money import total
 from tellerbox.engines.requests import Command
-from tellerbox.tasks.catalog.budget.payoff import (
-    _balances,
-    _best_schedule,
-    _draw_offers,
-    _needs,
-    _payments,
-    _schedule,
+from tellerbox.tasks.catalog.budget.payoff import _payments
+from tellerbox.tasks.parts.budget.offers import draw_offers
+from tellerbox.tasks.parts.budget.repayment import (
+    best_schedule,
+    carried_debts,
+    late_schedule,
+    needs_of,
 )
 from tellerbox.tasks.parts.budget.year import silently
 from tellerbox.tasks.registry import find_template
@@ -108,11 +108,13 @@ def clear_by_rank(key, places):
     """
 
     def rule(check, world, month):
-        needs = _needs(_balances(check.start), check.offers)
+        needs = needs_of(carried_debts(check.start), check.offers)
         order = sorted(check.offers, key=lambda offer: key(offer, check.start))
         chosen = [(order[at], needs[order[at]]) for at in places]
-        months = _schedule(dict(chosen), check.extra) or _schedule(dict(chosen[-1:]), check.extra)
-        for debt, amount in _payments(_balances(world), months[month], check.extra, silently):
+        months = late_schedule(dict(chosen), check.extra) or late_schedule(
+            dict(chosen[-1:]), check.extra
+        )
+        for debt, amount in _payments(carried_debts(world), months[month], check.extra, silently):
             yield MakePayment(debt=debt, source="checking", amount=amount)
 
     return rule
@@ -269,8 +271,8 @@ def test_each_rule_fails_on_most_seeds_where_the_route_passes(case_of, id):
 def test_the_plans_to_clear_stand_at_every_pair_of_places_even_with_no_other_debt():
     seen = {"deadline": Counter(), "balance": Counter(), "listing": Counter()}
     for seed in range(36):
-        plans, offers = _draw_offers([], dollars(600), Rng(seed))
-        met = {id for month in _best_schedule(plans, offers, dollars(600)) for id in month}
+        plans, offers = draw_offers([], dollars(600), Rng(seed))
+        met = {id for month in best_schedule(plans, offers, dollars(600)) for id in month}
         owed = {plan.id: plan.owed for plan in plans}
         for name, order in (
             ("deadline", [offer.id for offer in sorted(offers, key=by_deadline)]),
