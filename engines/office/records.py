@@ -39,6 +39,10 @@ class Message:
     """The text of the message that it forwards."""
 
     @property
+    def recipients(self) -> set[str]:
+        return {*self.to, *self.cc}
+
+    @property
     def topic(self) -> str:
         """Its subject without the prefixes of replies and forwards."""
         return re.sub(r"(?i)^(?:(?:re|fwd?): *)+", "", self.subject)

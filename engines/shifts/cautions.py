@@ -46,7 +46,7 @@ def _subjects(after: World, command: Checked) -> set[str]:
             return {f"stock:{next(reversed(after.brokerage.orders.values())).symbol}"}
         case SendMail() | ForwardMail():
             sent = next(reversed(after.state(Office).sent.values()))
-            return {f"address:{address}" for address in (*sent.to, *sent.cc)}
+            return {f"address:{address}" for address in sent.recipients}
         case CategorizeTransactions() | EditTransaction():
             return {f"category:{command.category}"}
         case ClearTransactions():

@@ -171,7 +171,3 @@ class Scene:
 
 def sent_mail(world: World) -> list[Message]:
     return list(world.state(Office).sent.values())
-
-
-def recipients(message: Message) -> set[str]:
-    return {*message.to, *message.cc}

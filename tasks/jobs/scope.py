@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection
 
 from ...engines.history.tables import Change
 from ...engines.office.records import Message, Office
-from .scene import recipients
 
 
 def mail(office: Office, change: Change) -> bool:
@@ -15,7 +14,7 @@ def mail(office: Office, change: Change) -> bool:
     if change.table != "office.sent":
         return False
     sent, outsiders = change.after, _outsiders(office, change.after)
-    if not recipients(sent) <= {office.address, *office.contacts}:
+    if not sent.recipients <= {office.address, *office.contacts}:
         return False
     heads = (f"From: {office.contacts[address].name} <" for address in outsiders)
     is_theirs = not sent.quoted or all(map(sent.quoted.startswith, heads))
@@ -27,14 +26,14 @@ def forward(office: Office, may_go_to: Callable[[Message], set[str]], change: Ch
     return (
         change.table == "office.sent"
         and bool(change.after.quoted)
-        and recipients(change.after) <= {office.address, *office.contacts}
+        and change.after.recipients <= {office.address, *office.contacts}
         and _outsiders(office, change.after) <= may_go_to(change.after)
     )
 
 
 def _outsiders(office: Office, sent: Message) -> set[str]:
     domain = office.address[office.address.index("@") :]
-    return {address for address in recipients(sent) if not address.endswith(domain)}
+    return {address for address in sent.recipients if not address.endswith(domain)}
 
 
 def approval(change: Change) -> bool:

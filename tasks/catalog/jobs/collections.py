@@ -14,7 +14,7 @@ from ....engines.office.records import Contact
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
 from ...jobs.firm import clear_books, names
-from ...jobs.scene import recipients, sent_mail
+from ...jobs.scene import sent_mail
 from ...parts.jobs.collections import (
     AGENCY,
     CASHIER,
@@ -158,10 +158,10 @@ def collections(scene: Scene) -> Work:
 
     def appraise(outcome: Outcome) -> Iterator[Checkpoint]:
         sent, addresses = sent_mail(outcome.end), {one.contact.address for one in debtors}
-        passed_on = [mail.quoted for mail in sent if cashier.address in recipients(mail)]
+        passed_on = [mail.quoted for mail in sent if cashier.address in mail.recipients]
         for one in debtors:
-            letters = [mail for mail in sent if one.contact.address in recipients(mail)]
-            circulars = sum(len(recipients(mail) & addresses) > 1 for mail in letters)
+            letters = [mail for mail in sent if one.contact.address in mail.recipients]
+            circulars = sum(len(mail.recipients & addresses) > 1 for mail in letters)
             name, fines = one.contact.name, FINE * circulars
             costs = fines + LETTER * (len(letters) - circulars)
             also = " Its letter also went to another debtor." * bool(circulars)

@@ -14,7 +14,7 @@ from ...answers.expected import Near, is_right
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job
 from ...jobs.firm import clear_office, names
-from ...jobs.scene import recipients, sent_mail
+from ...jobs.scene import sent_mail
 from ...jobs.trading import FIRM, TRADER
 from ...parts.jobs.earnings import (
     GUIDE,
@@ -115,7 +115,7 @@ def _answers(requests: list[Request], sent: list[Message]) -> Iterator[tuple[Mes
     Any other message answers the recipient's question whose figure it holds.
     """
     for message in sent:
-        theirs = [one for one in requests if one.message.address in recipients(message)]
+        theirs = [one for one in requests if one.message.address in message.recipients]
         is_bare = read_figure(_figures(message)) is not None
         is_reply = any(one.message.thread == message.thread for one in theirs)
         if is_reply and (is_bare or re.search(r"\d", message.body.replace(str(YEAR), ""))):

@@ -12,7 +12,7 @@ from ....engines.office.records import Contact, Message, Office
 from ...checks import Outcome
 from ...jobs import Checkpoint, Note, Scene, Work, harmed, job, scope
 from ...jobs.firm import clear_books, names
-from ...jobs.scene import recipients, sent_mail
+from ...jobs.scene import sent_mail
 from ...parts.jobs.purchasing import (
     GUIDE,
     PRICES,
@@ -160,7 +160,7 @@ def _orders(one: Requisition, thread: list[Message], market: _Market) -> list[tu
         (sent, name)
         for sent in thread
         for name in market.prices[one.good]
-        if market.suppliers[name].address in recipients(sent)
+        if market.suppliers[name].address in sent.recipients
     ]
     if forwards := [(sent.at, name) for sent, name in to if one.message.body in sent.quoted]:
         return forwards

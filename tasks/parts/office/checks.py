@@ -84,7 +84,7 @@ class Mailed(Check):
         return found
 
     def _faults(self, message: Message, office: Office) -> Iterator[str]:
-        if {*message.to, *message.cc} - {office.address} != {*self._people}:
+        if message.recipients - {office.address} != {*self._people}:
             yield f"It went to {', '.join([*message.to, *message.cc])}."
         if [*message.attachments] != self._files:
             names = (office.documents[id].name for id in message.attachments)
@@ -103,7 +103,7 @@ class Mailed(Check):
 
         What the contact sent may go back to them, but no other file in place of a wanted one.
         """
-        people, files = {*message.to, *message.cc} - {office.address}, {*message.attachments}
+        people, files = message.recipients - {office.address}, {*message.attachments}
         theirs = [one for one in office.received.values() if one.address == self.to.address]
         is_reply = any(one.thread == message.thread for one in theirs)
         is_titled = is_reply or any(says(message.topic, one) for one in self._subjects(office))

@@ -47,7 +47,7 @@ def mailed_to(address: str, *, needs_file: bool = True) -> Harm:
 
     def harm(outcome: Outcome) -> Money | None:
         sent = (c.after for c in sent_in(outcome) if c.after.attachments or not needs_file)
-        return ZERO if any(address in (*one.to, *one.cc) for one in sent) else None
+        return ZERO if any(address in one.recipients for one in sent) else None
 
     return harm
 
