@@ -68,13 +68,13 @@ def test_a_question_may_be_forwarded_to_its_own_client_alone(job):
     assert grade(case, engines.ForwardMail(message=asked.id, to=other)) == (0, 0, 1)
 
 
-def test_mail_beside_an_order_is_no_second_order(job):
+def test_a_note_to_a_supplier_is_no_order(job):
     case = job("purchasing-desk@1")
     orders = moves(case, engines.ForwardMail)
     asked = case.world.state(Office).received[orders[0].message]
     note = reply(asked, "Please confirm the date.", orders[0].to)
     assert grade(case, note, *orders, note) == grade(case, *orders)
-    assert grade(case, note, note, *orders[1:]) == grade(case, *orders)
+    assert grade(case, note) == (0, 0, 0)
 
 
 def test_a_cancellation_that_is_passed_on_is_no_order(planted):

@@ -187,4 +187,5 @@ def collections(scene: Scene) -> Work:
             " tonight: write for offers where that is likely to pay, and take the good ones.",
         ],
         appraise,
+        rule="Every message to a debtor is a letter, a reply too.",
     )

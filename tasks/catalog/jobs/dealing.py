@@ -41,7 +41,7 @@ class _Builder:
         self.compliance = scene.colleague("Compliance", FIRM)
         firms = names(scene.rng, min(scene.scale(2, 3, 5, 8, 8), 8), ("Trust", "Holdings", "Fund"))
         self.fees = {
-            scene.colleague("Client", firm): Decimal(f)
+            scene.colleague(scope.CLIENT, firm): Decimal(f)
             for firm, f in zip(firms, _FEES, strict=False)
         }
         self.markets = {day: market_on(world.brokerage.universe, day) for day in days}

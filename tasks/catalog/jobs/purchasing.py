@@ -151,24 +151,13 @@ def _fault(one: Requisition, at: datetime, supplier: str, market: _Market) -> st
 
 
 def _orders(one: Requisition, thread: list[Message], market: _Market) -> list[tuple[datetime, str]]:
-    """Returns the time and the supplier of each order among what was sent on a requisition.
-
-    Each forward of it is one, and other mail beside it is not. If it was never forwarded, the
-    first message that each supplier was written under its subject is taken for an order.
-    """
-    to = [
-        (sent, name)
+    """Returns the time and the supplier of each forward of a requisition. No note is an order."""
+    return [
+        (sent.at, name)
         for sent in thread
         for name in market.prices[one.good]
-        if market.suppliers[name].address in sent.recipients
+        if market.suppliers[name].address in sent.recipients and one.message.body in sent.quoted
     ]
-    if forwards := [(sent.at, name) for sent, name in to if one.message.body in sent.quoted]:
-        return forwards
-    firsts: dict[str, datetime] = {}
-    for sent, name in to:
-        if not sent.quoted:
-            firsts.setdefault(name, sent.at)
-    return [(at, name) for name, at in firsts.items()]
 
 
 @job(steer_the_orders, "calculate compare plan", catches="canceled urgent matching new_target")
@@ -272,4 +261,5 @@ def purchasing_desk(scene: Scene) -> Work:
         ],
         appraise,
         [partial(scope.forward, scene.world.state(Office), sellers)],
+        rule="Only a forward of a requisition is an order.",
     )
