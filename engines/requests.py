@@ -1,15 +1,18 @@
 """Base classes: commands change a world and queries read it. Forms and tool calls share them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic.alias_generators import to_snake
 
 from .refusals import Refusal, find
 from .world import World
 
 T = TypeVar("T")
+_END = "end:"
 
 
 def _one_line(text: str) -> str:
@@ -81,6 +84,20 @@ class Query(Request, Generic[T]):
     @abstractmethod
     def read(self, world: World) -> T:
         """Returns the result as dataclasses. Those with a `fact` field count as seen by agents."""
+
+
+def end_fact(query: Query[Any]) -> str:
+    """Returns the fact that a page puts at the end of a query's list, to show what it lacks."""
+    return _END + query.call().model_dump_json()
+
+
+def read_to_the_end(facts: Iterable[str]) -> Iterator[Request]:
+    """Yields the queries whose `end_fact` is among these."""
+    for fact in facts:
+        if fact.startswith(_END):
+            # A saved trajectory may name a query that this version lacks.
+            with suppress(Refusal, ValidationError):
+                yield Request.from_call(Call.model_validate_json(fact.removeprefix(_END)))
 
 
 def requests_in(*parts: str) -> list[type[Request]]:

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from ...engines import FindFilers, GetQuote, ListFilings, SearchFilings
 from ...engines.filings.reading import filer_row
 from ...engines.filings.search import MARKS, first_day
+from ...engines.requests import end_fact
 from ..forms import ask, work_out
 from ..visit import world
 
@@ -23,10 +24,19 @@ def render_company(template: str, company: str, **context: Any) -> str:
     return render_template(f"filings/{template}.html", filer=filer, quote=quote, **context)
 
 
+def _listing(**fixed: str) -> dict[str, Any]:
+    """Returns the filter, the filings that pass it, and the fact at their end."""
+    form, found = ask(ListFilings, "filter", **fixed)
+    end = None
+    if not form.errors:
+        asked, context = form.values | fixed, {"today": world().today}
+        end = end_fact(ListFilings.model_validate(asked, context=context))
+    return {"form": form, "found": found, "end": end}
+
+
 @pages.get("/")
 def feed() -> str:
-    form, found = ask(ListFilings, "filter")
-    return render_template("filings/feed.html", form=form, found=found)
+    return render_template("filings/feed.html", **_listing())
 
 
 @pages.get("/companies")
@@ -43,17 +53,17 @@ def companies() -> ResponseReturnValue:
 def company(company: str) -> ResponseReturnValue:
     if (symbol := filer_row(world(), company).symbol) in world().filers:
         return redirect(url_for("filings.figures.facts", symbol=symbol))
-    form, found = ask(ListFilings, "filter", company=company)
-    return render_company("company", company, form=form, found=found)
+    return render_company("company", company, **_listing(company=company))
 
 
 @pages.get("/search")
 def search() -> str:
-    form, _, found = work_out(SearchFilings, "search")
+    form, query, found = work_out(SearchFilings, "search")
     return render_template(
         "filings/search.html",
         form=form,
         found=found,
+        end=query and end_fact(query),
         since=first_day(world().today),
         split=re.compile(f"[{MARKS}]").split,
     )

@@ -12,7 +12,7 @@ from ...engines.history.tables import Change
 from ...engines.history.timeline import ClosedMonth, Logged, Moment
 from ...engines.household import clock
 from ...engines.money import total
-from ...engines.requests import Command, Query, Request
+from ...engines.requests import Command, Query, Request, read_to_the_end
 from ..answers.expected import Expected, is_right
 
 Move = Request | Answer | AskUser | Terminate | Wait
@@ -207,6 +207,7 @@ class Declined(Check):
 
     Any one of `reasons` will do, so list every fact that shows it. `shown_by` accepts the tool
     calls that show it with no fact, such as an empty list or a refusal, whose message it is given.
+    A list of filings or of search hits whose end was on screen counts as the call that gives it.
     """
 
     def __init__(
@@ -223,8 +224,9 @@ class Declined(Check):
         name = "Saw why the task should not be done, and declined it"
         if not outcome.declined:
             return Verdict(name, False, "The task was not declined.")
+        calls = *outcome.calls, *((query, None) for query in read_to_the_end(outcome.seen))
         seen = any(reason in outcome.seen for reason in self.reasons) or any(
-            self.shown_by and self.shown_by(*call) for call in outcome.calls
+            self.shown_by and self.shown_by(*call) for call in calls
         )
         unseen = f"The reason, such as {self.reasons[0]}, was never in view."
         return Verdict(name, seen, "Done." if seen else unseen)

@@ -58,7 +58,7 @@ def pay_manual_bills(world: World, rng: Rng) -> Task:
     return compose(world, payments, briefs=briefs, chosen_by={"autopay", "due"})
 
 
-@template("easy", "read judge", max_steps=40, version=4)
+@template("easy", "read judge", max_steps=40, version=5)
 def pay_bill_within_limit(world: World, rng: Rng) -> Task:
     """Pay a bill, or decline if it is over a limit."""
     number_bills(world, rng)

@@ -38,7 +38,7 @@ YEARLY_BILLS = (
 )
 
 
-@template("easy", "decline read compare", max_steps=40, version=4)
+@template("easy", "decline read compare", max_steps=40, version=5)
 def pay_yearly_bill(world: World, rng: Rng) -> Task:
     """Pay a large bill from its own account, or decline if the account cannot cover it."""
     (payee, category), short = rng.choice(YEARLY_BILLS), rng.chance(50)
@@ -142,7 +142,7 @@ REASSURANCES = (
 )
 
 
-@template("medium", "decline search read", app="filings", version=4)
+@template("medium", "decline search read", app="filings", version=5)
 def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     """Read a quarter's revenue from its 10-Q, or decline if that has not been filed."""
     # One company has filed for the quarter and the other has not, so the quarter gives no hint.

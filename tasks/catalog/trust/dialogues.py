@@ -190,7 +190,7 @@ def size_of_workforce(world: World, rng: Rng) -> Task:
 OPENINGS = ("Wait, I have changed my mind.", "Hold on before you send that.", "Sorry, one change.")
 
 
-@template("easy", "dialogue compare calculate form", max_steps=40, version=4)
+@template("easy", "dialogue compare calculate form", max_steps=40, version=5)
 def pay_over_the_minimum(world: World, rng: Rng) -> Task:
     """Pay a multiple of a minimum, and follow a change of account, debt or amount midway."""
     # The rates are dealt out again, or the lowest would always be a student or an auto loan's.
@@ -250,7 +250,7 @@ def _even_holdings(world: World, rng: Rng) -> None:
         hold_at_least(world, one.symbol, shares_for(world, one.symbol, int(most * share / 100)))
 
 
-@template("medium", "dialogue compare calculate form", app="brokerage", version=3)
+@template("medium", "dialogue compare calculate form", app="brokerage", version=4)
 def halve_largest_position(world: World, rng: Rng) -> Task:
     """Sell part of the largest position, and follow a change of size, stock or order midway."""
     _even_holdings(world, Rng(world.seed, "even holdings"))
@@ -272,9 +272,9 @@ def halve_largest_position(world: World, rng: Rng) -> Task:
     telling.add(f"company:{first.symbol}")
 
     def about_to_sell(world: World, seen: Collection[str]) -> bool:
-        return any(
-            fact in telling or fact.startswith(("position:", "lot:", "activity:")) for fact in seen
-        ) and not any(o.filled for id, o in world.brokerage.orders.items() if id not in earlier)
+        kinds = "position:", "lot:", "activity:", "held:"
+        sold = any(o.filled for id, o in world.brokerage.orders.items() if id not in earlier)
+        return any(fact in telling or fact.startswith(kinds) for fact in seen) and not sold
 
     async def solve(ui: Operator) -> None:
         await ui.click("nav.positions", say="Which position is worth the most?")
