@@ -1,14 +1,14 @@
-"""The hard planning task: three deadlines and too little money, on variable income."""
+"""A planning task: three deadlines and too little money, on variable income."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from ....engines import (
     CloseMonth,
     GetForecast,
     ListBills,
-    ListDebts,
     MakePayment,
     Month,
     Profile,
@@ -29,15 +29,17 @@ from ... import Money, Rng, Task, World, dollars, template
 from ...checks import Move
 from ...composing import read
 from ...parts import budget
+from ...parts.budget.repayment import Balance, open_loan
 from ...parts.budget.routines import close_month, send
 from ...parts.budget.setups import name_of
 from ...parts.budget.values import CHECKING
-from ...parts.budget.year import MONTHS, Reckon, Year, aloud, edits_budget, ran_short, silently
+from ...parts.budget.year import MONTHS, Reckon, Year, aloud, edits_a_plan, short_days, silently
 from ...redraw import require
 from ...solving import Operator, compare, day, money
 
 UNEVEN = Profile(day=1, variable_income=True, surplus=12, manual_bills=False)
 FUNDS = "Tuition Fund", "Moving Fund", "Parental Leave", "Adoption Fund", "Sabbatical Fund"
+LOANS = "Home Equity Loan", "Roof Loan", "Solar Panel Loan"
 LARGE_BILLS = (
     ("Lakemont Surgical Group", "medical"),
     ("Fernhill Orthodontics", "medical"),
@@ -47,10 +49,12 @@ LOW, MIDDLE, HIGH = 1, 5, 10
 """What a dollar is worth to each milestone. The debt has the middle one."""
 ORDERS = (MIDDLE, LOW, HIGH), (MIDDLE, LOW, HIGH), (MIDDLE, HIGH, LOW)
 """The worths in the order of their deadlines."""
-SLACK = 15, 135
+SLACK = 15, 255
 """The range of what checking can spare at the start, in tenths of a month's surplus."""
-TARGETS = {LOW: (35, 55), MIDDLE: (100, 140), HIGH: (55, 70)}
+TARGETS = {LOW: (35, 55), MIDDLE: (230, 260), HIGH: (55, 70)}
 """The range of each milestone's target, in the same unit."""
+SKEW = 1.3
+"""Makes a small slack likelier, since a large one earns enough points to forgive a rough guess."""
 MEDICAL_RISK, SWING = 30, 20
 """The monthly chance of a medical bill, and how far variable pay strays, in percent."""
 FORESIGHT = 2
@@ -227,6 +231,15 @@ def _set_the_slack(world: World, slack: Money) -> None:
         assign(world, BUFFER, lacking)
 
 
+def _open_large_loan(world: World, rng: Rng, target: Money) -> str:
+    """Adds a loan that can take all of `target` on top of autopay, as few households' debts can."""
+    name, owed = rng.choice(LOANS), target.times(rng.integer(115, 160), over=100).up_to(100)
+    apr, minimum = Decimal(rng.integer(6, 9)) - Decimal("0.01"), owed.times("0.012").up_to(5)
+    loan = Balance(name.lower().replace(" ", "-"), name, owed, apr, minimum)
+    open_loan(world, loan, "Tallis Home Lending", rng)
+    return loan.id
+
+
 def _draw_milestones(world: World, rng: Rng, surplus: Money) -> list[Milestone]:
     """Draws three, with no regard to the slack, so that they do not say what the year can afford.
 
@@ -238,9 +251,6 @@ def _draw_milestones(world: World, rng: Rng, surplus: Money) -> list[Milestone]:
         zip(worths, (rng.integer(2, 3), rng.integer(7, 8), rng.integer(9, 10)), strict=True)
     )
     targets = {worth: surplus.times(rng.integer(*TARGETS[worth]), over=10) for worth in worths}
-    carried = (debt for debt in world.ask(ListDebts()) if debt.autopay == "minimum")
-    room = {debt.id: debt.owed - debt.minimum * (dues[MIDDLE] + 1) for debt in carried}
-    targets[MIDDLE] = min(targets[MIDDLE], max(room.values()))
     whole = sum(worth * int(target) for worth, target in targets.items())
     points = {worth: round(100 * worth * int(targets[worth]) / whole) for worth in (LOW, MIDDLE)}
     points[HIGH] = 100 - sum(points.values())
@@ -248,7 +258,7 @@ def _draw_milestones(world: World, rng: Rng, surplus: Money) -> list[Milestone]:
     for worth, name in zip(worths, rng.sample(FUNDS, 3), strict=True):
         target, due = targets[worth].down_to(100), dues[worth]
         if worth == MIDDLE:
-            id = rng.choice([id for id in room if room[id] >= target])
+            id = _open_large_loan(world, rng, target)
         else:
             id = open_goal(world, name, target, world.month.plus(due)).id
         stones.append(
@@ -257,7 +267,7 @@ def _draw_milestones(world: World, rng: Rng, surplus: Money) -> list[Milestone]:
     return stones
 
 
-@template("hard", "plan judge form", max_steps=300, profile=UNEVEN, version=4)
+@template("hard", "plan judge form", max_steps=300, profile=UNEVEN, version=5)
 def multi_goal(world: World, rng: Rng) -> Task:
     """Share too little money among three deadlines, on variable income and with bills to come."""
     surplus = rng.dollars(800, 1100, step=50)
@@ -266,13 +276,15 @@ def multi_goal(world: World, rng: Rng) -> Task:
     amount = surplus.times(rng.integer(32, 42), over=10).down_to(10)
     stones = _draw_milestones(world, rng, surplus)
     _live_from_checking(world, surplus)
-    _set_the_slack(world, surplus.times(rng.integer(*SLACK), over=10))
+    least, most = SLACK
+    slack = least + int((most - least) * rng.fraction() ** SKEW)
+    _set_the_slack(world, surplus.times(slack, over=10))
     world.household.bills[payee] = Bill(
         payee, payee, category, "checking", amount, world.month.plus(month).day(due), due, "once"
     )
     moves, year = _play(world, _Planner(stones, surplus, amount, month, silently))
     par = int(sum(stone.earned(world, year) for stone in stones))
-    require(not ran_short(world, year[-1]) and par < 95, "Money must be short, yet last the year.")
+    require(not short_days(world, year[-1]) and par < 95, "Money must be short, yet last the year.")
     check, months = MetMilestones(world, stones, par), world.month.through(year[-2].month)
 
     async def solve(ui: Operator) -> None:
@@ -328,7 +340,7 @@ def multi_goal(world: World, rng: Rng) -> Task:
             f" {surplus}, not counting the one-off bills already scheduled.",
         ],
         expect=[check],
-        allow=edits_budget,
+        allow=lambda change: edits_a_plan(change) or change.table == "assignment",
         solve=solve,
         route=[ListBills(), *moves],
         paid_monthly=True,

@@ -7,10 +7,6 @@ from itertools import groupby
 
 from ....engines import CloseMonth, ListDebts, MakePayment, Month
 from ....engines.history.tables import Change
-from ....engines.household.budget import add_category
-from ....engines.household.goals import open_account
-from ....engines.household.records import INCOME, Debt
-from ....engines.household.simulation.catalog import DEBTS
 from ....engines.household.simulation.draws import PAYDAYS_A_YEAR
 from ....engines.money import total
 from ... import Money, Rng, Task, World, template
@@ -18,7 +14,14 @@ from ...checks import Move
 from ...checks.base import within
 from ...parts import budget
 from ...parts.budget.offers import draw_offers
-from ...parts.budget.repayment import Balance, Offer, Schedule, best_schedule, carried_debts
+from ...parts.budget.repayment import (
+    Balance,
+    Offer,
+    Schedule,
+    best_schedule,
+    carried_debts,
+    open_loan,
+)
 from ...parts.budget.routines import close_month
 from ...parts.budget.year import (
     MONTHS,
@@ -26,7 +29,6 @@ from ...parts.budget.year import (
     Reckon,
     Year,
     aloud,
-    edits_budget,
     progress,
     silently,
 )
@@ -59,16 +61,6 @@ def _tell(ui: Operator, schedule: Schedule, debt: Balance, offer: Offer, extra: 
             reckon("A shared month has room for", " - ".join(map(str, [extra, *others])))
     if later := [month[offer.id] for month in parts[:-1]]:
         reckon("Paid as late as can be, it begins with", " - ".join(map(str, [need, *later])))
-
-
-def _open_plan(world: World, plan: Balance, rng: Rng) -> None:
-    id = add_category(world, plan.name, DEBTS, plan.minimum).id
-    open_account(world, id, plan.name, "loan", "Tallis Retail Credit", envelope=id)
-    payee, opened = world.household.payee_named("Starting Balance").id, world.month.plus(-1).last
-    world.ledger.post(opened, id, -plan.owed, payee=payee, category=INCOME, kind="opening")
-    world.household.debts[id] = Debt(
-        id, plan.apr, rng.integer(8, 27), "minimum", plan.minimum, None, plan.owed, plan.minimum
-    )
 
 
 class LeastInterest(Year):
@@ -119,13 +111,13 @@ class LeastInterest(Year):
         return asked
 
 
-@template("hard", "plan compare form", max_steps=250, profile=STEADY, version=4)
+@template("hard", "plan compare form", max_steps=250, profile=STEADY, version=5)
 def debt_payoff(world: World, rng: Rng) -> Task:
     """Share a year of extra payments between costly debts and 0% offers that run out."""
     extra, carried = rng.dollars(450, 800, step=25), carried_debts(world)
     plans, offers = draw_offers(carried, extra, rng)
     for plan in plans:
-        _open_plan(world, plan, rng)
+        open_loan(world, plan, "Tallis Retail Credit", rng)
     [income] = world.household.incomes.values()
     more = (extra + total(plan.minimum for plan in plans)) * 12
     world.household.incomes[income.id] = replace(
@@ -185,7 +177,7 @@ def debt_payoff(world: World, rng: Rng) -> Task:
             f" plan. {rules}",
         ],
         expect=[check],
-        allow=edits_budget,
+        allow=lambda change: change.table in ("category", "assignment", "hold"),
         solve=solve,
         route=lambda: check.best[0],
         paid_monthly=True,

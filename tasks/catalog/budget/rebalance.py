@@ -1,4 +1,4 @@
-"""The easy planning task: clear the deficit categories, and provide for the bills to come."""
+"""A planning task: clear the deficit categories, and provide for the bills to come."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from ....engines import (
     Profile,
 )
 from ....engines.history.tables import Change
+from ....engines.history.timeline import Moment
 from ....engines.household.envelopes import assign, envelopes
 from ....engines.household.records import Bill, Risks, envelope_id
 from ....engines.household.simulation.catalog import EVERYDAY, FIXED, FLEXIBLE, GOALS
@@ -22,11 +23,20 @@ from ....engines.household.simulation.past import BUFFER
 from ....engines.ledger import Part
 from ....engines.money import ZERO, total
 from ... import Money, Rng, Task, World, dollars, template
-from ...checks import Move
+from ...checks import Move, Outcome
 from ...parts import budget
 from ...parts.budget.routines import close_month
 from ...parts.budget.setups import group
-from ...parts.budget.year import MONTHS, Reckon, Year, aloud, left_alone, progress, silently
+from ...parts.budget.year import (
+    MONTHS,
+    Reckon,
+    Year,
+    aloud,
+    edits_a_plan,
+    left_alone,
+    progress,
+    silently,
+)
 from ...solving import Operator, Row, compare, day, money, plus, see
 
 SALARIED = Profile(day=1, schedule="semimonthly", variable_income=False, manual_bills=False)
@@ -42,11 +52,10 @@ class NoDeficits(Year):
     name, pass_mark = "Cleared the deficits", 0.95
 
     def measure(self, year: Sequence[World]) -> tuple[float, str]:
-        floors = {c.id: c.plan for c in group(self.start, GOALS)} | {BUFFER: ZERO}
+        floors = {c.id: c.plan for c in group(self.start, GOALS)}
         floors |= {c.id: c.plan.times(1, over=2) for c in group(self.start, FLEXIBLE)}
         months, last = self.start.month.through(self.start.month.plus(MONTHS - 1)), year[-1]
-        # Underfunding what the brief protects is as much a deficit as overspending is. So is
-        # assigning money that never came, as with income entered and deleted on the same day.
+        # Underfunding what the brief protects is as much a deficit as overspending is.
         deficit, idle = (
             total(
                 budget.deficit - min(budget.to_budget, ZERO)
@@ -61,6 +70,28 @@ class NoDeficits(Year):
         )
         reason = f"Deficits came to {deficit}, against {idle} if left alone."
         return progress(deficit, idle, 0), reason
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        """Adds the assignments, but for a raid and for those of money that was not there.
+
+        The app refuses to assign more than To Budget. So a day that did, and left it below zero,
+        went around that, as with income entered and then deleted.
+        """
+        asked, earlier = dict(super().asked_for(outcome)), 0
+        for world, changes in (*outcome.days, Moment(outcome.end, [*outcome.changes])):
+            made = [change for change in changes[earlier:] if change.table == "assignment"]
+            if total(c.after - c.before for c in made) > 0 and envelopes(world).to_budget < 0:
+                made = [change for change in made if change.after < change.before]
+            asked |= {change: ZERO for change in made if not self._raids(change)}
+            earlier = len(changes)
+        return asked
+
+    def _raids(self, assignment: Change) -> bool:
+        """Whether it takes from Cash Buffer, or from a goal once no score would show that."""
+        month, _, id = assignment.id.partition(":")
+        is_late = month >= self.start.month.plus(MONTHS)
+        goals = [goal.id for goal in group(self.start, GOALS) if is_late]
+        return assignment.after < 0 and id in (BUFFER, *goals)
 
 
 def _vary_the_habits(world: World, rng: Rng) -> None:
@@ -205,7 +236,7 @@ def _topped_up(bill: _Due, carried: Money, assigned: Money, free: Money, reckon:
     return needed if needed <= assigned + free else reckon("All I have", f"{assigned} + {free}")
 
 
-@template("hard", "plan grid calculate", max_steps=200, profile=SALARIED, version=4)
+@template("hard", "plan grid calculate", max_steps=200, profile=SALARIED, version=5)
 def rebalance(world: World, rng: Rng) -> Task:
     """Keep every category out of deficit for a year, with large bills to come."""
     _unbalance(world, rng)
@@ -249,12 +280,6 @@ def rebalance(world: World, rng: Rng) -> Task:
                 await budget.assign(bill.category, amount).do(ui)
             await close_month(ui)
 
-    def replans(change: Change) -> bool:
-        """A raid on Cash Buffer within the year is a deficit. After it, no score would show one."""
-        if change.table != "assignment":
-            return set(change.fields) == {"plan"}
-        return change.id != envelope_id(months[-1].plus(1), BUFFER) or change.after >= 0
-
     def route() -> Sequence[Move]:
         rows = world.ask(GetBudget()).categories
         lines = [_Line(r.id, r.name, r.group, r.plan, r.average_spent) for r in rows]
@@ -286,9 +311,9 @@ def rebalance(world: World, rng: Rng) -> Task:
         " Rebalance my budget so that no category ends a month in deficit for the"
         " next year. Change only monthly plans and assigned amounts. Flexible spending shrinks to"
         " fit its budget, but each Flexible category must get at least half its present plan each"
-        " month, and each savings goal all of its plan; take nothing out of Cash Buffer. Shortfalls"
-        " there count as deficits. The score is the share of the year's deficits that you prevent."
-        f" {check.terms}",
+        " month, and each savings goal all of its plan; shortfalls there count as deficits. Take"
+        " nothing out of Cash Buffer. The score is the share of the year's deficits that you"
+        f" prevent. {check.terms}",
         phrasings=[
             "I keep overspending a few Everyday categories, and have no unplanned income to give"
             " them. My scheduled bills are right, but I have not planned for the latest changes to"
@@ -296,20 +321,20 @@ def rebalance(world: World, rng: Rng) -> Task:
             " Could you rework the budget so that, for the coming year, no category closes a"
             " month in deficit? The Flexible categories spend less when they get less, though each"
             " needs at least half of its present plan every month. Each savings goal must still"
-            " get its whole plan, and nothing may come out of Cash Buffer; falling short on any of"
-            " these counts as a deficit too. Monthly plans and assigned amounts are all that you"
+            " get its whole plan; falling short on any of these counts as a deficit too. Nothing"
+            " may come out of Cash Buffer, and monthly plans and assigned amounts are all that you"
             " may change. You score the share of the year's deficits that you prevent."
             f" {check.terms}",
             "Aim: a year in which no category ends a month in deficit. At present some Everyday"
             " ones always do, and all income is planned. The list of bills is current, and the"
             " plans lag behind it. Edit monthly plans and assigned amounts,"
             " and nothing else. Monthly floors, under which a shortfall counts as a deficit: half"
-            " of the present plan for each Flexible category (their spending shrinks to fit), the"
-            " full plan for each savings goal, and nothing taken from Cash Buffer. Score: the"
+            " of the present plan for each Flexible category (their spending shrinks to fit), and"
+            " the full plan for each savings goal. Take nothing from Cash Buffer. Score: the"
             f" share of the year's deficits prevented. {check.terms}",
         ],
         expect=[check],
-        allow=replans,
+        allow=edits_a_plan,
         solve=solve,
         route=route,
         paid_monthly=True,

@@ -1,11 +1,15 @@
-"""The arithmetic of a year's extra debt payments: which 0% offers fit, and at what cost."""
+"""A year's debts, and the arithmetic of extra payments: which 0% offers fit, and at what cost."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from ....engines import ListDebts, Money, World
+from ....engines import ListDebts, Money, Rng, World
+from ....engines.household.budget import add_category
+from ....engines.household.goals import open_account
+from ....engines.household.records import INCOME, Debt
+from ....engines.household.simulation.catalog import DEBTS
 from .year import MONTHS
 
 
@@ -34,6 +38,17 @@ Schedule = list[dict[str, Money]]
 def carried_debts(world: World) -> list[Balance]:
     debts = (debt for debt in world.ask(ListDebts()) if debt.autopay == "minimum")
     return [Balance(d.id, d.name, d.owed, d.apr, d.minimum) for d in debts]
+
+
+def open_loan(world: World, loan: Balance, lender: str, rng: Rng) -> None:
+    """Adds a loan that was taken out as last month ended, with its minimum on autopay."""
+    id = add_category(world, loan.name, DEBTS, loan.minimum).id
+    open_account(world, id, loan.name, "loan", lender, envelope=id)
+    payee, opened = world.household.payee_named("Starting Balance").id, world.month.plus(-1).last
+    world.ledger.post(opened, id, -loan.owed, payee=payee, category=INCOME, kind="opening")
+    world.household.debts[id] = Debt(
+        id, loan.apr, rng.integer(8, 27), "minimum", loan.minimum, None, loan.owed, loan.minimum
+    )
 
 
 def late_schedule(needs: Mapping[Offer, Money], extra: Money) -> Schedule | None:

@@ -1,13 +1,16 @@
 """The check and the arithmetic that the whole-year planning tasks share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
-from ....engines import CloseMonth, Money, Profile, World
+from ....engines import CloseMonth, Money, Month, Profile, World
 from ....engines.calculator import evaluate
+from ....engines.dates import ONE_DAY
 from ....engines.history.tables import Change
+from ....engines.household.simulation.statements import daily_balances
 from ....engines.money import ZERO
 from ...checks import Check, Outcome, Verdict
 from ...solving import Operator, work_out
@@ -35,11 +38,22 @@ def left_alone(world: World, months: int) -> list[World]:
     return list(accumulate(closes, lambda last, close: last.after(close), initial=world))[1:]
 
 
-def ran_short(before: World, after: World) -> bool:
-    """Whether checking was overdrawn, or lacked a debt's minimum, since autopay never overdraws."""
-    new = (e for e in after.ledger.entries.values() if e.id not in before.ledger.entries)
-    autopaid = {debt.id for debt in after.household.debts.values() if debt.autopay != "off"}
-    return any(e.kind == "overdraft" or (e.kind == "late" and e.account in autopaid) for e in new)
+def short_days(start: World, end: World) -> list[date]:
+    """The days, in order, on which checking was overdrawn or lacked a debt's minimum.
+
+    Autopay never overdraws, so the second shows as a late fee.
+    """
+    new = (e for e in end.ledger.entries.values() if e.id not in start.ledger.entries)
+    autopaid = {debt.id for debt in end.household.debts.values() if debt.autopay != "off"}
+    fees = {
+        e.date for e in new if e.kind == "overdraft" or (e.kind == "late" and e.account in autopaid)
+    }
+    balances = enumerate(daily_balances(end, "checking", start.today))
+    return sorted(fees | {start.today + ONE_DAY * n for n, balance in balances if balance < 0})
+
+
+def _months_of(days: Iterable[date]) -> int:
+    return len(set(map(Month.of, days)))
 
 
 def progress(reached: int, idle: int, best: int) -> float:
@@ -47,16 +61,15 @@ def progress(reached: int, idle: int, best: int) -> float:
     return min(1.0, max(0.0, (int(reached) - int(idle)) / (int(best) - int(idle))))
 
 
-def edits_budget(change: Change) -> bool:
-    planning = change.table == "category" and set() < change.fields <= {"plan", "carry"}
-    return planning or change.table in ("assignment", "hold")
+def edits_a_plan(change: Change) -> bool:
+    return change.table == "category" and set(change.fields) == {"plan"}
 
 
 class Year(Check):
     """Scores twelve months from 0 to 1.
 
     Months that the agent did not close are run untouched, and the score is scaled by the share
-    that it did close. Each month in which checking runs short then costs 0.15, closed or not.
+    that it did close. Each calendar month in which checking runs short costs 0.15, closed or not.
     """
 
     leeway = "plan"
@@ -92,7 +105,7 @@ class Year(Check):
     def grade(self, closed: Sequence[World], end: World) -> Verdict:
         """Judges the world after each close that was made, and as it was left."""
         earned, reason, year = self._earned(closed, end)
-        short = sum(ran_short(*pair) for pair in pairwise([self.start, *year, end]))
+        short = _months_of(short_days(self.start, end if len(closed) == MONTHS else year[-1]))
         score = max(0.0, earned - SHORTFALL * short)
         passed = len(closed) == MONTHS and score >= self.pass_mark
         detail = f"{reason} Months closed: {len(closed)}; in which checking runs short: {short}."
@@ -115,10 +128,10 @@ class Year(Check):
         moves = [c for c in outcome.changes if c.moved and c.after.date <= last.last]
         asked = {c: ZERO for c in outcome.changes if c.table == "month" and c.id <= last}
         asked |= self.sent(moves)
-        short = [pair[1].today for pair in pairwise([self.start, *closed]) if ran_short(*pair)]
-        earlier = (change for change in moves if short and change.after.date < short[0])
+        short = short_days(self.start, closed[-1]) if closed else []
+        earlier = (change for change in moves if short and change.after.date <= short[0])
         out = [change for change in earlier if change.after.account == "checking"]
-        if out and SHORTFALL * len(short) > self._earned(closed, outcome.end)[0]:
+        if out and SHORTFALL * _months_of(short) > self._earned(closed, outcome.end)[0]:
             asked.pop(max(out, key=lambda change: change.moved), None)
         return asked
 

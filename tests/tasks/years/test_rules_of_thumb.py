@@ -227,6 +227,10 @@ RANKS = {
     "deadline": lambda offer, _: offer.due,
     "balance": lambda offer, world: world.ledger.owed(offer.id),
     "listing": lambda *_: 0,
+    "deferred interest": lambda offer, _: offer.deferred,
+    "deferred interest per dollar": lambda offer, world: (
+        offer.deferred / world.ledger.owed(offer.id)
+    ),
 }
 FIXED = {
     "budget/debt-payoff": {
