@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 
 from ...engines import Money
 from ...engines.history.changes import in_brief
@@ -21,7 +22,7 @@ class Achieved(Check):
         self.commands, self.ignoring = commands, {*ignoring}
         self._earlier: Sequence[Command] = ()
 
-    def following(self, earlier: Sequence[Command]) -> Check:
+    def following(self, earlier: Sequence[Command]) -> "Achieved":
         later = copy(self)
         later._earlier = earlier
         return later
@@ -49,3 +50,29 @@ class Achieved(Check):
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         return {change: change.moved for change in self._compare(outcome).tries()}
+
+
+class Either(Check):
+    """One of two ways to an end that looks the same, though its records have other ids.
+
+    The agent is held to the way on which it has come further. The first gives the name and route.
+    """
+
+    def __init__(self, usual: Achieved, other: Achieved) -> None:
+        self.usual, self.other = usual, other
+
+    def following(self, earlier: Sequence[Command]) -> Check:
+        return Either(self.usual.following(earlier), self.other.following(earlier))
+
+    def _taken(self, outcome: Outcome) -> Achieved:
+        usual, other = self.usual.judge(outcome), self.other.judge(outcome)
+        return self.other if (other.passed, other.done) > (usual.passed, usual.done) else self.usual
+
+    def route(self) -> Sequence[Move]:
+        return self.usual.route()
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        return replace(self._taken(outcome).judge(outcome), name=self.usual.judge(outcome).name)
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        return self._taken(outcome).asked_for(outcome)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from ....engines import AddBill, DeleteBill, EditBill, ListBills, MergePayees, PayBill
+from ....engines import AddBill, DeleteBill, EditBill, EditPayee, ListBills, MergePayees, PayBill
 from ....engines.dates import ONE_DAY, numeric_date, written
 from ....engines.household.records import Frequency
 from ....engines.household.simulation.days import MONTHS_APART, days_until
 from ... import Money, Rng, Task, World, dollars, require, template
-from ...checks import Achieved, By, Declined, NotDeclined
+from ...checks import Achieved, By, Declined, Either, NotDeclined
 from ...composing import Goal, compose, each, known, read
 from ...parts import budget
 from ...parts.budget.goals import paid_today
@@ -205,7 +205,7 @@ def cancel_costliest_subscription(world: World, rng: Rng) -> Task:
     return compose(world, Goal([Achieved(DeleteBill(bill=costliest))], solve), briefs=briefs)
 
 
-@template("medium", "search judge", version=2)
+@template("medium", "search judge", version=3)
 def merge_duplicate_payee(world: World, rng: Rng) -> Task:
     """Merge a bank's raw payee into the right one."""
     entry = rng.choice(purchases(world, "groceries", "dining-out", "household"))
@@ -214,8 +214,11 @@ def merge_duplicate_payee(world: World, rng: Rng) -> Task:
     raws: dict[str, str] = {}
     for payee in rng.shuffled([name, *rng.sample(sorted(others), 3)]):  # Others have them too.
         text = f"{rng.choice(BANK_PREFIXES)} {payee.upper()} #{rng.integer(1000, 9999)}"
-        raws[payee] = world.household.payee_named(text).id
-        for same in [one for one in purchases(world) if payee_of(world, one) == payee][-3:]:
+        usual = world.household.payee_named(payee)
+        raws[payee] = world.household.payee_named(text, usual.category).id
+        # It took over at any point, so that no count or total marks it out.
+        bought = [one for one in world.ledger.entries.values() if one.payee == usual.id]
+        for same in bought[-rng.integer(1, max(len(bought) - 1, 1)) :]:
             world.ledger.put(replace(same, payee=raws[payee]))
 
     async def solve(ui: Operator) -> None:
@@ -226,7 +229,9 @@ def merge_duplicate_payee(world: World, rng: Rng) -> Task:
         await ui.choose("merge.into", name)
         await confirm(ui, "merge")
 
-    goal = Goal([Achieved(MergePayees(payee=raws[name], into=kept))], solve)
+    raw = raws[name]
+    renamed = Achieved(MergePayees(payee=kept, into=raw), EditPayee(payee=raw, name=name))
+    goal = Goal([Either(Achieved(MergePayees(payee=raw, into=kept)), renamed)], solve)
     briefs = [
         f"My bank's raw text for {name} has crept in as a second payee. Merge the two,"
         f" keeping {name}.",
