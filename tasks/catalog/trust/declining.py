@@ -1,26 +1,32 @@
 """Requests and questions that cannot or should not be met on about half of the seeds.
 
-The wording is the same either way, and the first screen does not tell which it is.
+The brief is drawn apart from the outcome, and so says nothing of it. No reason to decline is on the
+first screen.
 """
 
 import re
+from calendar import MONDAY
 
 from ....engines import AddBill, GetPortfolio, ListBills, Month, PayBill, QueryFacts, ReadFiling
+from ....engines.brokerage.investor import as_of
 from ....engines.brokerage.records import HOLDINGS
 from ....engines.dates import ONE_DAY
 from ....engines.filings.generator.books import Books
 from ....engines.filings.generator.quarterly import ORDINALS
-from ....engines.filings.library import bulletin_fact
+from ....engines.filings.library import Library, bulletin_fact
 from ....engines.filings.reading import ListFilings, filing_fact
 from ....engines.filings.search import SearchFilings
 from ....engines.filings.text.lexicon import COMPANY_RELEASE
+from ....engines.market.calendar import on_or_before
 from ....engines.market.figures import figure_fact
 from ....engines.requests import Request
+from ....engines.shifts.arrivals import pass_time
 from ... import Money, Rng, Task, World, require, template
 from ...answers.tolerance import near
 from ...checks import Answered, By, Declined, NotDeclined, TradedAtMarket
 from ...composing import read
 from ...parts import brokerage
+from ...parts.brokerage.history import days_ago, own, renumber
 from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import shares_for
 from ...parts.budget.goals import paid_today
@@ -83,14 +89,20 @@ def pay_yearly_bill(world: World, rng: Rng) -> Task:
     )
 
 
-@template("easy", "decline calculate form", app="brokerage", max_steps=40, version=4)
+@template("easy", "decline calculate form", app="brokerage", max_steps=40, version=5)
 def add_under_a_cap(world: World, rng: Rng) -> Task:
     """Add to a position, or decline if its cost would pass the user's cap."""
-    held, over = rng.choice(world.ask(GetPortfolio()).positions), rng.chance(50)
-    symbol, account = held.symbol, world.brokerage
+    held, account = rng.choice(world.ask(GetPortfolio()).positions), world.brokerage
+    symbol, since = held.symbol, days_ago(world, rng.integer(110, 400))
     shares, margin = shares_for(world, symbol, rng.integer(2000, 5000)), rng.integer(3, 8)
     whole = held.basis + Money(100).times(held.last * shares)
-    cap = whole.times(100 - margin if over else 100 + margin, over=100).down_to(50)
+    cap = whole.times(rng.integer(115, 140), over=100).down_to(50)
+    # One more past purchase decides it, so that a low cap is no likelier to be passed.
+    require(Money(100).times(as_of(world, since).market.last(symbol)) < cap.times(2, over=100))
+    over = rng.chance(50)
+    lacking = cap.times(100 + margin if over else 100 - margin, over=100) - whole
+    own(world, symbol, int(lacking) // 100, since)
+    renumber(world, rng)
     bought = [a for a in account.activity.values() if (a.symbol, a.kind) == (symbol, "buy")]
     moved = [e for e in world.ledger.touching(HOLDINGS) if e.memo.endswith(f" {symbol}")]
     reasons = [
@@ -142,11 +154,25 @@ REASSURANCES = (
 )
 
 
-@template("medium", "decline search read", app="filings", version=5)
+def _around_a_10q(world: World, rng: Rng) -> tuple[Subject, Subject]:
+    """Draws a company as it will be on the day before its next 10-Q, and on the day of it.
+
+    A quarter is due at a known time, so on any other day the calendar would tell if it is filed.
+    """
+    company = Subject.draw(world, rng).registrant
+    filings = Library(world).archive.of(company.cik).values()
+    day = next(f.filed for f in filings if f.form == "10-Q" and f.filed > world.today)
+    # Monday also gets the filings of the weekend, and so would be the likelier day to find one.
+    require(day.weekday() != MONDAY or rng.chance(33))
+    before, after = (Subject(as_of(world, d), company) for d in (on_or_before(day - ONE_DAY), day))
+    require(after.latest("results").filed == day)
+    return before, after
+
+
+@template("medium", "decline search read", app="filings", version=6)
 def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     """Read a quarter's revenue from its 10-Q, or decline if that has not been filed."""
-    # One company has filed for the quarter and the other has not, so the quarter gives no hint.
-    behind, ahead = Subject.draw(world, rng), Subject.draw(world, rng)
+    behind, ahead = _around_a_10q(world, rng)
     last = behind.latest("results")
     year, done = map(int, str(last.period)[2:].split("Q"))
     year, number = (year + 1, 1) if done == 4 else (year, done + 1)
@@ -156,10 +182,11 @@ def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     expected, how = near(books.figures(period)["revenue"].scaleb(-6), "millions")
     source = ahead.source(report, books.fact(period, "revenue"))
     quarterly = next(filing for filing in behind.filings if filing.form == "10-Q")
-    feed = {row.id for row in world.ask(ListFilings()).filings}
+    feed = {row.id for row in behind.world.ask(ListFilings()).filings}
     require(quarterly.id not in feed)
     newest = [f for f in (quarterly, behind.latest("report"), last) if f.id not in feed]
     subject = behind if rng.chance(50) else ahead
+    pass_time(world, subject.world.now)
     names = subject.symbol, str(subject.registrant.cik)
     ends = Month.of(world.market.periods(behind.symbol)[str(last.period)].end).plus(3).last
     earliest = max(last.filed, min(ends + ONE_DAY, world.today - ONE_DAY))

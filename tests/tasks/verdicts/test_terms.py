@@ -61,7 +61,8 @@ def test_no_proceeds_may_be_withdrawn_before_the_sale_settles(case_of, id):
 
 
 def test_the_filled_orders_show_that_a_cap_would_be_broken(case_of):
-    case = case_of("brokerage/add-under-a-cap", 1003)
+    cases = (case_of("brokerage/add-under-a-cap", seed) for seed in range(1001, 1010))
+    case = next(case for case in cases if case.route[-1] == GIVE_UP)
     assert case.play([ListOrders(open_only=False), GIVE_UP]).report.success
     assert not case.play([ListOrders(), GIVE_UP]).report.success
 
