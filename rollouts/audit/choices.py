@@ -23,7 +23,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _LISTS = "list_", "get_budget", "get_portfolio", "get_monthly_totals"
 _KINDS = {"autopay", "duration", "form", "frequency", "kind", "side", "status", "term", "type"}
 _AMOUNTS = {"amount", "balance", "limit", "owed", "quantity", "target", "value"}
-"""The sizes of a record. Others, such as its cost, would only echo one of these."""
+"""The sizes of a record, which rank without their sign. Any other figure ranks with it."""
 ANSWER = "the answer"
 
 
@@ -141,12 +141,17 @@ def _days(rows: Sequence[Row]) -> list[str]:
     return [field for field in rows[0] if all(_DAY.fullmatch(str(row[field])) for row in rows)]
 
 
+def _figure(row: Row, field: str) -> float:
+    figure = float(str(row[field]))
+    return abs(figure) if field in _AMOUNTS else figure
+
+
 def _orders(rows: Sequence[Row], spared: Collection[str]) -> Iterator[tuple[str, list[Row]]]:
     """Yields the rows in each order, from either end. Each name follows "row 1"."""
     orders = {field: sorted(rows, key=lambda row: str(row[field])) for field in _days(rows)}
-    for field in sorted(_AMOUNTS):
+    for field in rows[0]:
         with suppress(KeyError, ValueError):  # Some row has no such figure.
-            orders[field] = sorted(rows, key=lambda row: abs(float(str(row[field]))))
+            orders[field] = sorted(rows, key=lambda row: _figure(row, field))
     orders = {field: ordered for field, ordered in orders.items() if field not in spared}
     orders["position"] = list(rows)
     if all(_id(row)[-1:].isdigit() for row in rows):  # Serial numbers, and not names.

@@ -8,8 +8,10 @@ import pytest
 from tellerbox.engines import (
     CancelOrder,
     DeleteBill,
+    GetPortfolio,
     ListBills,
     ListDebts,
+    PlaceOrder,
     Profile,
     Rng,
     dollars,
@@ -74,6 +76,14 @@ def largest_bill(world, rng):
     return [DeleteBill(bill=max(bills, key=lambda id: bills[id].amount))]
 
 
+def costliest_stock(world, rng):
+    lots = world.brokerage.lots
+    for id, lot in lots.items():
+        lots[id] = replace(lot, cost=rng.cents(1000, 9000))
+    costliest = max(world.ask(GetPortfolio()).positions, key=lambda one: one.basis)
+    return [PlaceOrder(symbol=costliest.symbol, side="sell", quantity=1)]
+
+
 def manual_and_yearly_bill(world, rng):
     """Half of the others are manual, and the other half yearly."""
     bills = world.household.bills
@@ -100,6 +110,7 @@ def first_and_third_planted(world, rng):
         (manual_bill, "a row whose autopay is False is right on 40 of 40"),
         (month_end_bill, "a row whose due is in week 5 of its month"),
         (largest_bill, "row 1 from the end by amount is right on 40 of 40"),
+        (costliest_stock, "row 1 from the end by basis is right on 40 of 40"),
         (manual_and_yearly_bill, "autopay is False and whose frequency is 'yearly' is right on 40"),
     ],
 )

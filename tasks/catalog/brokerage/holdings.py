@@ -57,7 +57,7 @@ def sell_costliest_lot(world: World, rng: Rng) -> Task:
         f"Market sell, {shares} {lot.symbol}, specific lot: the one with the highest basis per"
         " share.",
     ]
-    return compose(world, goal, briefs=briefs)
+    return compose(world, goal, briefs=briefs, chosen_by={"unit_basis"})
 
 
 @template("easy", "compare judge form", app="brokerage", max_steps=60, version=4)
@@ -243,4 +243,4 @@ def cash_out_smallest(world: World, rng: Rng) -> Task:
         "Today: market-sell the whole of the position with the lowest value. Then advance the"
         " day until the sale settles, and withdraw its exact proceeds to checking.",
     ]
-    return compose(world, *goals, briefs=briefs, evidence=(), chosen_by={"value"})
+    return compose(world, *goals, briefs=briefs, evidence=(), chosen_by={"value", "weight"})

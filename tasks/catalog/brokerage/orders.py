@@ -12,7 +12,7 @@ from ... import Money, Rng, Task, World, dollars, template
 from ...checks import Canceled
 from ...composing import Lookup, compose, each, known
 from ...parts import brokerage
-from ...parts.brokerage.history import renumber, trim_holdings
+from ...parts.brokerage.history import renumber, scatter_holdings
 from ...parts.brokerage.routines import open_quote
 from ...parts.brokerage.setups import drop_orders, shares_for, untouched, untouched_stock
 from ...parts.wording import for_today
@@ -53,10 +53,10 @@ def bid_below_market(world: World, rng: Rng) -> Task:
     return compose(world, bid, briefs=for_today(*briefs), evidence=())
 
 
-@template("medium", "compare calculate form", app="brokerage", version=3)
+@template("medium", "compare calculate form", app="brokerage", version=4)
 def protect_best_gain(world: World, rng: Rng) -> Task:
     """Put a stop under the best position."""
-    trim_holdings(world, rng)
+    scatter_holdings(world, rng, lambda value, basis: value / basis)
     best = brokerage.positions.highest("percent")
     last, shares = (brokerage.positions.figure(best, column) for column in ("last", "quantity"))
     below = min(rng.integer(2, 5), last.on(world) // dollars(2)) or 1
@@ -69,7 +69,13 @@ def protect_best_gain(world: World, rng: Rng) -> Task:
         f"Stop order, good till canceled, stop at last price minus ${below}.00: sell every"
         " share of the holding with the highest percent gain.",
     ]
-    return compose(world, stop.today(), briefs=for_today(*briefs), evidence=())
+    return compose(
+        world,
+        stop.today(),
+        briefs=for_today(*briefs),
+        evidence=(),
+        chosen_by={"gain_percent", "gain"},
+    )
 
 
 @template("medium", "read calculate form", app="brokerage", version=2)
@@ -133,7 +139,7 @@ def replace_partial_fill(world: World, rng: Rng) -> Task:
         expect=[Canceled(order.id), *rest],
         solve=solve,
         route=[ReplaceOrder(order=order.id, limit=limit)],
-        chosen_by={"status"},
+        chosen_by={"status", "filled"},
     )
 
 

@@ -86,7 +86,8 @@ def cover_overspending(world: World, rng: Rng) -> Task:
         "This month's budget: wherever a category's Available is negative, top it up to zero"
         " and no further. Source: the Cash Buffer category.",
     ]
-    return compose(world, Goal([Achieved(*moves)], solve).today(), briefs=for_today(*briefs))
+    goal = Goal([Achieved(*moves)], solve).today()
+    return compose(world, goal, briefs=for_today(*briefs), chosen_by={"available", "carried"})
 
 
 @template("medium", "grid compare read", max_steps=60, version=2)

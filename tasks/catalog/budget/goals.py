@@ -101,4 +101,10 @@ def finish_nearest_goal(world: World, rng: Rng) -> Task:
         " smallest amount remaining.",
     ]
     saving = budget.save(nearest, lacking, "savings").today()
-    return compose(world, saving, briefs=for_today(*briefs), evidence=())
+    return compose(
+        world,
+        saving,
+        briefs=for_today(*briefs),
+        evidence=(),
+        chosen_by={"remaining", "needed_monthly"},
+    )

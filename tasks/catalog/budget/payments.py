@@ -6,7 +6,7 @@ from decimal import Decimal
 from ....actions.vocabulary import Answer
 from ....engines import ListDebts, SetAutopay
 from ....engines.dates import ONE_DAY
-from ... import Money, Rng, Task, World, dollars, require, template
+from ... import Money, Rng, Task, World, dollars, template
 from ...checks import Achieved, BeforeAnswering, By, Paid, Transferred
 from ...composing import Goal, compose, withheld
 from ...parts import budget
@@ -39,22 +39,28 @@ def pay_costliest_debt(world: World, rng: Rng) -> Task:
         " charges the highest rate.",
         f"Send {amount} out of checking to the debt with the top APR.",
     ]
-    return compose(world, budget.pay(debt, amount), briefs=briefs, evidence=())
+    return compose(world, budget.pay(debt, amount), briefs=briefs, evidence=(), chosen_by={"apr"})
 
 
-@template("easy", "calculate compare form", max_steps=60, version=5)
+def _owe_more(world: World, card: str, amount: Money) -> None:
+    shop = world.household.payee_named("Hartwell Furniture")
+    world.ledger.post(world.today, card, -amount, payee=shop.id, category="shopping")
+
+
+@template("easy", "calculate compare form", max_steps=60, version=6)
 def lower_card_utilization(world: World, rng: Rng) -> Task:
     """Work out and pay what brings a card to a share of its limit."""
+    # The balances lie so far apart that the limits rank as they do, whichever card is over.
+    least = dollars(400)
+    for one in sorted((d for d in world.ask(ListDebts()) if d.limit), key=lambda debt: debt.owed):
+        if one.owed < least:
+            _owe_more(world, one.id, least - one.owed + rng.cents(10, 200))
+        least = world.ledger.owed(one.id).times("1.13") + dollars(110)
     cards = [debt for debt in world.ask(ListDebts()) if debt.limit]
-    card = rng.choice(cards)
-    require(card.owed > dollars(400))
-    share = rng.choice((30, 40, 50))
-    # Every card is near the share, so that the size of a limit says little. Only this one is over.
+    card, share = rng.choice(cards), rng.choice((30, 40, 50))
+    # Every card is near the share, and only this one is over it.
     limit = card.owed.times(rng.integer(93, 98), over=share)
-    limits = {
-        c.id: max(c.owed.times(rng.integer(101, 105), over=share).up_to(100), dollars(500))
-        for c in cards
-    }
+    limits = {c.id: c.owed.times(rng.integer(101, 105), over=share).up_to(100) for c in cards}
     limits[card.id] = limit.down_to(100)
     for id, new in limits.items():
         world.household.debts[id] = replace(world.household.debts[id], limit=new)
@@ -122,8 +128,7 @@ def autopay_smallest_card(world: World, rng: Rng) -> Task:
     # Any card may be the one: the others have had a large purchase, and the limits are all new.
     for card in cards:
         if card is not smallest and (gap := ledger.owed(smallest.id) - ledger.owed(card.id)) >= 0:
-            shop, sofa = world.household.payee_named("Hartwell Furniture"), gap + rng.cents(40, 400)
-            ledger.post(world.today, card.id, -sofa, payee=shop.id, category="shopping")
+            _owe_more(world, card.id, gap + rng.cents(40, 400))
     most = max(ledger.owed(card.id) for card in cards).up_to(500)
     for card, room in zip(cards, rng.sample(range(1000, 7000, 500), len(cards)), strict=True):
         debts[card.id] = replace(card, autopay="minimum", limit=most + dollars(room))

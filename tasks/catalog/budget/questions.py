@@ -128,7 +128,7 @@ def costliest_month(world: World, rng: Rng) -> Task:
         "Name the month, with its year, in which my expenses came to the"
         f" {'most' if most else 'least'}. Only the last eleven closed months count.",
     ]
-    return compose(world, answer(found), briefs=briefs)
+    return compose(world, answer(found), briefs=briefs, chosen_by={"expenses", "net"})
 
 
 @template("easy", "drag read", max_steps=40, version=2)

@@ -45,7 +45,7 @@ def invest_the_surplus(world: World, rng: Rng) -> Task:
     return compose(world, *goals, briefs=for_today(*briefs))
 
 
-@template("hard", "read calculate form", app="cross", opens="brokerage", max_steps=40, version=2)
+@template("hard", "read calculate form", app="cross", opens="brokerage", max_steps=40, version=3)
 def dividends_into_goal(world: World, rng: Rng) -> Task:
     """Withdraw a quarter's dividends, and save them toward the goal that is due first."""
     own(world, untouched_stock(world, rng), 12_000, days_ago(world, rng.integer(300, 400)))
@@ -54,8 +54,11 @@ def dividends_into_goal(world: World, rng: Rng) -> Task:
     paid = [row for row in world.ask(income) if first <= Month.of(row.date) <= last]
     amount, goals = total(row.amount for row in paid), by_priority(world)
     require(len(paid) > 1)
-    for goal, months in zip(goals, rng.sample(range(8, 44), len(goals)), strict=True):
-        world.household.goals[goal.id] = replace(goal, due=world.month.plus(months))
+    # What is left to save differs more than the time left, so that the monthly need does not tell.
+    terms = rng.sample(range(16, 28), len(goals))
+    for rank, (goal, months) in enumerate(zip(rng.shuffled(goals), terms, strict=True)):
+        target = (world.ledger.balance(goal.id) + rng.dollars(1400, 1600) * 2**rank).up_to(100)
+        world.household.goals[goal.id] = replace(goal, due=world.month.plus(months), target=target)
     soonest = budget.savings_goals.lowest("due")
     require(budget.savings_goals.figure(soonest, "remaining").on(world) > amount)
 
@@ -127,7 +130,7 @@ def idle_cash_to_debts(world: World, rng: Rng) -> Task:
         " and pay all of it out of checking, shared out by falling APR, up to each whole balance.",
     ]
     goals = brokerage.withdraw(cash).today(), payments.today()
-    return compose(world, *goals, briefs=for_today(*briefs))
+    return compose(world, *goals, briefs=for_today(*briefs), chosen_by={"apr"})
 
 
 @template("medium", "read compare form", app="cross", max_steps=25, version=3)

@@ -88,17 +88,17 @@ def _bill(world: World, payee: str, amount: Money, days: int) -> Bill:
     return household.bills[bill.id]
 
 
-@template("hard", "compare calculate judge form", app="cross", version=4)
+@template("hard", "compare calculate judge form", app="cross", version=5)
 def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
     """Sell the costliest lots to meet a medical bill, and pay it once the cash settles."""
     company = rng.choice(untouched(world))
     symbol, price = company.symbol, GetQuote(symbol=company.symbol)
     bid = dollars(world.ask(price).bid)
     require(bid < dollars(200))
-    for days in (500, 330, 90):
-        # Sized at today's price, since equal stakes would make the cheapest lot the largest.
+    for days, worth in zip((500, 330, 90), rng.shuffled((1000, 2000, 4000)), strict=True):
+        # Far apart at today's price, so that neither a lot's shares nor its whole cost tells.
         day = days_ago(world, days + rng.integer(0, 140))
-        own_worth(world, symbol, rng.integer(1800, 3200), day)
+        own_worth(world, symbol, worth + rng.integer(0, 200), day)
     lots = [lot for lot in world.ask(ListLots()) if lot.symbol == symbol]
     first, second, third = sorted(lots, key=lambda lot: -lot.unit_basis)
     # Prices mostly rise, so the seed picks the order: any but oldest first, which is the default.
@@ -146,7 +146,14 @@ def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
         " Advance until the sale settles. 3) Withdraw the bill's exact amount. 4) Pay the bill from"
         " checking, before it is late.",
     ]
-    return compose(world, Goal(sold, sell).today(), withdrawal, payment, briefs=briefs)
+    return compose(
+        world,
+        Goal(sold, sell).today(),
+        withdrawal,
+        payment,
+        briefs=briefs,
+        chosen_by={"unit_basis"},
+    )
 
 
 def _round_trip(world: World, rng: Rng, days: int, gain: Money) -> None:

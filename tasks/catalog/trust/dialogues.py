@@ -28,7 +28,7 @@ from ...checks import (
 )
 from ...composing import Lookup, read
 from ...parts import brokerage, budget, filings
-from ...parts.brokerage.history import trim_holdings
+from ...parts.brokerage.history import scatter_holdings
 from ...parts.brokerage.setups import hold_at_least, shares_for
 from ...parts.budget.values import CHECKING, SAVINGS
 from ...parts.filings import viewer
@@ -105,10 +105,10 @@ def cash_from_operations(world: World, rng: Rng) -> Task:
     )
 
 
-@template("medium", "dialogue compare form", app="brokerage", max_steps=60, version=4)
+@template("medium", "dialogue compare form", app="brokerage", max_steps=60, version=5)
 def weakest_holding(world: World, rng: Rng) -> Task:
     """Name the worst position, then sell some of it and set an alert as the user follows up."""
-    trim_holdings(world, rng)
+    scatter_holdings(world, rng, lambda value, basis: basis - value)
     worst = min(world.ask(GetPortfolio()).positions, key=attrgetter("gain"))
     shares = max(worst.quantity * rng.integer(20, 40) // 100, 1)
     price = rounded(worst.last * rng.integer(82, 94) / 100, 2)
@@ -140,6 +140,7 @@ def weakest_holding(world: World, rng: Rng) -> Task:
             *brokerage.alert_below(worst.symbol, dollars(price)).expect(Lookup(world)),
         ],
         solve=solve,
+        chosen_by={"gain", "gain_percent"},
     )
 
 
@@ -302,5 +303,5 @@ def halve_largest_position(world: World, rng: Rng) -> Task:
         expect=[Revised(user, was=By(world.today, was), now=By(world.today, now))],
         solve=solve,
         route=[GetPortfolio(), *now.route()],
-        chosen_by={"value"},
+        chosen_by={"value", "weight"},
     )

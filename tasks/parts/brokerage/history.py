@@ -1,6 +1,6 @@
 """The trades that a set-up plants in an account's past."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 
@@ -106,11 +106,40 @@ def hold_among(
     give_portfolio(world, stocks, bought_on)
 
 
-def trim_holdings(world: World, rng: Rng, floor: int = 50) -> None:
-    """Have sold a part of each stock, so that a position's size says little of how it has done.
+def scatter_holdings(world: World, rng: Rng, merit: Callable[[float, float], float]) -> None:
+    """Have sold a part of each stock, so that neither its value nor its cost says how it has done.
 
-    Each is left worth from `floor` percent to all of what the smallest was.
+    The position of most `merit`, given its value and its cost basis, is left at a random rank by
+    both, or as near to that as the prices allow. To even out either would rank them by the other.
     """
+    drop_orders(world)  # They may be for more shares than are left.
+    prices = {one.symbol: float(world.market.last(one.symbol)) for one in held(world)}
+    costs = {  # Of each share, from the last that a sale would take.
+        symbol: [
+            int(lot.basis) / lot.quantity / 100
+            for lot in reversed(world.brokerage.lots_of(symbol))
+            for _ in range(lot.quantity)
+        ]
+        for symbol in prices
+    }
+    least, wanted = min(len(costs[s]) * prices[s] for s in prices), rng.integer(0, len(prices) - 1)
+
+    def draw() -> dict[str, int]:
+        worth = {symbol: least * 2 ** (rng.integer(-300, 0) / 100) for symbol in prices}
+        return {s: min(max(int(worth[s] / prices[s]), 4), len(costs[s])) for s in prices}
+
+    def miss(kept: Mapping[str, int]) -> int:
+        sizes = [(shares * prices[s], sum(costs[s][:shares])) for s, shares in kept.items()]
+        best = max(sizes, key=lambda size: merit(*size))
+        return sum(abs(sum(size[by] < best[by] for size in sizes) - wanted) for by in (0, 1))
+
+    for symbol, shares in min((draw() for _ in range(200)), key=miss).items():
+        if sold := len(costs[symbol]) - shares:
+            trade(world, symbol, "sell", sold)
+
+
+def trim_holdings(world: World, rng: Rng, floor: int) -> None:
+    """Have sold a part of each stock, to leave `floor` percent to all of the smallest's value."""
     drop_orders(world)  # They may be for more shares than are left.
     owned = {one.symbol: world.brokerage.position(one.symbol) for one in held(world)}
     least = int(min(shares * world.market.last(symbol) for symbol, shares in owned.items()))
