@@ -57,7 +57,7 @@ def sell_costliest_lot(world: World, rng: Rng) -> Task:
         f"Market sell, {shares} {lot.symbol}, specific lot: the one with the highest basis per"
         " share.",
     ]
-    return compose(world, goal, briefs=briefs, chosen_by={"unit_basis"})
+    return compose(world, goal, briefs=briefs, chosen_by={"unit_basis", "gain"})
 
 
 @template("easy", "compare judge form", app="brokerage", max_steps=60, version=4)
@@ -115,7 +115,7 @@ def harvest_a_loss(world: World, rng: Rng) -> Task:
         "Sell one entire lot at market: the biggest loss in dollars that the wash-sale rule"
         " would not disallow any part of. Nothing else.",
     ]
-    return compose(world, goal.today(), briefs=for_today(*briefs))
+    return compose(world, goal.today(), briefs=for_today(*briefs), chosen_by={"gain"})
 
 
 @dataclass(frozen=True)

@@ -152,7 +152,7 @@ def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
         withdrawal,
         payment,
         briefs=briefs,
-        chosen_by={"unit_basis"},
+        chosen_by={"unit_basis", "gain"},
     )
 
 
