@@ -44,6 +44,8 @@ def compose(world: World, *goals: Goal, briefs: Sequence[str] = (), **fields: An
             await goal.do(ui)
 
     asks = [briefs] if isinstance(briefs, str) else briefs or _joined(goals, look)
+    if briefs and all(goal.needs_deadline for goal in goals):
+        asks = for_today(*asks)
     brief, *others = (f"{a} {terms}".strip() for a, terms in zip(asks, cycle(goals[-1].terms)))
     route = [move for deed in deeds for move in deed.moves]
     found: dict[str, Any] = {
@@ -55,6 +57,11 @@ def compose(world: World, *goals: Goal, briefs: Sequence[str] = (), **fields: An
     }
     found |= {"reply": " ".join(look.replies)} if look.replies else {}
     return Task(brief=brief, phrasings=others, expect=checks, solve=solve, **found | fields)
+
+
+def for_today(*briefs: str) -> list[str]:
+    """Gives briefs a deadline, where a price or a balance that they go by moves with the days."""
+    return [f"{brief} Do it today." for brief in briefs]
 
 
 def commands_in(moves: Sequence[Move]) -> list[Command]:

@@ -34,12 +34,18 @@ class Goal:
     terms: Sequence[str] = ("",)
     """Wordings of a last sentence for each brief, such as how to answer."""
     interruptions: Sequence[Interruption] = ()
+    needs_deadline: bool = False
+    """Whether it is for today, and briefs written by hand have yet to say so."""
 
     def expect(self, look: Lookup) -> Sequence[Check]:
         return self.checks(look) if callable(self.checks) else self.checks
 
-    def today(self) -> Goal:
-        """Returns the goal, which must be done before the first day ends."""
+    def today(self, *, stated: bool = False) -> Goal:
+        """Returns the goal, which must be done before the first day ends.
+
+        If all of a task's goals are for today, `compose` ends each brief by saying so, unless the
+        briefs have `stated` it in their own words.
+        """
 
         def timed(look: Lookup, check: Check) -> Check:
             require(
@@ -47,7 +53,7 @@ class Goal:
             )
             return By(look.start.today, check)
 
-        return self._timed(timed, lambda _: "today")
+        return replace(self._timed(timed, lambda _: "today"), needs_deadline=not stated)
 
     def after(self, earlier: Goal) -> Goal:
         """Returns the goal, whose money may not be sent before that of an earlier one."""

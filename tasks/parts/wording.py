@@ -1,4 +1,4 @@
-"""How a brief names a company, a line or a deadline, and how an answer may spell a company."""
+"""How a brief names a company or a line, and how an answer may spell a company."""
 
 from ...engines import Rng
 from ...engines.market.coverage import Coverage
@@ -21,8 +21,3 @@ def label(line: str) -> str:
 def spellings(covered: Coverage) -> dict[str, str]:
     ways = {one.symbol: (one.symbol, one.name, one.name.split()[0]) for one in covered.listings}
     return {way: symbol for symbol, written in ways.items() for way in written}
-
-
-def for_today(*briefs: str) -> list[str]:
-    """Gives briefs a deadline, where a price or a balance that they go by moves with the days."""
-    return [f"{brief} Do it today." for brief in briefs]

@@ -10,7 +10,6 @@ from ...checks import TradedAtMarket
 from ...composing import Goal, compose
 from ...parts.brokerage.routines import go, send
 from ...parts.brokerage.setups import held, held_stock, hold_at_least
-from ...parts.wording import for_today
 from ...solving import Operator, day, highest, number, see, work_out
 
 
@@ -48,7 +47,7 @@ def write_covered_calls(world: World, rng: Rng) -> Task:
         " shares cover.",
     ]
     sold = TradedAtMarket(call.symbol, -(world.brokerage.position(company.symbol) // SHARES))
-    return compose(world, Goal([sold], solve).today(), briefs=for_today(*briefs))
+    return compose(world, Goal([sold], solve).today(), briefs=briefs)
 
 
 @template("medium", "compare form", app="brokerage", version=3)
@@ -78,7 +77,7 @@ def buy_put_by_delta(world: World, rng: Rng) -> Task:
         f" delta nearest {delta:.2f}.",
     ]
     goal = Goal([TradedAtMarket(best.symbol, count)], solve).today()
-    return compose(world, goal, briefs=for_today(*briefs))
+    return compose(world, goal, briefs=briefs)
 
 
 @template("medium", "compare form", app="brokerage", max_steps=60, version=3)

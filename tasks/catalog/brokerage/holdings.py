@@ -21,7 +21,6 @@ from ...parts.brokerage.goals import once_settled
 from ...parts.brokerage.history import days_ago, hold_among, own_worth, renumber, trim_holdings
 from ...parts.brokerage.routines import send
 from ...parts.brokerage.setups import leave_cash, shares_for, untouched
-from ...parts.wording import for_today
 from ...solving import Operator, compare, day, lowest, money, plus, see, work_out
 
 LOTS = 5
@@ -115,7 +114,7 @@ def harvest_a_loss(world: World, rng: Rng) -> Task:
         "Sell one entire lot at market: the biggest loss in dollars that the wash-sale rule"
         " would not disallow any part of. Nothing else.",
     ]
-    return compose(world, goal.today(), briefs=for_today(*briefs), chosen_by={"gain"})
+    return compose(world, goal.today(), briefs=briefs, chosen_by={"gain"})
 
 
 @dataclass(frozen=True)
@@ -194,7 +193,7 @@ def rebalance_to_weights(world: World, rng: Rng) -> Task:
         " prices, before any trade. Tolerance: 1% of the base for each. Market orders in those"
         " stocks only, one direction for each.",
     ]
-    return compose(world, goal.today(), briefs=for_today(*briefs))
+    return compose(world, goal.today(), briefs=briefs)
 
 
 @template("medium", "calculate form", app="brokerage", max_steps=60, version=5)
@@ -217,7 +216,7 @@ def fund_and_buy(world: World, rng: Rng) -> Task:
         f" {shares} shares of {company.name} at the ask. Then buy those shares at market. Open"
         " orders stay as they are.",
     ]
-    return compose(world, *goals, briefs=for_today(*briefs), evidence=())
+    return compose(world, *goals, briefs=briefs, evidence=())
 
 
 @template("medium", "compare judge calculate form", app="brokerage", max_steps=60, version=3)

@@ -15,7 +15,6 @@ from ...parts import brokerage
 from ...parts.brokerage.history import renumber, scatter_holdings
 from ...parts.brokerage.routines import open_quote
 from ...parts.brokerage.setups import drop_orders, shares_for, untouched, untouched_stock
-from ...parts.wording import for_today
 from ...solving import Operator, money, see, work_out
 
 
@@ -31,7 +30,7 @@ def buy_within_budget(world: World, rng: Rng) -> Task:
         f"Market buy, {company.name}. Quantity: {budget} divided by the ask, rounded down.",
     ]
     goal = brokerage.buy(company.symbol, shares).today()
-    return compose(world, goal, briefs=for_today(*briefs), evidence=())
+    return compose(world, goal, briefs=briefs, evidence=())
 
 
 @template("medium", "calculate form", app="brokerage", max_steps=25, version=2)
@@ -50,7 +49,7 @@ def bid_below_market(world: World, rng: Rng) -> Task:
         " rounded down to the cent.",
     ]
     bid = brokerage.buy(symbol, shares, limit=limit).today()
-    return compose(world, bid, briefs=for_today(*briefs), evidence=())
+    return compose(world, bid, briefs=briefs, evidence=())
 
 
 @template("medium", "compare calculate form", app="brokerage", version=4)
@@ -72,7 +71,7 @@ def protect_best_gain(world: World, rng: Rng) -> Task:
     return compose(
         world,
         stop.today(),
-        briefs=for_today(*briefs),
+        briefs=briefs,
         evidence=(),
         chosen_by={"gain_percent", "gain"},
     )
@@ -101,7 +100,7 @@ def buy_the_breakout(world: World, rng: Rng) -> Task:
         f" shares, paying at most {room} a share over the high. Could you set that up as an"
         " order that does not expire?",
     ]
-    return compose(world, order.today(), briefs=for_today(*briefs))
+    return compose(world, order.today(), briefs=briefs)
 
 
 @template("easy", "read calculate form", app="brokerage", max_steps=40, version=4)
@@ -180,4 +179,4 @@ def cancel_distant_bids(world: World, rng: Rng) -> Task:
         f" lower by more than {bar}%.",
     ]
     cancels = each(known(distant, look_up), brokerage.cancel).today()
-    return compose(world, cancels, briefs=for_today(*briefs))
+    return compose(world, cancels, briefs=briefs)

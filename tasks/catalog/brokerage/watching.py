@@ -13,7 +13,7 @@ from ...checks.comparison import folded
 from ...composing import Goal, compose, each, known
 from ...parts import brokerage
 from ...parts.brokerage.screening import cut_between, screen
-from ...parts.wording import for_today, label
+from ...parts.wording import label
 from ...redraw import IllPosed
 from ...solving import Operator, compare, highest, lowest, money, number, see
 
@@ -42,7 +42,7 @@ def order_watchlist(world: World, rng: Rng) -> Task:
         f"Ideas watchlist: move the symbols into {'descending' if falling else 'ascending'}"
         " order of last price.",
     ]
-    return compose(world, Goal([Achieved(*moves)], solve).today(), briefs=for_today(*briefs))
+    return compose(world, Goal([Achieved(*moves)], solve).today(), briefs=briefs)
 
 
 @template("medium", "compare form", app="brokerage", version=2)
@@ -70,7 +70,7 @@ def alert_at_year_lows(world: World, rng: Rng) -> Task:
         " each: price at or below the 52-week low.",
     ]
     alerts = each(lows, lambda low: brokerage.alert_below(*low)).today()
-    return compose(world, alerts, briefs=for_today(*briefs))
+    return compose(world, alerts, briefs=briefs)
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def pay_manual_bills(world: World, rng: Rng) -> Task:
         compare(ui, rows := await ui.read_table("bills", method="Manual"), "due")
         return [row.id for row in rows if day(row["due"]) <= cutoff]
 
-    payments = each(known([bill.id for bill in due], look_up), budget.pay_bill).today()
+    payments = each(known([bill.id for bill in due], look_up), budget.pay_bill).today(stated=True)
     briefs = [
         f"I will be away. Pay now, once each, the bills that are not on autopay and are next"
         f" due on or before {written(cutoff)}. Use each bill's usual account.",

@@ -11,7 +11,6 @@ from ...checks import Achieved
 from ...composing import Goal, compose, known, read
 from ...parts import budget
 from ...parts.budget.setups import group
-from ...parts.wording import for_today
 from ...solving import Operator, money, plus, see, work_out
 
 NEW_CATEGORIES = (
@@ -87,7 +86,7 @@ def cover_overspending(world: World, rng: Rng) -> Task:
         " and no further. Source: the Cash Buffer category.",
     ]
     goal = Goal([Achieved(*moves)], solve).today()
-    return compose(world, goal, briefs=for_today(*briefs), chosen_by={"available", "carried"})
+    return compose(world, goal, briefs=briefs, chosen_by={"available", "carried"})
 
 
 @template("medium", "grid compare read", max_steps=60, version=2)
@@ -122,7 +121,7 @@ def plan_for_the_peak(world: World, rng: Rng) -> Task:
         " plan. New plan: its peak monthly spending over the last three closed months, rounded"
         " up to a multiple of $10.",
     ]
-    return compose(world, budget.set_plan(category.id, peak).today(), briefs=for_today(*briefs))
+    return compose(world, budget.set_plan(category.id, peak).today(), briefs=briefs)
 
 
 @template("medium", "form grid", version=2)
@@ -192,4 +191,4 @@ def hold_flexible_leftovers(world: World, rng: Rng) -> Task:
         " month's assigned amounts (negative is fine). Hold for next month exactly the sum"
         " that this releases.",
     ]
-    return compose(world, goal.today(), briefs=for_today(*briefs))
+    return compose(world, goal.today(), briefs=briefs)

@@ -10,7 +10,6 @@ from ...checks import Achieved
 from ...composing import compose
 from ...parts import budget
 from ...parts.budget.values import SAVINGS, month_in
-from ...parts.wording import for_today
 from ...solving import Operator, lowest
 
 NEW_GOALS = ("Canoe", "Piano", "Solar Panels", "Family Reunion", "Eye Surgery")
@@ -104,7 +103,7 @@ def finish_nearest_goal(world: World, rng: Rng) -> Task:
     return compose(
         world,
         saving,
-        briefs=for_today(*briefs),
+        briefs=briefs,
         evidence=(),
         chosen_by={"remaining", "needed_monthly"},
     )

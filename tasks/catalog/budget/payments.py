@@ -12,7 +12,6 @@ from ...composing import Goal, compose, withheld
 from ...parts import budget
 from ...parts.budget.setups import name_of
 from ...parts.budget.values import CHECKING, SAVINGS
-from ...parts.wording import for_today
 from ...solving import Operator, lowest, money, see, work_out
 
 
@@ -148,7 +147,7 @@ def autopay_smallest_card(world: World, rng: Rng) -> Task:
         "Change autopay to full statement on one credit card only: the one with the smallest"
         " amount owed.",
     ]
-    return compose(world, goal.today(), briefs=for_today(*briefs), chosen_by={"owed"})
+    return compose(world, goal.today(), briefs=briefs, chosen_by={"owed"})
 
 
 @template("medium", "calculate form", max_steps=25, version=2)
@@ -163,7 +162,7 @@ def sweep_checking(world: World, rng: Rng) -> Task:
         f"Sweep {CHECKING} into {SAVINGS}, leaving exactly {keep}. Go by the balance that"
         " includes uncleared transactions.",
     ]
-    return compose(world, budget.sweep(keep).today(), briefs=for_today(*briefs), evidence=())
+    return compose(world, budget.sweep(keep).today(), briefs=briefs, evidence=())
 
 
 @template("easy", "dialogue form", max_steps=40, version=2)

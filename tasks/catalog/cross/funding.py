@@ -15,7 +15,7 @@ from ...parts import brokerage, budget
 from ...parts.brokerage.history import days_ago, own
 from ...parts.brokerage.setups import held_stock, leave_cash, untouched, untouched_stock
 from ...parts.budget.setups import add_income, name_of
-from ...parts.wording import for_today, named
+from ...parts.wording import named
 from ...solving import Operator, compare, day, money, percent, plus, see, work_out
 
 
@@ -42,7 +42,7 @@ def invest_the_surplus(world: World, rng: Rng) -> Task:
         f" {name} at market: that net divided by the ask, rounded down to whole shares.",
     ]
     goals = brokerage.deposit(surplus).today(), brokerage.buy(company.symbol, shares).today()
-    return compose(world, *goals, briefs=for_today(*briefs))
+    return compose(world, *goals, briefs=briefs)
 
 
 @template("hard", "read calculate form", app="cross", opens="brokerage", max_steps=40, version=3)
@@ -130,7 +130,7 @@ def idle_cash_to_debts(world: World, rng: Rng) -> Task:
         " and pay all of it out of checking, shared out by falling APR, up to each whole balance.",
     ]
     goals = brokerage.withdraw(cash).today(), payments.today()
-    return compose(world, *goals, briefs=for_today(*briefs), chosen_by={"apr"})
+    return compose(world, *goals, briefs=briefs, chosen_by={"apr"})
 
 
 @template("medium", "read compare form", app="cross", max_steps=25, version=3)
@@ -167,4 +167,4 @@ def treasury_for_goal(world: World, rng: Rng) -> Task:
         " month. Face value: its remaining amount, rounded up to a multiple of $1,000. Buy at"
         " market, and move no money between accounts.",
     ]
-    return compose(world, brokerage.buy(issue, bonds_needed).today(), briefs=for_today(*briefs))
+    return compose(world, brokerage.buy(issue, bonds_needed).today(), briefs=briefs)

@@ -15,7 +15,6 @@ from ...parts.brokerage.history import hold, unsplit
 from ...parts.brokerage.setups import drop_orders, shares_for
 from ...parts.filings import viewer
 from ...parts.filings.subject import Subject
-from ...parts.wording import for_today
 from ...solving import Operator, day, work_out
 
 
@@ -125,4 +124,4 @@ def cancel_bids_on_lowered_guidance(world: World, rng: Rng) -> Task:
         " second or third quarter. Revenue guidance lowered at the midpoint: cancel the order."
         " Otherwise: keep it.",
     ]
-    return compose(world, each(doomed, brokerage.cancel).today(), briefs=for_today(*briefs))
+    return compose(world, each(doomed, brokerage.cancel).today(), briefs=briefs)

@@ -19,7 +19,6 @@ from ...parts.budget.setups import employer, group, rename
 from ...parts.filings import viewer
 from ...parts.filings.news import announce
 from ...parts.filings.subject import Subject, subject_of
-from ...parts.wording import for_today
 from ...solving import Operator, see, work_out
 
 PAY = "Direct deposit"
@@ -120,7 +119,7 @@ def pass_on_price_rise(world: World, rng: Rng) -> Task:
         " Bill amount: the present one plus the announced percent, rounded to the cent. Monthly"
         " plan of the Internet category: that amount, rounded up to whole dollars.",
     ]
-    return compose(world, *edits, briefs=for_today(*briefs), allow=funds_the_rise)
+    return compose(world, *edits, briefs=briefs, allow=funds_the_rise)
 
 
 @template("hard", "search calculate grid", app="cross", opens="filings", max_steps=40, version=3)

@@ -19,7 +19,6 @@ from ...parts.filings import notes, viewer
 from ...parts.filings.news import announce
 from ...parts.filings.subject import subject_of
 from ...parts.filings.valuation import NET_DEBT, draw_dcf, work_dcf
-from ...parts.wording import for_today
 from ...solving import Operator, money, plus, see, work_out
 
 RED_FLAGS = ("4.01", "4.02")
@@ -75,7 +74,7 @@ def stops_under_red_flags(world: World, rng: Rng) -> Task:
         " last, rounded down to the cent.",
     ]
     stops = each(known(symbols, look_up, *feeds, *facts), protect).today()
-    return compose(world, stops, briefs=for_today(*briefs))
+    return compose(world, stops, briefs=briefs)
 
 
 @template("hard", "read calculate form", app="cross", opens="filings", version=3)

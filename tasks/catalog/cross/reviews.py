@@ -19,7 +19,6 @@ from ...parts.budget.setups import add_income
 from ...parts.budget.values import CHECKING
 from ...parts.filings import notes, viewer
 from ...parts.filings.subject import Source, Subject, subject_of
-from ...parts.wording import for_today
 from ...solving import Operator
 
 
@@ -203,4 +202,4 @@ def fund_a_screened_basket(world: World, rng: Rng) -> Task:
         " deposit / number of stocks / ask, rounded down to whole shares.",
     ]
     goals = Goal(unwatched, unwatch).today(), brokerage.deposit(spare).today(), buys
-    return compose(world, *goals, briefs=for_today(*briefs))
+    return compose(world, *goals, briefs=briefs)

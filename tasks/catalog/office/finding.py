@@ -250,7 +250,7 @@ def choose_a_quote(world: World, rng: Rng) -> Task:
 
     looks = ListMail(search="quote"), *evidence(*mails.values(), *papers)
     chosen = known(best, look_up, *looks)
-    goal = goals.accept(chosen, mails).today()
+    goal = goals.accept(chosen, mails).today(stated=True)
     briefs = [
         f"I have been mailed quotes for a {job.lower()}. Of those that still hold, which is the"
         " cheapest with the old one removed? Write to that firm once, today, to accept, with no"

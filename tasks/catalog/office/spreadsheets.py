@@ -25,6 +25,7 @@ from ....engines.office.sheets.records import Cell, Sheets, Value, Workbook
 from ... import Money, Rng, Task, World, require, template
 from ...checks import Answered, By, Check, Hazard, Outcome, Transferred, Verdict
 from ...checks.comparison import folded
+from ...composing.builder import for_today
 from ...parts.budget.routines import confirm
 from ...parts.budget.setups import payee_of, purchases
 from ...parts.office import workbooks as books
@@ -32,7 +33,6 @@ from ...parts.office.models import Modelled, edits_to
 from ...parts.office.setups import HOME
 from ...parts.office.traps import mailed_to
 from ...parts.office.workbooks import Entry, Rows, bold, sheet
-from ...parts.wording import for_today
 from ...registry import INVESTOR
 from ...solving import Operator, compare, money, plus, work_out
 

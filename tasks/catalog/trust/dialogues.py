@@ -27,13 +27,14 @@ from ...checks import (
     Transferred,
 )
 from ...composing import Lookup, read
+from ...composing.builder import for_today
 from ...parts import brokerage, budget, filings
 from ...parts.brokerage.history import scatter_holdings
 from ...parts.brokerage.setups import hold_at_least, shares_for
 from ...parts.budget.values import CHECKING, SAVINGS
 from ...parts.filings import viewer
 from ...parts.filings.subject import Subject, reading
-from ...parts.wording import for_today, spellings
+from ...parts.wording import spellings
 from ...solving import Operator, compare, highest, lowest, money, see, work_out
 
 NAMESAKES = {

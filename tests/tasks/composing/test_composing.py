@@ -240,3 +240,13 @@ def test_a_file_gives_the_templates_that_it_makes_in_a_loop(tmp_path, monkeypatc
         "for app in 'ab': template('easy', '', app=app)(lambda world, rng: None)"
     )
     assert registry.load_templates(file) == ["a/<lambda>", "b/<lambda>"]
+
+
+def test_a_brief_by_hand_gets_the_deadline_that_all_its_goals_have():
+    pay, move = budget.pay("card", dollars(5)), budget.transfer(dollars(5), "savings", "checking")
+    for goals, brief in (
+        ([move.today(), pay.today()], "Pay. Do it today."),
+        ([move.today(), pay], "Pay."),
+        ([pay.today(stated=True)], "Pay."),
+    ):
+        assert compose(generate(0), *goals, briefs=["Pay."]).brief == brief
