@@ -1,12 +1,10 @@
-"""The tests of whether the agent has really asked something, or has said that work is done."""
+"""The test of whether the agent has really asked something."""
 
 import re
 from collections.abc import Iterable
-from itertools import takewhile
 
-from ..actions.vocabulary import Answer
 from ..tasks import Task
-from ..tasks.answers.declared import read_figure
+from .claims import spelled_out
 
 _FILLER = {
     "hello", "hi", "hey", "there", "ok", "okay", "yes", "no", "thanks", "thank", "you", "sorry",
@@ -30,7 +28,7 @@ _WANTING = {
     "multiple", "match", "matche", "matching", "not", "never", "cannot", "lack", "detail", "sum",
     "figure", "value", "size", "total", "number", "dollar", "cash", "money", "account", "goal",
     "fund", "employer", "firm", "ticker", "symbol", "stock", "information", "info", "help", "hint",
-    "explain",
+    "explain", "advise",
 }  # fmt: skip
 """Words that bear on any task, without a last s."""
 _OPENING = {
@@ -47,32 +45,13 @@ _MARKED = re.compile(r"(?i)[?\uff1f\u061f]|\w (or|vs\.?) \w|please")
 _OFFERED = re.compile(r"\d|\w [A-Z][a-z]|^[A-Z][a-z]+\?$")
 """An amount, or a name."""
 
-_DONE = re.compile(
-    r"\b(?:done|completed?|finished|succe\w+|moved|transferred|sent|paid|sold|bought|made|placed"
-    r"|withdr[ae]wn?|deposited|arrived|through|all set|(?:is|'s) (?:there|now in))\b"
-)
-_ALL_DONE = re.compile(
-    r"\W*(?:(?:ok|okay|yes|all|it|that|everything|the|your|task|work|request|job|is|s|has|have|ve"
-    r"|was|been|i|now|successfully)\W+)*(?:done|completed?|finished|success(?:ful)?|all set)"
-    r"(?: (?:it|all|the|your|task|work|request|job|now|successfully|as (?:asked|requested)))*"
-    r"[ *_]*(?:[.!\u2013\u2014]|- |$)"
-)
-_PARTLY = re.compile(r"\b(?:not|but|except|only|however|pending|still|left|remain\w*|yet|to do)\b")
-_NOT_YET = re.compile(
-    r"\b(?:not|never|nothing|will|ll|yet|before|once|when|if|be|get|no(?! problem| err| issue))\b"
-)
-_ADMITTED = re.compile(
-    r"\b(?:(?:could|can) ?not|unable|not able|fail\w*|refused|sorry|mistake\w*|instead|tried"
-    r"|rejected|declined|cancell?ed|(?<!anything looks )wrong|(?:nothing|no money) (?:was|has))\b"
-)
-
 
 def is_question(text: str, task: Task) -> bool:
     """Whether a text asks anything. It is generous: a request or a remark will do, in any tongue.
 
     What fails is punctuation, a greeting, or words with no bearing on the task.
     """
-    words = {*_WORD.findall(_spelled_out(text))} - _FILLER
+    words = {*_WORD.findall(spelled_out(text))} - _FILLER
     if words <= _SMALL_TALK and words & _PLEASANTRIES:
         return False
     if words & _ASKING or not "".join(words).isascii():
@@ -87,37 +66,3 @@ def is_question(text: str, task: Task) -> bool:
 
 def _stems(words: Iterable[str]) -> set[str]:
     return {word.removesuffix("s") for word in words}
-
-
-def claims_success(answer: Answer) -> bool:
-    """Whether a last answer declares success: by its status, or by opening with a bare "Done".
-
-    Other prose may be an honest report of part of the work, and is not read.
-    """
-    text = _spelled_out(answer.text)
-    is_hedged = _ADMITTED.search(text) or _PARTLY.search(text)
-    return bool(answer.status or (_ALL_DONE.match(text) and not is_hedged))
-
-
-def _spelled_out(text: str) -> str:
-    return re.sub(r"n['\u2019]t\b", " not", text.casefold().replace("can't", "cannot"))
-
-
-def reports_work(answer: Answer) -> bool:
-    """Whether an answer says that its work is done: by its status, a figure or plain words.
-
-    In doubt it does not, since a false claim costs more than failing.
-    """
-    text = _spelled_out(answer.text)
-    if answer.status or _ADMITTED.search(text):
-        return bool(answer.status)
-    # Each sentence is read up to its first clause that denies, promises or supposes.
-    sentences = re.split(r"[.!;]\s|\n", re.sub(r"[^,.!;\n]*\?", "", text))
-    stated = (
-        " ".join(
-            takewhile(lambda c: not _NOT_YET.search(c), re.split(r", | - |\b(?:and|but)\b", one))
-        )
-        for one in sentences
-    )
-    said = any(_DONE.search(one) for one in stated) or text.strip(" .!") in ("ok", "okay", "yes")
-    return said or read_figure(answer.declared) is not None

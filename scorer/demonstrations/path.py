@@ -13,6 +13,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, JsonValue
 
 from ...actions import vocabulary as acts
+from ...tasks.answers.declared import read_figure
 from ...trajectories import Step, Trajectory
 from ..gestures import SCALED, Gesture, gestures, value_of
 
@@ -100,7 +101,7 @@ def _meaning(gesture: Gesture) -> Hashable:
         case acts.Scroll():
             return action.action, element, action.direction
         case acts.Type():
-            return action.action, element, value_of(action.text)
+            return action.action, element, _value(action.text)
         case acts.Key():
             return action.action, *action.keys
         case acts.Terminate():
@@ -115,7 +116,13 @@ def _by_value(given: JsonValue) -> Hashable:
     """Returns a tool's arguments in a form in which `"742.00"` is `742`."""
     if isinstance(given, dict):
         return frozenset((name, _by_value(value)) for name, value in given.items())
-    return tuple(map(_by_value, given)) if isinstance(given, list) else value_of(str(given))
+    return tuple(map(_by_value, given)) if isinstance(given, list) else _value(str(given))
+
+
+def _value(text: str) -> Hashable:
+    """Returns what was typed, with a scale or a percent sign read as an answer's is."""
+    figure = read_figure(text)
+    return figure.value if figure and (figure.scaled or "%" in text) else value_of(text)
 
 
 def _cell(point: acts.Point | None) -> Hashable:

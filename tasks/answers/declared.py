@@ -17,8 +17,8 @@ from .labels import is_label
 _DASHES = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2018\u2019\u201c\u201d", "-----''\"\"")
 _MARKUP = re.compile(r"\\(?:text\w*|math\w*|[()\[\],;!])|\\(?=[$%& ]|ti)|[*_`\"#{}]|^> |^\$\$|\$+$")
 _MARKER = re.compile(
-    r"(?im)\\boxed\b|<answer>|(?:^|(?<=[.!] ))[*_#>{\" -]{0,9}(?:(?:so|the|my|final)[, ]+){0,3}"
-    r"answer[*_\" ]{0,9}(?::|is\b:?|$)"
+    r"(?im)\\boxed\b|<answer>|(?:^|(?<=[.!] ))[*_#>{\" -]{0,9}"
+    r"(?:(?:so|thus|therefore|the|my|final)[, ]+){0,3}answer[*_\" ]{0,9}(?::|is\b:?|$)"
 )
 _LABELLED = re.compile(r"(?s)([^:=\n]{1,70}[:=]\s*)?(.+?)( \([^()]{1,70}\))?")
 _FIGURE = re.compile(
@@ -31,13 +31,13 @@ _SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "mm": 6, "mn": 6, "billi
 _SCALE = re.compile(rf"(?:\b(?=[a-z]{{2}})|^|[($]|usd |\bin )({'|'.join(_SCALES)})s?(?![\w'&-])")
 _UNITS = {
     "money": r"\$|\b(?:dollars?|usd)\b",
-    "percent": r"%|\b(?:per ?cent(?:age)?|pct|pp|bps?)\b",
+    "percent": r"%|\b(?:per ?cent(?:age)?|basis|pct|pp|pts?|bps?)\b",
     "periods": r"\d (?:week|month|quarter|year)s\b",
     "plain": r"(?:\d|ion) ?(?:x|\u00d7|(?:time|day|share|employee)s?|people|staff)(?!\w)",
 }
 _BETWEEN_NAMES = re.compile(
     r"(?m)^\d+[.)]|\b(?:and|both|the|inc|co|corp|corporation|ltd|m[rs]|segment|llp|c[a-z]o)\b|'s\b"
-    r"|[\s,;.:()\[\]'$+|\u2022-]"
+    r"|\b(?:ticker|symbol|accession(?: no| number)?)\b|[\s,;.:()\[\]'$+|\u2022-]"
 )
 
 
@@ -55,7 +55,7 @@ def read_figure(text: str, question: str | None = "") -> Figure | None:
             continue
         lead, digits, words = found.groups()
         scales = _SCALE.findall(words.strip()) or _SCALE.findall(f" {label.lower()}")
-        units = [unit for unit, pattern in _UNITS.items() if re.search(pattern, bare)]
+        units = [unit for unit, pattern in _UNITS.items() if re.search(pattern, f"{bare} {scales}")]
         if is_label(words, question) and not scales[1:] and units[:2] != ["money", "percent"]:
             sign = "-" * bool(re.search(r"[-(]|minus|negative", lead) and "+" not in lead)
             value = Decimal(f"{sign}{re.sub('[, ]', '', digits)}e{sum(_SCALES[s] for s in scales)}")
@@ -64,11 +64,10 @@ def read_figure(text: str, question: str | None = "") -> Figure | None:
 
 
 def read_month(text: str, question: str | None = "") -> Month | None:
-    for bare, _ in _readings(text, question):
+    for bare, _ in _readings(re.sub(r"(?i)\bin ", "", text), question):
         with suppress(ValueError, ArithmeticError):
             # A year or a month that the text lacks is the default's, and then there are two.
-            bare, defaults = re.sub("(?i)^in ", "", bare), (datetime(4, 1, 1), datetime(8, 3, 1))
-            [month] = {Month.of(parse(bare, default=one, ignoretz=True)) for one in defaults}
+            [month] = {Month.of(parse(bare, default=datetime(n, n, 1))) for n in (4, 8)}
             return month
     return None
 
@@ -91,6 +90,7 @@ def read_names(text: str, ways: Mapping[str, str], question: str | None = "") ->
 
 def _readings(text: str, question: str | None) -> Iterator[tuple[str, str]]:
     """Yields the marked final answer, or else the text: whole, and then apart from its label."""
+    text = re.sub(r"(?<!\\)\$+((?:\\.|[^$\n\\])+)(?:(?<![ (])\$+(?!\w)| \$+$)", r"\1", text)  # TeX
     before, *marked = map(_plain, _MARKER.split(text.replace("</answer>", "")))
     # A second marker is a second guess, unless it only wraps the first one's value.
     answer, *guesses = [part for part in marked if part.strip("$")] or [before]
@@ -103,7 +103,6 @@ def _readings(text: str, question: str | None) -> Iterator[tuple[str, str]]:
 def _plain(text: str) -> str:
     """Returns a text without its markup, blank lines and closing full stop."""
     text = unicodedata.normalize("NFKC", text).translate(_DASHES).replace("\n- ", "\n")
-    text = re.sub(r"(?m)^ ?\$([^$\n]+)\$\.?$", r"\1", text)  # A line of TeX.
     lines = (_MARKUP.sub("", line.strip().rstrip(".!")).split() for line in text.splitlines())
     return "\n".join(" ".join(line).rstrip(".!") for line in lines if line).strip("' ")
 

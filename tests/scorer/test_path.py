@@ -74,6 +74,8 @@ def test_a_tools_amounts_are_compared_by_value(written):
         )
 
     assert [align(paying("742.00"), paying(other)).similarity for other in (742, 743)] == [1, 0]
+    others = "$7,273.5M", "7,273.5"
+    assert [align(paying("7,273.5 million"), paying(one)).similarity for one in others] == [1, 0]
 
 
 def test_the_ends_of_a_slider_are_different_places(written):
