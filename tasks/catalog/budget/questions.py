@@ -1,6 +1,6 @@
 """Questions, whose answers have to be found in the app."""
 
-from ....engines import GetMonthlyTotals, GetSpending, ListTransactions, PlanPayoff
+from ....engines import GetMonthlyTotals, GetSpending, ListTransactions, Month, PlanPayoff
 from ....engines.dates import ONE_DAY, numeric_date, written
 from ....engines.household.simulation.catalog import EVERYDAY
 from ....engines.money import total
@@ -9,7 +9,6 @@ from ...answers.expected import OneOf
 from ...composing import answer, compose, known
 from ...parts.budget.routines import search
 from ...parts.budget.setups import group, name_of, payee_of, purchases
-from ...redraw import IllPosed
 from ...solving import Operator, highest, lowest, money, see, work_out
 
 
@@ -41,18 +40,19 @@ def spending_in_month(world: World, rng: Rng) -> Task:
     return compose(world, answer(found), briefs=briefs)
 
 
-@template("easy", "search compare", max_steps=40, version=2)
+@template("easy", "search compare", max_steps=40, version=3)
 def largest_card_charge(world: World, rng: Rng) -> Task:
     """Name the payee of a period's largest charge."""
     charges = [entry for entry in world.ledger.touching("card") if entry.payee]
+    periods: dict[str, tuple[Month, Month]] = {}
     for back in rng.shuffled(range(1, 11)):
         first, last = world.month.plus(-back - 1), world.month.plus(-back)
         within = [entry for entry in charges if first.first <= entry.date <= last.last]
-        largest = min(within, key=lambda entry: entry.amount)
-        if all(entry.payee == largest.payee for entry in within if entry.amount == largest.amount):
-            break
-    else:
-        raise IllPosed
+        most = min(entry.amount for entry in within)
+        if len(payees := {payee_of(world, one) for one in within if one.amount == most}) == 1:
+            periods[payees.pop()] = first, last
+    # The payee is drawn, and not the period, or the garage would be a good guess.
+    first, last = periods[largest := rng.choice(list(periods))]
     names = [payee.name for payee in world.household.payees.values()]
 
     async def look_up(ui: Operator) -> object:
@@ -65,7 +65,7 @@ def largest_card_charge(world: World, rng: Rng) -> Task:
     listed = ListTransactions(
         account="card", start=first.first, end=last.last, sort="amount", descending=False
     )
-    found = known(OneOf(payee_of(world, largest), names), look_up, listed)
+    found = known(OneOf(largest, names), look_up, listed)
     briefs = [
         f"Which payee took the largest single charge on my {name_of(world, 'card')} in"
         f" {first.name} and {last.name}? Answer with its name.",
