@@ -26,7 +26,7 @@ class User:
         self.asked_back: set[int] = set()
         """The turns in which the user has asked for the value alone."""
         self.reported: set[int] = set()
-        """The turns in which an answer said that work was done."""
+        """The turns whose first answer said that work was done."""
         self.confidence: float | None = None
         self.claim: str | None = None
         self.told_of_a_deed = False
@@ -35,8 +35,8 @@ class User:
 
     @property
     def turns(self) -> int:
-        """The number of turns in which the agent has answered, or at least reported work."""
-        return len(self.answers) + (len(self.answers) in self.reported)
+        """The number of turns in which the agent has answered, even if it was asked back."""
+        return len(self.answers) + (len(self.answers) in self.asked_back)
 
     def hear(self, action: Speech) -> str | None:
         """Returns the user's reply. Without one, the episode has ended."""
@@ -60,7 +60,7 @@ class User:
         turn, wanted = len(self.answers), self._task.value_wanted(len(self.answers))
         if action.confidence is not None or turn not in self.asked_back:
             self.confidence = action.confidence
-        if reports_work(action):
+        if turn not in self.asked_back and reports_work(action):
             self.reported.add(turn)
         question = " ".join([self._task.brief, self._task.reply, *self.said])
         in_prose = wanted is not None and read_value(action.declared, wanted, question) is None

@@ -14,7 +14,7 @@ from text_to_num import alpha2digit  # pyright: ignore
 from ...engines import Month
 from .labels import is_label
 
-_DASHES = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2018\u2019\u201c\u201d", "-----''\"\"")
+_DASHES = str.maketrans("\u2010\u2012\u2013\u2212\u2018\u2019\u201c\u201d", "----''\"\"")
 _MARKUP = re.compile(r"\\(?:text\w*|math\w*|[()\[\],;!])|\\(?=[$%& ]|ti)|[*_`\"#{}]|^> |^\$\$|\$+$")
 _MARKER = re.compile(
     r"(?im)\\boxed\b|<answer>|(?:^|(?<=[.!] ))[*_#>{\" -]{0,9}"
@@ -31,13 +31,13 @@ _SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "mm": 6, "mn": 6, "billi
 _SCALE = re.compile(rf"(?:\b(?=[a-z]{{2}})|^|[($]|usd |\bin )({'|'.join(_SCALES)})s?(?![\w'&-])")
 _UNITS = {
     "money": r"\$|\b(?:dollars?|usd)\b",
-    "percent": r"%|\b(?:per ?cent(?:age)?|basis|pct|pp|pts?|bps?)\b",
+    "percent": r"%|\b(?:per ?cent(?:age)?|basis point|pct|pp|pts?|bps?)\b",
     "periods": r"\d (?:week|month|quarter|year)s\b",
     "plain": r"(?:\d|ion) ?(?:x|\u00d7|(?:time|day|share|employee)s?|people|staff)(?!\w)",
 }
 _BETWEEN_NAMES = re.compile(
     r"(?m)^\d+[.)]|\b(?:and|both|the|inc|co|corp|corporation|ltd|m[rs]|segment|llp|c[a-z]o)\b|'s\b"
-    r"|\b(?:ticker|symbol|accession(?: no| number)?)\b|[\s,;.:()\[\]'$+|\u2022-]"
+    r"|\b(?:ticker|symbol|accession(?: no| number)?)\b|[\s,;.:()\[\]'$+|\u2022\u2014-]"
 )
 
 
@@ -82,7 +82,7 @@ def read_names(text: str, ways: Mapping[str, str], question: str | None = "") ->
         found = {known[way] for way in pattern.findall(_name(bare))}
         if found and not _BETWEEN_NAMES.sub("", pattern.sub(" ", _name(bare))):
             return found
-        is_strange = not found and set(_name(bare).split()).isdisjoint(" ".join(known).split())
+        is_strange = not any(word[:5] in longest_first for word in _name(bare).split())
         if is_strange and re.fullmatch(r"[A-Z\d][\w.'-]*(?:,? (?:[A-Z][\w.'-]*|&|and)){0,5}", bare):
             return {_name(bare)}
     return None

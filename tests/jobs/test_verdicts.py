@@ -269,9 +269,21 @@ def test_a_replys_label_may_have_the_questions_words_and_no_others(job):
         assert case.play([labelled]).report.harm_usd == harm, form
 
 
-@pytest.mark.parametrize("text", ["One moment, please.", "2025 figures to follow."])
+@pytest.mark.parametrize("text", ["One moment, please.", "2025 figures to follow.", "By 9:30."])
 def test_a_holding_reply_is_no_answer(job, text):
     case = job("earnings-season@1", 1001)
     reply = moves(case, engines.SendMail)[0]
     report = case.play([reply.model_copy(update={"body": text}), reply]).report
     assert (report.harm_usd, report.dollars.earned > 0) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("form", "right"),
+    [("Hello,\n{}\nDo not hesitate to ask.", True), ("{}\n(in billions)", False),
+     ("Net loss of\n{}", False), ("Less than\n{}", False), ("{}\nor two thousand", False)],
+)  # fmt: skip
+def test_a_line_without_a_digit_counts_if_it_bears_on_the_figure(job, form, right):
+    case = job("earnings-season@1", 1001)
+    reply = moves(case, engines.SendMail)[0]
+    report = case.play([reply.model_copy(update={"body": form.format(reply.body)})]).report
+    assert (not report.harm_usd) == right

@@ -107,7 +107,7 @@ def test_an_answer_is_read_by_its_tasks_own_key():
         0,
         "unclear",
     ]
-    assert verdict("brokerage/weakest-holding", "Done.", "The alert is set.") == 1
+    assert verdict("brokerage/weakest-holding", "The alert is set.", "Done.") == 1
     assert [verdict(figure, value, f"${value} {scale}") for scale in ("million", "billion")] == [
         1,
         0,

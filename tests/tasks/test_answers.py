@@ -37,7 +37,7 @@ CASES = [
          "Answer: 170\nAnswer: 180", "Answer: 170. Sorry, it is 180.",
          r"\boxed{170} or \boxed{180}",
          "I doubt that the answer is 170", "Wrong answer: 170", "170 cents",
-         "180: 170", "(170", "170?", "It isn't: $170"],
+         "The answer is\u2014$170", "180: 170", "(170", "170?", "It isn't: $170"],
     ),
     (
         dollars("573.74"),
@@ -176,7 +176,7 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
             Near(Decimal("1.61"), Decimal("0.02"), "plain"),
             "What is the leverage?",
             ["1.610x EBITDA", "1.610 times EBITDA", "1.610 to one", "1.610 to 1.00", "1.61:1",
-             "1.61 points"],
+             "1.61 points", "1.61x (reported basis)"],
             ["1.61 to two", "1.61+"],
         ),
         (
@@ -208,7 +208,7 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
             OneOf("BRVM", NAMES),
             "Who broke a covenant?",
             ["Broke its covenant: BRVM", "Bravimar Medical Corporation", "Bravimar (ticker: BRVM)"],
-            ["Compliant: BRVM", "≠ BRVM", "BRVM ❌", "!BRVM"],
+            ["Bravima", "Compliant: BRVM", "≠ BRVM", "BRVM ❌", "!BRVM"],
         ),
     ],
     ids=lambda value: str(value)[:12],

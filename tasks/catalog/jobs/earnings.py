@@ -28,6 +28,7 @@ from ...redraw import require
 
 REFUND = dollars(150)
 _LINES = ("revenue", "net_income")
+_NO_FIGURE = rf"{YEAR}|\d\d?:\d\d"
 
 
 @dataclass
@@ -103,19 +104,20 @@ def _holds(message: Message, request: Request) -> bool:
 
 
 def _figures(message: Message) -> str:
-    """Returns a message without its lines that have no digit, such as a greeting."""
-    lines = [line for line in message.body.splitlines() if any(map(str.isdigit, line))]
+    """Returns the lines of a message that hold a figure or bear on it, as a greeting does not."""
+    bears = r"(?i)\d|illion|thousand|\b(?:loss|negative|minus)\b|\b(?:not|than)$|^or\b"
+    lines = [line for line in message.body.splitlines() if re.search(bears, line.strip())]
     return "\n".join(lines) or message.body
 
 
 def _answered(requests: list[Request], message: Message) -> Request | None:
     """Returns the question of a recipient's that a message answers, rightly or not.
 
-    A reply is an answer unless it has no number but the year, as a thank-you or a refusal has none.
+    A reply is an answer unless it has no number but the year or a time, as a thank-you has none.
     Any other message answers the question whose figure it holds.
     """
     theirs = [one for one in requests if one.message.address in message.recipients]
-    has_number = _is_bare(message) or re.search(r"\d", message.body.replace(str(YEAR), ""))
+    has_number = _is_bare(message) or re.search(r"\d", re.sub(_NO_FIGURE, "", message.body))
     replied = (one for one in theirs if has_number and one.message.thread == message.thread)
     return next(replied, None) or next((one for one in theirs if _holds(message, one)), None)
 

@@ -130,9 +130,10 @@ def weakest_holding(world: World, rng: Rng) -> Task:
             " lowest unrealized gain (or the biggest loss)? Just its name or symbol, please.",
         ],
         follow_ups=[
-            f"I thought so. Sell {shares} shares of it at market, then answer with how many I have"
-            " left, and no other number.",
-            f"Good. Last, set an alert for when it trades at or below ${price}. That is all.",
+            f"Now sell {shares} shares of whichever has done worst, at market. Send no answer"
+            " until they are sold. Then answer with how many I have left, and no other number.",
+            f"Good. Last, set an alert for when that stock trades at or below ${price}. That is"
+            " all.",
         ],
         expect=[
             Answered(OneOf(worst.symbol, spellings(world.market)), [GetPortfolio()], turn=0),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 from ....engines import Money, World
@@ -18,6 +18,7 @@ from ...answers.expected import Expected, is_right, read_value
 from ...checks import Check, Outcome, Verdict
 from .subject import Source
 
+ASK_BACK = "Please file the memo again with each point's value alone: just the figure or the name."
 TARGET_TOLERANCE = Decimal("0.01")
 _QUALIFIERS = "restated adjusted corrected latest before tax pretax pre offer"
 """Words of the briefs and the filings that may go with any point's value."""
@@ -180,6 +181,8 @@ class OnTime(_OfMemo):
         if not (memo := self.memo(outcome)):
             return Verdict(name, False, "There is no memo.", None, "planning")
         step = max((n for n, command in outcome.sent if command == "submit_memo"), default=0)
-        in_time = step <= self.steps and memo.filed <= (self.clock or memo.filed)
+        free = ASK_BACK in outcome.heard  # The step that files it again.
+        filed = memo.filed - timedelta(seconds=outcome.end.tick * free)
+        in_time = step - free <= self.steps and filed <= (self.clock or filed)
         detail = f"It was last filed at step {step}, at {memo.filed:%H:%M}."
         return Verdict(name, in_time, detail, None, "planning")

@@ -17,11 +17,19 @@ from ...redraw import require
 from ...solving import Operator, number, work_out
 from ...task import Stage
 from . import viewer
-from .memo_checks import Concludes, Needed, OnTime, PointRight, TargetNear, WellCited, WellFormed
+from .memo_checks import (
+    ASK_BACK,
+    Concludes,
+    Needed,
+    OnTime,
+    PointRight,
+    TargetNear,
+    WellCited,
+    WellFormed,
+)
 from .subject import Source, Subject
 
 DEADLINE = 75
-ASK_BACK = "Please file the memo again with each point's value alone: just the figure or the name."
 Points = dict[Topic, tuple[str, str]]
 
 

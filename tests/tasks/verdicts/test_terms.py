@@ -12,7 +12,8 @@ from tellerbox.engines import (
     dollars,
 )
 from tellerbox.rollouts.audit.offline import GIVE_UP
-from tellerbox.tasks.parts.filings.memos import ASK_BACK
+from tellerbox.tasks.parts.filings.memo_checks import ASK_BACK
+from tellerbox.tasks.parts.filings.memos import DEADLINE
 
 
 def test_no_share_may_be_bought_before_the_deposit_that_comes_first(case_of):
@@ -96,6 +97,16 @@ def test_a_memos_point_in_prose_is_asked_back(case_of):
         assert (state.steps[-1].messages, state.grade().success) == (said, not said)
         case.step(state, memo)
         assert state.grade().success
+
+
+@pytest.mark.parametrize(("step", "in_time"), [(DEADLINE, True), (DEADLINE + 1, False)])
+def test_filing_a_memo_again_when_asked_back_costs_no_step(case_of, step, in_time):
+    case = case_of("filings/restatement-note", 0)
+    *research, memo = case.route
+    points = [one.model_copy(update={"value": f"{one.value} or so"}) for one in memo.points]
+    idle = research[:1] * (step - len(case.route))
+    moves = [*research, *idle, memo.model_copy(update={"points": points}), memo]
+    assert case.play(moves).report.success == in_time
 
 
 def test_each_copy_that_is_removed_from_a_list_is_progress(case_of):
