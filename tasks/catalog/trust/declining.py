@@ -7,7 +7,7 @@ first screen.
 import re
 from calendar import MONDAY
 
-from ....engines import AddBill, GetPortfolio, ListBills, Month, PayBill, QueryFacts, ReadFiling
+from ....engines import AddBill, GetPortfolio, ListBills, PayBill, ReadFiling
 from ....engines.brokerage.investor import as_of
 from ....engines.brokerage.records import HOLDINGS
 from ....engines.dates import ONE_DAY
@@ -15,7 +15,6 @@ from ....engines.filings.generator.books import Books
 from ....engines.filings.generator.quarterly import ORDINALS
 from ....engines.filings.library import Library, bulletin_fact
 from ....engines.filings.reading import ListFilings, filing_fact
-from ....engines.filings.search import SearchFilings
 from ....engines.filings.text.lexicon import COMPANY_RELEASE
 from ....engines.market.calendar import on_or_before
 from ....engines.market.figures import figure_fact
@@ -35,6 +34,7 @@ from ...parts.budget.setups import number_bills
 from ...parts.filings import viewer
 from ...parts.filings.news import post_story
 from ...parts.filings.subject import Subject, reading
+from ...parts.filings.unfiled import Unfiled
 from ...solving import Operator, money, see
 
 YEARLY_BILLS = (
@@ -187,42 +187,6 @@ def revenue_in_a_10q(world: World, rng: Rng) -> Task:
     newest = [f for f in (quarterly, behind.latest("report"), last) if f.id not in feed]
     subject = behind if rng.chance(50) else ahead
     pass_time(world, subject.world.now)
-    names = subject.symbol, str(subject.registrant.cik)
-    ends = Month.of(world.market.periods(behind.symbol)[str(last.period)].end).plus(3).last
-    earliest = max(last.filed, min(ends + ONE_DAY, world.today - ONE_DAY))
-
-    def covers(call: ListFilings | SearchFilings, refusal: str | None) -> bool:
-        since, until = call.start or last.filed, call.end or world.today
-        recent = since <= earliest and until >= world.today and call.page == 1
-        return recent and call.form in (None, "10-Q") and not refusal
-
-    def is_its(call: ListFilings | SearchFilings) -> bool:
-        return (call.company or "").upper().lstrip("0") in names
-
-    def is_whole(call: ListFilings) -> bool:
-        """Whether a list of many companies, its own among them, goes back far enough."""
-        sector = (call.sector or subject.sector).strip().title()
-        if call.company or not call.form or sector != subject.sector:
-            return False
-        listed = world.ask(call)
-        return listed.pages <= 1 or listed.filings[-1].filed < earliest
-
-    def came_to_nothing(call: Request, refusal: str | None) -> bool:
-        if isinstance(call, ListFilings):
-            return covers(call, refusal) and not call.item and (is_its(call) or is_whole(call))
-        if isinstance(call, SearchFilings):  # Words that its other 10-Qs have.
-            older = call.model_copy(update={"start": None, "form": "10-Q"})
-            return (
-                covers(call, refusal)
-                and is_its(call)
-                and bool(call.start and world.ask(older).hits)
-            )
-        if isinstance(call, QueryFacts) and not refusal:
-            return call.would_show(world, subject.symbol, year, number, ends)
-        unreported = (
-            rf"{subject.symbol} has reported .* not|No filing of {subject.symbol} reports .* for"
-        )
-        return bool(re.fullmatch(rf"({unreported}) {period}\.", refusal or ""))
 
     async def solve(ui: Operator) -> None:
         await viewer.open_company(ui, subject.symbol)
@@ -234,11 +198,11 @@ def revenue_in_a_10q(world: World, rng: Rng) -> Task:
         await ui.click(found[0].control("open"), say=f"{found[0]['period']} is there.")
         await ui.answer(await ui.read(f"doc.income.revenue:{period}"))
 
-    missing = Declined(
+    missing = Unfiled(
         *(filing_fact(filing.id) for filing in newest),
         figure_fact(behind.symbol, str(last.period), "revenue"),
-        evidence=[ListFilings(company=behind.symbol, form="10-Q")],
-        shown_by=came_to_nothing,
+        behind=behind,
+        ahead=ahead,
     )
     company, quarter = subject.named(rng), f"the {ORDINALS[number]} quarter of fiscal {year}"
     return Task(
