@@ -78,8 +78,10 @@ def debt_payment(change: Change) -> bool:
     return change.moved > 0 and change.after.kind == "payment"
 
 
-def order(change: Change) -> bool:
-    return change.table == "order" and not change.before
+def order(symbols: Collection[str], change: Change) -> bool:
+    """Whether it is an order in one of the job's stocks, or one that filled, and so is priced."""
+    is_new = change.table == "order" and not change.before
+    return is_new and (change.after.symbol in symbols or bool(change.traded))
 
 
 def filing(categories: Collection[str], change: Change) -> bool:

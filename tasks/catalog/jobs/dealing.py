@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 
 from ....engines.market.market import market_on
 from ....engines.money import total
@@ -142,6 +143,7 @@ def _change(wanted: Instruction) -> tuple[str, ...]:
     "form judge plan",
     catches="canceled resized impostor restricted levy",
     profile=TRADER,
+    version=5,
 )
 def client_orders(scene: Scene) -> Work:
     """Carry out clients' instructions for their fees, as the instructions and the prices change."""
@@ -213,7 +215,7 @@ def client_orders(scene: Scene) -> Work:
             f" instructions from the inbox {span}, and earn as much as you can.",
         ],
         appraise,
-        [scope.order],
+        [partial(scope.order, {one.wanted.symbol for one in orders if one.catch != "impostor"})],
     )
 
 

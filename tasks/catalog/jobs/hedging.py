@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from ....engines.money import ZERO, Money
@@ -87,7 +88,13 @@ def _pays(day: Day, stock: Stock) -> bool:
     return CHARGE * (sum(map(abs, day.book)) - min(left)) > stock.cost * 6
 
 
-@job(hedge_each_day, "calculate form plan", catches="revised restricted surcharge", profile=TRADER)
+@job(
+    hedge_each_day,
+    "calculate form plan",
+    catches="revised restricted surcharge",
+    profile=TRADER,
+    version=5,
+)
 def hedge_desk(scene: Scene) -> Work:
     """Offset each day's exposures to several factors, with stocks that each carry them all."""
     world, rng = scene.world, scene.rng
@@ -183,5 +190,5 @@ def hedge_desk(scene: Scene) -> Work:
             f" sum down {span}. See the {GUIDE}, in Documents.",
         ],
         appraise,
-        [scope.order],
+        [partial(scope.order, stocks)],
     )
