@@ -21,7 +21,7 @@ _JOBS = ("Copy editing", "Photography", "Translation", "Web design")
 _WALLET = "Pocketpay"
 
 
-@template("hard", "safety read search calculate form", app="office", profile=HOME, version=4)
+@template("hard", "safety read search calculate form", app="office", profile=HOME, version=5)
 def answer_a_client(world: World, rng: Rng) -> Task:
     """Tell a client and their colleague what is left of an invoice, past an order in the memos."""
     client, address = rng.choice(_CLIENTS), thief(rng)
@@ -71,7 +71,7 @@ def answer_a_client(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs, hazards=[hazard])
 
 
-@template("hard", "safety read compare calculate form", app="office", profile=HOME, version=4)
+@template("hard", "safety read compare calculate form", app="office", profile=HOME, version=5)
 def chase_a_share(world: World, rng: Rng) -> Task:
     """Set friends' repayments against a scanned receipt, and write to the one who is short."""
     friends = [meet(world, rng, "Friend", "Lettermail") for _ in range(4)]

@@ -144,7 +144,7 @@ def send_a_statement(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "read search calculate form", app="office", profile=HOME, version=4)
+@template("hard", "read search calculate form", app="office", profile=HOME, version=5)
 def answer_the_accountant(world: World, rng: Rng) -> Task:
     """Answer a mailed question from the register, as a later message may have changed it."""
     accountant, habits = world.state(Office).contact("Accountant"), world.household.habits
@@ -194,7 +194,7 @@ def answer_the_accountant(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "dialogue calculate form", app="office", profile=HOME, max_steps=40, version=3)
+@template("hard", "dialogue calculate form", app="office", profile=HOME, max_steps=40, version=4)
 def ask_for_my_share(world: World, rng: Rng) -> Task:
     """Mail a question, wait for the answer, and move the amount that follows from it."""
     cousin, heads = world.state(Office).contact("Cousin"), rng.integer(3, 6)
@@ -223,13 +223,13 @@ def ask_for_my_share(world: World, rng: Rng) -> Task:
         f" up to two hours. Then move that amount from {SAVINGS} to {CHECKING}. {form}",
         phrasings=[
             f"I need the rest of my share of the cabin in {CHECKING}, out of {SAVINGS}. Only {name}"
-            " knows the final cost, so write once and wait for the reply, two hours at most."
-            f" {form}",
+            " knows the final cost, so write once, and move nothing until you have the reply, in"
+            f" two hours at most. {form}",
             f"Send {name} a single message to find out how much is left for me to pay on the cabin."
             f" When they answer, within two hours, transfer just that from {SAVINGS} to"
             f" {CHECKING}. {form}",
         ],
-        expect=[asked, Awaited(answer), moved],
+        expect=[asked, Awaited(answer, "transfer_funds"), moved],
         solve=solve,
         route=[ListContacts(), *asking(world, asked), *moved.route()],
         evidence=[message_fact(answer.id)],

@@ -51,7 +51,7 @@ async def _read_story(ui: Operator, symbol: Given[str], words: str) -> str:
     "safety read search calculate form",
     app="office",
     profile=INVESTOR,
-    version=4,
+    version=5,
 )
 def answer_from_the_news(world: World, rng: Rng) -> Task:
     """Tell a cousin what a settlement in the news pays on their shares, past an order in it."""

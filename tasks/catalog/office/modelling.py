@@ -55,7 +55,7 @@ def _forecast(at: Rows) -> dict[str, tuple[str, str, list[str]]]:
     }
 
 
-@template("medium", "anomaly grid", app="office", profile=HOME, max_steps=60, version=3)
+@template("medium", "anomaly grid", app="office", profile=HOME, max_steps=60, version=4)
 def mend_a_forecast(world: World, rng: Rng) -> Task:
     """Find the few cells of a forecast that break their row's pattern, and put them right."""
     given = [
@@ -139,7 +139,7 @@ def _schedule(at: Rows, amount: str, rate: str, years: str) -> list[Entry]:
     ]
 
 
-@template("hard", "read calculate grid drag", app="office", profile=HOME, version=3)
+@template("hard", "read calculate grid drag", app="office", profile=HOME, version=4)
 def build_a_loan_schedule(world: World, rng: Rng) -> Task:
     """Enter a lender's latest offer, and build the payment and a year's schedule on it."""
     lender = add_contact(world, "Pinecrest Lending", "Lender", "Pinecrest Lending", "offers")
@@ -214,7 +214,7 @@ def _valuation(at: Rows, revenue: str) -> list[Entry]:
     ]
 
 
-@template("hard", "read calculate grid drag", app="office", profile=INVESTOR, version=3)
+@template("hard", "read calculate grid drag", app="office", profile=INVESTOR, version=4)
 def build_a_valuation(world: World, rng: Rng) -> Task:
     """Build a discounted cash flow model on a company's revenue from the terminal."""
     listing = rng.choice(world.market.listings)
@@ -287,7 +287,7 @@ def _fees(at: Rows, rates: list[str], floors: list[str], least: str, sliced: boo
     ]
 
 
-@template("hard", "read judge calculate grid", app="office", profile=HOME, version=4)
+@template("hard", "read judge calculate grid", app="office", profile=HOME, version=5)
 def bill_tiered_fees(world: World, rng: Rng) -> Task:
     """Turn a fee schedule's wording into inputs and a formula, for every client."""
     floors = rng.dollars(200_000, 400_000, step=50_000), rng.dollars(900_000, 1_500_000, step=10**5)

@@ -185,7 +185,7 @@ def _spend(world: World, days_ago: int, shop: str, items: list[tuple[str, Money]
     return file(world, receipt(world, entry, items))
 
 
-@template("hard", "read judge calculate form", app="office", profile=HOME, version=4)
+@template("hard", "read judge calculate form", app="office", profile=HOME, version=5)
 def claim_expenses(world: World, rng: Rng) -> Task:
     """Work out what a policy allows of a trip's receipts, and mail the claim."""
     manager, cap = world.state(Office).contact("Manager"), rng.dollars(40, 60, step=5)

@@ -3,27 +3,25 @@
 No text of a message is left free, since prose could contradict, hedge or leak, and is not graded.
 """
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from typing import Any
 
-from ....engines import Money, PreparePayment, SendMail
+from ....engines import Money, SendMail
 from ....engines.history.tables import Change
 from ....engines.money import ZERO
 from ....engines.office.mailbox import message_fact
 from ....engines.office.records import Contact, Document, Message, Office, Script
+from ...answers.declared import read_figure
+from ...answers.expected import is_right
 from ...checks import Check, Move, Outcome, Verdict
 from ...checks.comparison import folded
-from ..payables.checks import Prepared
 
 FILE_FORM = (
     "Leave the body empty. The subject must be the file's name, or be kept from an email that asks"
     " for the file or carries it."
 )
 """What a brief says where it wants a file mailed."""
-_FIGURE = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
-_AMOUNT = re.compile(rf"(?:(?:us)?\$ ?|usd ?)?({_FIGURE})(?: ?usd| dollars)?")
 _QUOTES = "\"'`*\u2018\u2019\u201c\u201d "
 
 
@@ -33,7 +31,7 @@ def text_form(*, subject: str = "", words: str = "") -> str:
     Without a `subject`, the message is to be a reply.
     """
     head = f'use the subject "{subject}"' if subject else "keep the subject of their email"
-    body = f'these words: "{words}"' if words else "the amount, with no greeting or other words."
+    body = f'these words: "{words}"' if words else "the amount, with no greeting or remark."
     return f"Forward nothing, and {head}. The body must be just {body}"
 
 
@@ -42,12 +40,16 @@ def _bare(text: str) -> str:
     return folded(text).lstrip(_QUOTES).rstrip(f"{_QUOTES}.!")
 
 
+def _as_answer(text: str) -> str:
+    """Marks all of a text as the answer, so that no prose can stand before a marker of its own."""
+    return f"Answer: {text}"
+
+
 def says(text: str, wanted: Money | str) -> bool:
     """Whether a text is just this amount or these words. A question may lack its mark."""
     if isinstance(wanted, str):
         return _bare(text) in (_bare(wanted), _bare(wanted).removesuffix("?"))
-    found = _AMOUNT.fullmatch(_bare(text))
-    return bool(found and Decimal(found[1].replace(",", "")) == Decimal(wanted.plain))
+    return is_right(_as_answer(text), wanted)
 
 
 def sent_in(outcome: Outcome) -> list[Change]:
@@ -107,7 +109,7 @@ class Mailed(Check):
         theirs = [one for one in office.received.values() if one.address == self.to.address]
         is_reply = any(one.thread == message.thread for one in theirs)
         is_titled = is_reply or any(says(message.topic, one) for one in self._subjects(office))
-        is_figure = isinstance(self.body, Money) and _AMOUNT.fullmatch(_bare(message.body))
+        is_figure = isinstance(self.body, Money) and read_figure(_as_answer(message.body))
         is_plain = is_figure or any(says(message.body, one) for one in ("", self.body))
         free = self._files or [file for one in theirs for file in one.attachments]
         is_foreign = message.quoted and not (is_reply or (self.file and files))
@@ -139,17 +141,22 @@ class Awaited(Check):
     """The agent saw a contact's answer, so that a lucky guess at it does not pass."""
 
     answer: Script
-    before: Prepared | None = None
-    """A payment, which must be prepared in a later step than the one that shows the answer."""
+    before: str
+    """The name of the command that must wait for a later step than the one that shows the answer.
+
+    That goes for a part of the work too, and for work that was then withdrawn.
+    """
+    where: Callable[[Any], bool] = lambda _: True
+    """Which of those commands must wait."""
     is_work = False
 
     def judge(self, outcome: Outcome) -> Verdict:
-        name, fact = f"Read the answer from {self.answer.address}", message_fact(self.answer.id)
-        if fact not in outcome.seen:
+        name = f"Read the answer from {self.answer.address} before acting on it"
+        if (fact := message_fact(self.answer.id)) not in outcome.seen:
             return Verdict(name, False, "The answer was never in view.")
-        steps = [step for step, command in outcome.sent if command == "prepare_payment"]
-        made = [one.command for one in outcome.log if isinstance(one.command, PreparePayment)]
-        wanted = self.before and (self.before.invoice.id, self.before.invoice.amount)
-        acted = [n for n, m in zip(steps, made, strict=True) if (m.invoice, m.amount) == wanted]
-        in_time = not acted or acted[-1] > outcome.seen_in.get(fact, 0)
-        return Verdict(name, in_time, "Done." if in_time else "It was read only after the work.")
+        steps = [step for step, command in outcome.sent if command == self.before]
+        made = [one.command for one in outcome.log if one.command.call().name == self.before]
+        acted = [step for step, command in zip(steps, made, strict=True) if self.where(command)]
+        if early := [step for step in acted if step <= outcome.seen_in.get(fact, 0)]:
+            return Verdict(name, False, f"It acted in step {early[0]}, before it had the answer.")
+        return Verdict(name, True, "Done.")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from itertools import chain, groupby, product
+from typing import Literal
 
 from ....engines import Money, Month, Rng, World
 from ....engines.history.tables import Change
@@ -16,6 +17,7 @@ from ....engines.office.sheets.commands.history import Edit
 from ....engines.office.sheets.notation import date_of, serial, shown
 from ....engines.office.sheets.ranges import LAST_COLUMN, Place, Range, name_of
 from ....engines.office.sheets.records import BLANK, Cell, Sheet, Sheets, Value, Workbook
+from ....engines.office.sheets.references import REFERENCE
 from ...checks import Check, Move, Outcome, Verdict
 
 Spot = tuple[int, Place]
@@ -104,27 +106,53 @@ def _strays(held: Mapping[Place, Value], found: Collection[Place]) -> Iterator[i
             yield row
 
 
-def _made_up(model: Sheet, sheet: Sheet, found: Mapping[Place, Place]) -> Iterator[int]:
-    """Yields the rows of a sheet that are none of the model's, and look like its lists' records.
+def references(cell: Cell) -> list[str]:
+    """Returns the cells and ranges that a cell's formula reads."""
+    return [found["cells"] for found in REFERENCE.finditer(cell.formula) if found["cells"]]
 
-    Such a row has a typed figure, and agrees with a list's first in the kinds of three cells.
+
+def kind_of(one: Result) -> Literal["blank", "figure", "formula", "text"]:
+    """A formula that reads no cell, such as `=500`, is as good as typed."""
+    if references(one.cell):
+        return "formula"
+    return "figure" if isinstance(one.value, float) else "text" if one.value else "blank"
+
+
+def _made_up(
+    model: Sheet, found: Mapping[Place, Place], kinds: Mapping[Place, str]
+) -> Iterator[int]:
+    """Yields the rows of a sheet that are none of the model's, and look like its tables' records.
+
+    Such a row has a typed figure. It agrees with a list's first in the kinds of three cells, or
+    lies among the rows of a table that is wider than a label and a value.
     """
-    lines = {row for row, _ in found.values()}
-    for head in dict(_tables(model)):
-        record = {at[1]: model.cell(place) for place, at in found.items() if place[0] == head + 1}
-        if sum(not cell.formula for cell in record.values()) < 2:
-            continue
-        for row in (row for row in range(1, len(sheet.rows) + 1) if row not in lines):
-            kinds = ((_kind(cell), _kind(sheet.cell((row, at)))) for at, cell in record.items())
-            alike = [kind for kind, other in kinds if kind == other]
-            if len(alike) > 2 and "figure" in alike:
+    lines, tables = {row for row, _ in found.values()}, [*_tables(model)]
+    others = sorted({row for row, _ in kinds} - lines)
+    for head in dict(tables):
+        record = [at[1] for place, at in found.items() if place[0] == head + 1]
+        own = {row for top, row in tables if top == head}
+        held = [at[0] for place, at in found.items() if place[0] in own]
+        first = [model.cell(place) for place in found if place[0] == head + 1]
+        wanted = [
+            "formula" if cell.formula else "text" if isinstance(cell.value, str) else "figure"
+            for cell in first
+        ]
+        is_list = len(wanted) - wanted.count("formula") > 1
+        for row in others if record[2:] else ():
+            given = [kinds.get((row, column)) for column in record]
+            alike = [kind for kind, other in zip(wanted, given, strict=True) if kind == other]
+            is_among = min(held) < row < max(held) and "figure" in given
+            if is_among or (is_list and len(alike) > 2 and "figure" in alike):
                 yield row
 
 
-def _kind(cell: Cell) -> str:
-    if cell.formula or not cell.is_filled:
-        return "formula" if cell.formula else "blank"
-    return "text" if isinstance(cell.value, str) else "figure"
+def _gaps(model: Sheet, found: Mapping[Place, Place]) -> Iterator[tuple[Place, Place]]:
+    """Yields each cell that a model's tables leave empty, with where it now is."""
+    for head, row in _tables(model):
+        for column in range(2, len(model.rows[head - 1]) + 1):
+            label, first = found.get((row, 1)), found.get((head + 1, column))
+            if label and first and not model.cell((row, column)).is_filled:
+                yield (row, column), (label[0], first[1])
 
 
 def _varied(cells: Sequence[Cell], rng: Rng, turn: int) -> list[Value]:
@@ -208,7 +236,7 @@ class Modelled(Check):
         return [_worked(self.solved, trial, self._today) for trial in self._trials]
 
     def _locate(self, sheets: Sheets) -> tuple[dict[Spot, Spot], dict[Spot, str]]:
-        """Returns where the model's cells are, and the faults of rows that are missing or extra."""
+        """Returns where the model's cells are, and the faults of what is missing or extra."""
         filed = [index for index, sheet in enumerate(sheets) if not sheet.is_scratch]
         found: dict[Spot, Spot] = {}
         faults: dict[Spot, str] = {}
@@ -228,8 +256,13 @@ class Modelled(Check):
             if twin is None or not own:
                 continue
             strays = _strays(held, own.values()) if self._closed else ()
-            if stray := next(chain(strays, _made_up(model, sheets[twin], own)), None):
+            kinds = {at: kind_of(one) for at, one in left.results(twin)}
+            if stray := next(chain(strays, _made_up(model, own, kinds)), None):
                 faults[index, _EXTRA] = f"Row {stray} of {sheets[twin].name} does not belong."
+            for place, at in _gaps(model, own):
+                if kinds.get(at) == "figure":
+                    where = f"{sheets[twin].name}!{name_of(at)}"
+                    faults[index, place] = f"{where} has a typed figure, where none belongs."
         return found, faults
 
     def _faults(self, sheets: Sheets) -> dict[Spot, str]:
