@@ -40,7 +40,7 @@ class Unfiled(Declined):
 
     def judge(self, outcome: Outcome) -> Verdict:
         # A tall screen opens on the whole feed, and to give up there is still not to have looked.
-        if not outcome.seen_in:
+        if max(outcome.seen_in.values(), default=1) == 1:
             outcome = replace(outcome, seen={*outcome.seen} - {end_fact(ListFilings())})
         return super().judge(outcome)
 

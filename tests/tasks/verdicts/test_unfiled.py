@@ -1,9 +1,12 @@
 """The looks that show a report to be missing: those that would hold it on the day of its filing."""
 
+from dataclasses import replace
+
 import pytest
 from tellerbox.engines import ListFilings, QueryFacts, SearchFilings
 from tellerbox.engines.requests import end_fact
 from tellerbox.rollouts.audit.offline import GIVE_UP
+from tellerbox.tasks import Outcome
 
 REPORT, END = "filings/revenue-in-a-10q", '"March 31, 2026"'
 OWN = {"company": "JRVM", "form": "10-Q"}
@@ -37,7 +40,12 @@ def test_a_long_list_counts_once_it_is_read_back_to_the_quarters_end(case_of):
 
 
 def test_the_feed_on_a_tall_first_screen_is_no_look(case_of):
-    assert not case_of(REPORT, 1001).play([GIVE_UP], [end_fact(ListFilings())]).report.success
+    case, end = case_of(REPORT, 1001), end_fact(ListFilings())
+    quitting = replace(Outcome.idle("", case.world), seen={end}, declined=True)
+    for step in (1, 2):  # What the first screen shows is noted with the first step.
+        assert case.task.expect[0].judge(replace(quitting, seen_in={end: step})).passed == (
+            step > 1
+        )
 
 
 def test_a_search_up_to_today_counts(case_of):
