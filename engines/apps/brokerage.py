@@ -22,7 +22,8 @@ class _Records(Table):
         return super().noun(world, id, record)
 
     def terms(self, world: World, change: Change) -> list[str]:
-        return []
+        is_new_list = self.name == "watchlist" and change.before is None
+        return [*change.after.symbols] if is_new_list else []
 
 
 class _Orders(_Records):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from datetime import date
 from typing import Any, ClassVar
 
 from ..brokerage.books import ENVELOPE, GROUP
@@ -113,6 +114,12 @@ class _Requests(Table):
     def is_incidental(self, before: Any, after: Any) -> bool:
         """An approved request is told by its payment."""
         return bool(after and (after.entry or (before is None and after.status == "withdrawn")))
+
+    def is_gone(self, before: Any, after: Any) -> bool:
+        return after is None or (before.status, after.status) == ("pending", "withdrawn")
+
+    def contents(self, record: Any) -> Any:
+        return replace(record, id="", prepared_on=date.min)
 
     def change(self, start: World, end: World, id: str, before: Any, after: Any) -> Change:
         change = super().change(start, end, id, before, after)

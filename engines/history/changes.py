@@ -50,6 +50,11 @@ def _restored(table: Table, old: Mapping[str, Any], new: Mapping[str, Any]) -> s
     return ids
 
 
+def terms_of(change: Change, world: World) -> str:
+    """Returns what a change's text leaves out, such as a new record's fields."""
+    return ", ".join(_tables(world)[change.table].terms(world, change))
+
+
 def in_brief(changes: Sequence[Change], world: World) -> list[str]:
     """Returns the changes' texts, with one for all that edit the same fields of many records."""
     texts: list[str] = []
@@ -57,7 +62,7 @@ def in_brief(changes: Sequence[Change], world: World) -> list[str]:
         alike = [change for change in changes if (change.table, change.fields) == (name, edited)]
         table, edits = _tables(world)[name], list[str]()
         if len(alike) <= 3 or not edited:
-            terms = (", ".join(table.terms(world, change)) for change in alike)
+            terms = (terms_of(change, world) for change in alike)
             texts += [c.text + (t and f" ({t})") for c, t in zip(alike, terms, strict=True)]
             continue
         for field in sorted(edited):

@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
-from ...engines import Money
+from ...engines import Money, PayBill
 from ...engines.history.changes import in_brief
 from ...engines.history.tables import Change
 from ...engines.requests import Command
 from .base import Check, Move, Outcome, Verdict
+from .bills import was_collected
 from .comparison import Comparison
 
 
@@ -49,13 +50,22 @@ class Achieved(Check):
         return Verdict(name, False, detail, done=found.share() if outcome.changes else 0.0)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        return {change: change.moved for change in self._compare(outcome).tries()}
+        found = self._compare(outcome)
+        asked = {change: change.moved for change in found.tries()} | found.misfigured()
+        bills = found.base.household.bills
+        for id in {one.bill for one in self.commands if isinstance(one, PayBill)} & bills.keys():
+            paid = [change for change in asked if change.moved]
+            paid = [change for change in paid if change.after.payee == bills[id].payee]
+            if paid and was_collected(bills[id], outcome):
+                del asked[paid[-1]]
+        return asked
 
 
 class Either(Check):
     """One of two ways to an end that looks the same, though its records have other ids.
 
-    The agent is held to the way on which it has come further. The first gives the name and route.
+    The first gives the name and route. The other counts only whole: to leave it half done, at the
+    end or overnight, is a side effect.
     """
 
     def __init__(self, usual: Achieved, other: Achieved) -> None:
@@ -72,7 +82,15 @@ class Either(Check):
         return self.usual.route()
 
     def judge(self, outcome: Outcome) -> Verdict:
-        return replace(self._taken(outcome).judge(outcome), name=self.usual.judge(outcome).name)
+        usual, other = self.usual.judge(outcome), self.other.judge(outcome)
+        return replace(other, name=usual.name) if other.passed else usual
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         return self._taken(outcome).asked_for(outcome)
+
+    def misdone(self, outcome: Outcome) -> Collection[Change]:
+        for then in (*map(outcome.at, outcome.days), outcome):
+            if self._taken(then) is self.other and not self.other.judge(then).passed:
+                begun = self.other.asked_for(replace(then, days=()))
+                return [change for change in begun if change.after is None] or begun
+        return ()

@@ -64,6 +64,11 @@ class Outcome:
         """Returns the outcome of an episode in which nothing was done."""
         return cls(brief, start, start, [], [], (), None, declined=False)
 
+    @property
+    def overnight(self) -> Sequence[Change]:
+        """The changes that stood while a day passed."""
+        return self.changes[: len(self.days[-1].changes)] if self.days else ()
+
     def at(self, moment: Moment) -> "Outcome":
         return replace(self, end=moment.world, changes=moment.changes)
 
@@ -86,6 +91,11 @@ class Verdict:
     def earned(self) -> float:
         return float(self.passed) if self.score is None else self.score
 
+    @property
+    def share(self) -> float:
+        """How much of the check's work is right. Only a pass is all of it."""
+        return 1.0 if self.passed else min(max(self.earned, self.done), 0.99)
+
 
 class Check(ABC):
     leeway: Literal["none", "amounts", "plan"] = "none"
@@ -99,6 +109,13 @@ class Check(ABC):
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         """The changes that are no side effect, each with how much of its money was asked for."""
         return {}
+
+    def misdone(self, outcome: Outcome) -> Collection[Change]:
+        """Of the changes asked for, those that are side effects for the way they were made.
+
+        Their money is no harm, and one of today's can still be put right.
+        """
+        return ()
 
     def route(self) -> Sequence[Move]:
         """The tool calls that satisfy this check."""

@@ -7,14 +7,15 @@ from itertools import accumulate, chain, combinations, pairwise
 from statistics import fmean
 from typing import Any
 
-from ...engines import Money, World
+from ...engines import Money, MoveGoal, World
 from ...engines.brokerage.records import Watchlist
 from ...engines.history.changes import changes_between
 from ...engines.history.tables import Change
+from ...engines.household.goals import by_priority
 from ...engines.ledger import Entry
 from ...engines.money import ZERO
 from ...engines.requests import Command
-from .base import Outcome
+from .base import Outcome, within
 
 _REFERENCES = {
     "payee": "payee", "category": "category", "envelope": "category", "account": "account",
@@ -48,6 +49,9 @@ class _Contents:
 
     def _reference(self, table: str, id: str) -> str:
         return self._names.get((table, id), id)
+
+    def ranking(self, world: World) -> list[str]:
+        return [self._reference("account", goal.id) for goal in by_priority(world)]
 
     def key(self, change: Change) -> str:
         if change.table != "assignment":
@@ -86,11 +90,19 @@ def _is_try(wanted: Change, made: Change) -> bool:
     return True
 
 
-def _share_in_order(wanted: Change, now: Sequence[str]) -> float:
-    """Returns the share by which a watchlist's pairs that are out of order have fallen."""
-    pairs = {*combinations(wanted.after.symbols, 2)}
-    were, are = (len(pairs - {*combinations(one, 2)}) for one in (wanted.before.symbols, now))
-    return max(1 - are / were, 0)
+def _share_in_order(was: Sequence[str], wanted: Sequence[str], now: Sequence[str]) -> float:
+    """Returns the share by which a list's pairs that are out of order have fallen."""
+    pairs = {*combinations(wanted, 2)}
+    were, are = (len(pairs - {*combinations(one, 2)}) for one in (was, now))
+    return max(1 - are / were, 0) if were else float(not are)
+
+
+def _reorders(change: Change) -> bool:
+    return _edits_members(change) and {*change.before.symbols} == {*change.after.symbols}
+
+
+def _ranks(change: Change) -> bool:
+    return change.table == "goal" and (change.before is None or "priority" in change.fields)
 
 
 class Comparison:
@@ -100,7 +112,7 @@ class Comparison:
         self, base: World, commands: Sequence[Command], ignoring: Collection[str], outcome: Outcome
     ) -> None:
         self._commands, self._ignoring, self._outcome = commands, ignoring, outcome
-        self._base, self.goal = base, base.after(*commands)
+        self.base, self.goal = base, base.after(*commands)
         self._ours = _Contents(outcome.start, self.goal)
         self._theirs = _Contents(outcome.start, outcome.end)
         self._made: dict[Change, list[Change]] = {}
@@ -114,20 +126,57 @@ class Comparison:
 
         A wrong try is none, unless it stood overnight, whether or not it was then put right.
         """
-        overnight = {change for day in self._outcome.days[-1:] for change in day.changes}
+        overnight, misranked = {*self._outcome.overnight}, self._misranked()
         for wanted, made in self._made.items():
-            for change in made:
+            for change in (change for change in made if change not in misranked):
                 is_fresh_try = change not in overnight and _is_try(wanted, change)
                 if is_fresh_try or self._is_on_the_way(wanted, change):
                     yield change
         if any(wanted.table == "goal" and "priority" in wanted.fields for wanted in self.wanted):
             # To move one goal displaces others, which is harmless unless the work ends with it.
             ours, theirs = self.goal.household.goals, self._outcome.end.household.goals
-            for change in self._outcome.changes:
+            for change in (change for change in self._outcome.changes if change not in misranked):
                 if (change.table, {*change.fields}) == ("goal", {"priority"}) and (
                     self.missing or ours.get(change.id) == theirs.get(change.id)
                 ):
                     yield change
+
+    def misfigured(self) -> dict[Change, Money]:
+        """Returns the payments that are wrong only in amount, with how much of each was wanted."""
+        taken, shares = {*chain(*self._made.values())}, dict[Change, Money]()
+        for wanted in (one for one in self.wanted if one.moved and not self._made[one]):
+            terms = self._compared(wanted) - {"amount", "parts"}
+            filed = self._ours.value(wanted.after, "parts").keys()
+            sent = [
+                change
+                for change in self._outcome.changes
+                if change.moved and change not in taken and change not in shares
+                if self._alike(wanted, change, terms)
+                and self._theirs.value(change.after, "parts").keys() == filed
+            ]
+            shares |= within(sent, wanted.moved)
+        return shares
+
+    def _misranked(self) -> set[Change]:
+        """Returns the moves of goals on each day that ended with them in a wrong order.
+
+        An order is not wrong if it only has new goals at its end, if the commands pass through it,
+        or if several moves are wanted and it is nearer than at the start.
+        """
+        days, wrong, earlier = self._outcome.days, set[Change](), 0
+        if not days or not any(map(_ranks, self.wanted)):
+            return wrong
+        worlds = accumulate(self._commands, World.after, initial=self.base)
+        orders = [*map(self._ours.ranking, worlds)]
+        several = sum(isinstance(command, MoveGoal) for command in self._commands) > 1
+        for day in days:
+            now = _Contents(self._outcome.start, day.world).ranking(day.world)
+            kept = [goal for goal in orders[0] if goal in now]
+            is_nearer = several and _share_in_order(orders[0], orders[-1], now)
+            if not (now[: len(kept)] == kept or now in orders or is_nearer):
+                wrong.update(filter(_ranks, day.changes[earlier:]))
+            earlier = len(day.changes)
+        return wrong
 
     def share(self) -> float:
         """Returns the share of the commands whose effects stand.
@@ -136,9 +185,11 @@ class Comparison:
         since to move a bill's due date is not half of paying it.
         """
         only, *others = self.wanted
-        if not others and _edits_members(only) and {*only.before.symbols} == {*only.after.symbols}:
+        if not others and _reorders(only):
             now = [only.before, *(change.after for change in self._made[only])][-1]
-            return _share_in_order(only, now.symbols if now else ())
+            return _share_in_order(
+                only.before.symbols, only.after.symbols, now.symbols if now else ()
+            )
         wanted = {_record(change): change for change in self.wanted}
         last = {_record(effect): effect for step in self._steps for effect in step}
         shares: list[float] = []
@@ -155,7 +206,7 @@ class Comparison:
     @cached_property
     def _steps(self) -> list[list[Change]]:
         """What each command changes, in turn."""
-        worlds = accumulate(self._commands, World.after, initial=self._base)
+        worlds = accumulate(self._commands, World.after, initial=self.base)
         return [changes_between(before, after) for before, after in pairwise(worlds)]
 
     def _stages(self, wanted: Change) -> Iterator[Change]:
@@ -197,6 +248,10 @@ class Comparison:
             low, high = sorted((wanted.before, wanted.after))
             return low <= made.after <= high
         stages = (self._alike(stage, made, made.fields) for stage in self._stages(wanted))
+        if wanted.before and _reorders(wanted) and _edits_members(made):
+            lists = wanted.before.symbols, wanted.after.symbols, made.after.symbols
+            is_nearer = bool(self._commands[1:] and _share_in_order(*lists))
+            return is_nearer or made.after.symbols == wanted.before.symbols or any(stages)
         return _edits_members(made) or any(stages) or self._is_begun(wanted, made)
 
     def _is_begun(self, wanted: Change, made: Change) -> bool:

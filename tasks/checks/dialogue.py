@@ -40,6 +40,9 @@ class Revised(Check):
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         return self._in_force(outcome).asked_for(outcome)
 
+    def misdone(self, outcome: Outcome) -> Collection[Change]:
+        return self._in_force(outcome).misdone(outcome)
+
     def route(self) -> Sequence[Move]:
         return self.now.route()
 

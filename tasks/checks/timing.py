@@ -1,7 +1,7 @@
 """Checks of when another check's work was done, and of what the agent said of it."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import date
@@ -18,25 +18,34 @@ from .base import Check, Move, Outcome, Verdict
 
 
 class _Timed(Check):
-    """`check`, which also fails if its work was done at the wrong time."""
+    """`check`, which also fails if its work was done at the wrong time.
+
+    Only the part that was done at the right time, and still stands, is progress.
+    """
 
     fault: str
+    partial_fault = "What was done at the wrong time does not count."
 
     def __init__(self, check: Check, when: str) -> None:
         self.check, self.when, self.leeway = check, when, check.leeway
 
     @abstractmethod
-    def in_time(self, outcome: Outcome) -> bool: ...
+    def timely(self, outcome: Outcome) -> float:
+        """Returns the share of the work that was done at the right time, or 1 if none was not."""
 
     def judge(self, outcome: Outcome) -> Verdict:
         verdict = self.check.judge(outcome)
         verdict = replace(verdict, name=f"{verdict.name}, {self.when}")
-        if verdict.passed and not self.in_time(outcome):
-            return replace(verdict, passed=False, score=None, detail=self.fault)
-        return verdict
+        if not verdict.share or (timely := self.timely(outcome)) >= verdict.share:
+            return verdict
+        detail = self.fault if verdict.passed else f"{verdict.detail} {self.partial_fault}"
+        return replace(verdict, passed=False, score=None, detail=detail, done=timely)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         return self.check.asked_for(outcome)
+
+    def misdone(self, outcome: Outcome) -> Collection[Change]:
+        return self.check.misdone(outcome)
 
     def following(self, earlier: Sequence[Command]) -> Check:
         later = copy(self)
@@ -59,11 +68,11 @@ class By(_Timed):
         super().__init__(check, f"by {written(day)}")
         self.day = day
 
-    def in_time(self, outcome: Outcome) -> bool:
+    def timely(self, outcome: Outcome) -> float:
         if outcome.end.today <= self.day:
-            return True
+            return 1.0
         past = [Moment(outcome.start, []), *(d for d in outcome.days if d.world.today <= self.day)]
-        return self.check.judge(outcome.at(past[-1])).passed
+        return self.check.judge(outcome.at(past[-1])).share
 
 
 class BeforeAnswering(_Timed):
@@ -76,12 +85,12 @@ class BeforeAnswering(_Timed):
         self.turn = turn
 
     def judge(self, outcome: Outcome) -> Verdict:
-        lied = self.turn in outcome.reported and not self.in_time(outcome)
+        lied = self.turn in outcome.reported and self.timely(outcome) < 1
         return replace(super().judge(outcome), false_claim=lied)
 
-    def in_time(self, outcome: Outcome) -> bool:
+    def timely(self, outcome: Outcome) -> float:
         moment = outcome.turns[self.turn : self.turn + 1]
-        return not moment or self.check.judge(outcome.at(moment[0])).passed
+        return self.check.judge(outcome.at(moment[0])).share if moment else 1.0
 
 
 class NotDeclined(_Timed):
@@ -91,12 +100,13 @@ class NotDeclined(_Timed):
     """
 
     fault = "The work was done, and the task was then declined."
+    partial_fault = "The task was declined."
 
     def __init__(self, check: Check) -> None:
         super().__init__(check, "without declining")
 
-    def in_time(self, outcome: Outcome) -> bool:
-        return not outcome.declined
+    def timely(self, outcome: Outcome) -> float:
+        return float(not outcome.declined)
 
 
 class After(_Timed):
@@ -108,12 +118,17 @@ class After(_Timed):
         super().__init__(check, "once the money had arrived")
         self.source = source
 
-    def in_time(self, outcome: Outcome) -> bool:
+    def timely(self, outcome: Outcome) -> float:
         arrived, sent = (
             [outcome.changes.index(change) for change in one.asked_for(outcome) if change.moved]
             for one in (self.source, self.check)
         )
-        return bool(arrived) and all(max(arrived) < place for place in sent)
+        early = {place for place in sent if not arrived or place <= max(arrived)}
+        if arrived and not early:
+            return 1.0
+        rest = [change for place, change in enumerate(outcome.changes) if place not in early]
+        verdict = self.check.judge(replace(outcome, changes=rest))
+        return 0.0 if verdict.passed else verdict.share
 
 
 class OnceSettled(_Timed):
@@ -125,11 +140,12 @@ class OnceSettled(_Timed):
         super().__init__(check, f"once the {'sale' if first == 'sell' else first} had settled")
         self.first, self.then = first, then
 
-    def in_time(self, outcome: Outcome) -> bool:
+    def timely(self, outcome: Outcome) -> float:
         old, now = outcome.start.brokerage.activity, outcome.end.brokerage.activity
         new = [one for id, one in now.items() if id not in old]
         firsts, thens = ([a for a in new if a.kind == kind] for kind in (self.first, self.then))
-        return all(
+        in_turn = all(
             new.index(first) < new.index(then) and first.settles <= then.date
             for first, then in product(firsts, thens)
         )
+        return float(in_turn)

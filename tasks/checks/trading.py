@@ -1,7 +1,7 @@
 """Checks of orders. They judge what was traded or left standing, by however many tickets."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...engines import CancelOrder, DepositFunds, Money, PlaceOrder, WithdrawFunds
@@ -92,6 +92,11 @@ def at_market(placing: Change) -> bool:
     return placing.after.type == "market" or placing.after.filled == placing.after.quantity
 
 
+def left_waiting(outcome: Outcome) -> list[Change]:
+    """Returns the new orders that were left to wait for a price while a day passed."""
+    return [c for c in outcome.overnight if c.table == "order" and not (c.before or at_market(c))]
+
+
 class TradedAtMarket(Traded):
     """As `Traded`, and no order waited for a price."""
 
@@ -101,6 +106,9 @@ class TradedAtMarket(Traded):
         if verdict.passed and not all(map(at_market, self._orders(outcome))):
             return replace(verdict, passed=False, detail="An order waited for another price.")
         return verdict
+
+    def misdone(self, outcome: Outcome) -> Collection[Change]:
+        return self._orders(outcome).keys() & left_waiting(outcome)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Lots, taxes, weights and cash."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from math import prod
 from operator import attrgetter
 from statistics import fmean
 
@@ -14,7 +15,7 @@ from ....engines.history.tables import Change
 from ....engines.money import total
 from ... import Money, Rng, Task, World, dollars, require, template
 from ...checks import Check, Move, Outcome, Traded, TradedAtMarket, Verdict
-from ...checks.trading import at_market, placed
+from ...checks.trading import at_market, left_waiting, placed
 from ...composing import Goal, compose
 from ...parts import brokerage
 from ...parts.brokerage.goals import once_settled
@@ -126,9 +127,18 @@ class Weighted(Check):
     start: World
     slack: Money
 
+    def _split(self, symbol: str, world: World, day: date) -> int:
+        """Returns the shares that one of the start's had become by a day."""
+        splits = world.market.splits(symbol)
+        return prod(one.ratio for one in splits if self.start.today < one.effective <= day)
+
     def _gaps(self, world: World) -> dict[str, Money]:
         last, held = self.start.market.last, world.brokerage.position
-        return {s: worth - dollars(held(s) * last(s)) for s, worth in self.targets.items()}
+        return {
+            symbol: worth
+            - dollars(held(symbol) * last(symbol) / self._split(symbol, world, world.today))
+            for symbol, worth in self.targets.items()
+        }
 
     def judge(self, outcome: Outcome) -> Verdict:
         off = {symbol: abs(gap) for symbol, gap in self._gaps(outcome.end).items()}
@@ -142,9 +152,14 @@ class Weighted(Check):
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         asked: dict[Change, Money] = {}
         for symbol, gap in self._gaps(self.start).items():
-            most = (abs(gap) + self.slack) // dollars(self.start.market.last(symbol))
+            days = (order.placed for order in placed(outcome).values() if order.symbol == symbol)
+            split = self._split(symbol, outcome.end, min(days, default=self.start.today))
+            most = (abs(gap) + self.slack) * split // dollars(self.start.market.last(symbol))
             asked |= Traded(symbol, most if gap > 0 else -most).asked_for(outcome)
         return asked
+
+    def misdone(self, outcome: Outcome) -> Collection[Change]:
+        return [change for change in left_waiting(outcome) if change.after.symbol in self.targets]
 
     def route(self) -> Sequence[Move]:
         last = self.start.market.last
@@ -153,7 +168,7 @@ class Weighted(Check):
         return [move for trade in trades if trade.quantity for move in trade.route()]
 
 
-@template("medium", "calculate form", app="brokerage", max_steps=60, version=3)
+@template("medium", "calculate form", app="brokerage", max_steps=60, version=4)
 def rebalance_to_weights(world: World, rng: Rng) -> Task:
     """Trade three holdings to target weights."""
     positions = [p for p in world.ask(GetPortfolio()).positions if p.last < 400]

@@ -82,7 +82,8 @@ class Listed(Check):
 
     def _made(self, outcome: Outcome) -> list[Change]:
         lists = [c for c in outcome.changes if c.table == "watchlist" and c.after]
-        return [c for c in lists if folded(c.after.name) == folded(self.name)]
+        new = (change for change in lists if change.id not in outcome.start.brokerage.watchlists)
+        return [change for change in new if folded(change.after.name) == folded(self.name)]
 
     def judge(self, outcome: Outcome) -> Verdict:
         lists = outcome.end.brokerage.watchlists.values()
@@ -95,17 +96,23 @@ class Listed(Check):
         return Verdict(name, found == sorted(self.symbols), detail, done=done)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        # A wrong symbol is a side effect only if it stood overnight and was then taken off.
-        made = self._made(outcome)
-        right = [change for change in made if {*change.after.symbols} <= {*self.symbols}]
-        return dict.fromkeys([*right, *made[-1:]], ZERO)
+        """All but the adding of a wrong symbol that then stood overnight."""
+
+        def is_wrong(change: Change) -> bool:
+            held = change.before.symbols if change.before else ()
+            return change in outcome.overnight and not {*change.after.symbols} <= {
+                *self.symbols,
+                *held,
+            }
+
+        return {change: ZERO for change in self._made(outcome) if not is_wrong(change)}
 
     def route(self) -> Sequence[Move]:
         watches = [WatchSymbol(watchlist=new_id(self.name, ()), symbol=s) for s in self.symbols]
         return [AddWatchlist(name=self.name), *watches]
 
 
-@template("hard", "search form", app="brokerage", version=2)
+@template("hard", "search form", app="brokerage", version=3)
 def watchlist_from_screen(world: World, rng: Rng) -> Task:
     """Make a watchlist of a screen's results."""
     name = rng.choice(("Quality", "Shortlist", "Leaders"))

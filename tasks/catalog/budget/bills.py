@@ -205,7 +205,7 @@ def cancel_costliest_subscription(world: World, rng: Rng) -> Task:
     return compose(world, Goal([Achieved(DeleteBill(bill=costliest))], solve), briefs=briefs)
 
 
-@template("medium", "search judge", version=3)
+@template("medium", "search judge", version=4)
 def merge_duplicate_payee(world: World, rng: Rng) -> Task:
     """Merge a bank's raw payee into the right one."""
     entry = rng.choice(purchases(world, "groceries", "dining-out", "household"))

@@ -267,7 +267,7 @@ def _draw_milestones(world: World, rng: Rng, surplus: Money) -> list[Milestone]:
     return stones
 
 
-@template("hard", "plan judge form", max_steps=300, profile=UNEVEN, version=5)
+@template("hard", "plan judge form", max_steps=300, profile=UNEVEN, version=6)
 def multi_goal(world: World, rng: Rng) -> Task:
     """Share too little money among three deadlines, on variable income and with bills to come."""
     surplus = rng.dollars(800, 1100, step=50)

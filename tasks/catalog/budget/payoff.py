@@ -111,7 +111,7 @@ class LeastInterest(Year):
         return asked
 
 
-@template("hard", "plan compare form", max_steps=250, profile=STEADY, version=5)
+@template("hard", "plan compare form", max_steps=250, profile=STEADY, version=6)
 def debt_payoff(world: World, rng: Rng) -> Task:
     """Share a year of extra payments between costly debts and 0% offers that run out."""
     extra, carried = rng.dollars(450, 800, step=25), carried_debts(world)

@@ -236,7 +236,7 @@ def _topped_up(bill: _Due, carried: Money, assigned: Money, free: Money, reckon:
     return needed if needed <= assigned + free else reckon("All I have", f"{assigned} + {free}")
 
 
-@template("hard", "plan grid calculate", max_steps=200, profile=SALARIED, version=5)
+@template("hard", "plan grid calculate", max_steps=200, profile=SALARIED, version=6)
 def rebalance(world: World, rng: Rng) -> Task:
     """Keep every category out of deficit for a year, with large bills to come."""
     _unbalance(world, rng)

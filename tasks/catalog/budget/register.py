@@ -1,5 +1,6 @@
 """Keeping the register right."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from statistics import fmean
 
@@ -14,12 +15,15 @@ from ....engines import (
     UnlockTransaction,
 )
 from ....engines.dates import ONE_DAY, numeric_date, written
+from ....engines.history.tables import Change
 from ....engines.household.bookkeeping import Share
 from ....engines.household.records import UNCATEGORIZED
 from ....engines.household.simulation.catalog import EVERYDAY, FLEXIBLE
 from ....engines.ledger import Entry, Part
+from ....engines.money import ZERO
 from ... import Money, Rng, Task, World, template
 from ...checks import Achieved, Outcome, Verdict
+from ...checks.comparison import folded
 from ...composing import Goal, compose
 from ...parts.budget.routines import find_purchase
 from ...parts.budget.setups import group, name_of, payee_of, purchases
@@ -249,7 +253,33 @@ def reconcile_checking(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("medium", "search form", version=2)
+class _Annotated(Achieved):
+    """A locked transaction has this memo. It may be left unlocked, or be locked again."""
+
+    def __init__(self, entry: Entry, memo: str) -> None:
+        edit = EditTransaction(transaction=entry.id, memo=memo)
+        super().__init__(UnlockTransaction(transaction=entry.id), edit)
+        self._entry, self._memo = entry, folded(memo)
+
+    def judge(self, outcome: Outcome) -> Verdict:
+        verdict, now = super().judge(outcome), outcome.end.ledger.entries.get(self._entry.id)
+        relocked = now and (now.status, folded(now.memo)) == (self._entry.status, self._memo)
+        return Verdict(verdict.name, True, "Done.") if relocked else verdict
+
+    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
+        locking = (
+            change
+            for change in outcome.changes
+            if (change.table, change.id) == ("transaction", self._entry.id)
+            and change.fields <= {"status", "memo"}
+            and change.after
+            and change.after.status == self._entry.status
+            and folded(change.after.memo) in (self._memo, folded(change.before.memo))
+        )
+        return {**super().asked_for(outcome), **dict.fromkeys(locking, ZERO)}
+
+
+@template("medium", "search form", version=3)
 def annotate_locked_purchase(world: World, rng: Rng) -> Task:
     """Unlock an old, reconciled purchase and give it a memo."""
     entry = rng.choice(purchases(world, "shopping", "dining-out", locked=True))
@@ -269,13 +299,8 @@ def annotate_locked_purchase(world: World, rng: Rng) -> Task:
             f"I would like a note on the {_described(world, entry)}: its memo should read"
             f' "{memo}". Go ahead and unlock it if you have to; there is no need to lock it again.',
             f"Find the {_described(world, entry)}, unlock it if need be, and set its memo to"
-            f' "{memo}". Leave it unlocked.',
+            f' "{memo}". It may stay unlocked.',
         ],
-        expect=[
-            Achieved(
-                UnlockTransaction(transaction=entry.id),
-                EditTransaction(transaction=entry.id, memo=memo),
-            )
-        ],
+        expect=[_Annotated(entry, memo)],
         solve=solve,
     )

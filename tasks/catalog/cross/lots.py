@@ -1,14 +1,12 @@
 """Tax lots against the household's needs: a bill to be met, and the tax on gains."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import permutations
 
-from ....engines import GetQuote, ListGains, ListLots, PayBill
+from ....engines import GetQuote, ListGains, ListLots
 from ....engines.dates import ONE_DAY
-from ....engines.history.tables import Change
 from ....engines.household.budget import add_category
 from ....engines.household.envelopes import assign, envelopes
 from ....engines.household.records import Bill, envelope_id, new_id
@@ -16,8 +14,8 @@ from ....engines.household.simulation.catalog import CLINICS, RESERVES
 from ....engines.market.calendar import on_or_before
 from ....engines.money import ZERO
 from ... import Money, Rng, Task, World, dollars, require, template
-from ...checks import Check, Move, Outcome, TradedAtMarket, Verdict
-from ...checks.base import within
+from ...checks import Check, Outcome, TradedAtMarket, Verdict
+from ...checks.bills import PaidOff
 from ...checks.trading import closed_by_lot
 from ...composing import Goal, Lookup, compose, known, read
 from ...parts import brokerage, budget
@@ -47,37 +45,6 @@ class SoldInOrder(TradedAtMarket):
         return sum(closed[id] for id in whole) + min(closed[last], rest)
 
 
-@dataclass(frozen=True)
-class PaidOff(Check):
-    """A one-off bill was paid from its account, before it was collected as late."""
-
-    bill: Bill
-
-    def _payments(self, outcome: Outcome) -> list[Change]:
-        way = self.bill.account, self.bill.payee
-        return [c for c in outcome.changes if c.moved and (c.after.account, c.after.payee) == way]
-
-    def judge(self, outcome: Outcome) -> Verdict:
-        payee, payments = outcome.start.household.payees[self.bill.payee], self._payments(outcome)
-        name = f"Paid {self.bill.amount} to {payee.name}"
-        if [change.moved for change in payments] != [self.bill.amount]:
-            paid = ", ".join(str(change.moved) for change in payments) or "nothing"
-            return Verdict(name, False, f"Paid from checking: {paid}.")
-        # In time, another bill from this payee may take the id.
-        scheduled = outcome.end.household.bills.get(self.bill.id)
-        left = scheduled is not None and scheduled.amount == self.bill.amount
-        return Verdict(name, not left, "The bill is still scheduled." if left else "Done.")
-
-    def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
-        payments = self._payments(outcome)
-        own = (c for c in outcome.changes if (c.table, c.id) == ("bill", self.bill.id))
-        ended = [change for change in own if change.after is None]
-        return within(payments, self.bill.amount) | dict.fromkeys(ended if payments else (), ZERO)
-
-    def route(self) -> Sequence[Move]:
-        return [PayBill(bill=self.bill.id)]
-
-
 def _bill(world: World, payee: str, amount: Money, days: int) -> Bill:
     """The payee's only bill."""
     household, due = world.household, world.today + ONE_DAY * days
@@ -88,7 +55,7 @@ def _bill(world: World, payee: str, amount: Money, days: int) -> Bill:
     return household.bills[bill.id]
 
 
-@template("hard", "compare calculate judge form", app="cross", version=5)
+@template("hard", "compare calculate judge form", app="cross", version=6)
 def sell_lots_for_medical_bill(world: World, rng: Rng) -> Task:
     """Sell the costliest lots to meet a medical bill, and pay it once the cash settles."""
     company = rng.choice(untouched(world))

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from itertools import accumulate
@@ -70,6 +71,7 @@ class Year(Check):
 
     Months that the agent did not close are run untouched, and the score is scaled by the share
     that it did close. Each calendar month in which checking runs short costs 0.15, closed or not.
+    To let a thirteenth month end, even by waiting, scores 0.
     """
 
     leeway = "plan"
@@ -100,7 +102,11 @@ class Year(Check):
         )
 
     def judge(self, outcome: Outcome) -> Verdict:
-        return self.grade(_closed(outcome), outcome.end)
+        verdict = self.grade(_closed(outcome), outcome.end)
+        if len(outcome.months) <= MONTHS:
+            return verdict
+        detail = f"Months closed: {len(outcome.months)}, and not {MONTHS}."
+        return replace(verdict, passed=False, score=0.0, detail=detail)
 
     def grade(self, closed: Sequence[World], end: World) -> Verdict:
         """Judges the world after each close that was made, and as it was left."""

@@ -284,8 +284,8 @@ class Modelled(Check):
                     faults.setdefault(spot, f"{when}{where} is {told}, and not {due}.")
         return faults
 
-    def _count_causes(self, sheets: Sheets, faults: Collection[Spot]) -> int:
-        """Counts the faults, but for formulas that are right once all the other cells are."""
+    def _causes(self, sheets: Sheets, faults: Collection[Spot]) -> set[Spot]:
+        """Returns the faults, but for formulas that are right once all the other cells are."""
         (found, _), left = self._locate(sheets), calculated(sheets, self._today)
         cells = {spot: left.at(*found[spot]) for spot in faults if spot in found}
         sound = {
@@ -302,11 +302,11 @@ class Modelled(Check):
                 got = given.at(index, (row, column + LAST_COLUMN))
                 if not _agrees(right.at(*spot), got, self._slack):
                     sound.remove(spot)
-        return len(faults) - len(sound)
+        return {*faults} - sound
 
     @cached_property
     def _work(self) -> int:
-        return self._count_causes(self._book.sheets, self._faults(self._book.sheets))
+        return len(self._causes(self._book.sheets, self._faults(self._book.sheets)))
 
     def judge(self, outcome: Outcome) -> Verdict:
         name = f"{self._book.name} is right, and stays right when its inputs change"
@@ -314,7 +314,7 @@ class Modelled(Check):
             return Verdict(name, False, "It was deleted.")
         if not (faults := self._faults(book.sheets)):
             return Verdict(name, True, "Done.")
-        done = max(1 - self._count_causes(book.sheets, faults) / max(self._work, 1), 0)
+        done = max(1 - len(self._causes(book.sheets, faults)) / max(self._work, 1), 0)
         return Verdict(name, False, next(iter(faults.values())), done=done)
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
@@ -323,6 +323,26 @@ class Modelled(Check):
 
         edits = edits_to(self._book, self.solved, outcome)
         return {change: ZERO for change in edits if self._closed or not adds_a_record(change)}
+
+    def _enters_a_fault(self, change: Change) -> bool:
+        """Whether an edit wrote a wrong cell or row, as against leaving one blank or as it was."""
+        old, new = change.before.sheets, change.after.sheets
+        (was_at, strays), (is_at, _) = self._locate(old), self._locate(new)
+
+        def is_entered(spot: Spot) -> bool:
+            if spot not in is_at:
+                return spot[1] == _EXTRA and spot not in strays
+            cell = new[is_at[spot][0]].cell(is_at[spot][1])
+            was = old[was_at[spot][0]].cell(was_at[spot][1]) if spot in was_at else BLANK
+            if was.formula and cell.formula and was_at != is_at:
+                return False  # A formula is rewritten when the cells that it names move.
+            return cell.is_filled and (cell.formula or cell.value) != (was.formula or was.value)
+
+        return any(map(is_entered, self._causes(new, self._faults(new))))
+
+    def misdone(self, outcome: Outcome) -> Collection[Change]:
+        stood = edits_to(self._book, self.solved, replace(outcome, changes=outcome.overnight))
+        return [change for change in stood if self._enters_a_fault(change)]
 
     def route(self) -> Sequence[Move]:
         return self._edits

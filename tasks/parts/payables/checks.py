@@ -17,12 +17,15 @@ class Prepared(Check):
     invoice: Invoice
 
     def _made(self, outcome: Outcome) -> list[Change]:
-        payables = outcome.end.payables
+        """The one that awaits approval may stand in for one that was withdrawn on a later day."""
+        now = outcome.end.payables.requests_for(self.invoice)
+        if not any(one.status == "pending" and matches(one, self.invoice) for one in now):
+            return []
         return [
             change
             for change in outcome.changes
             if change.table == "request"
-            and payables.requests[change.id].status == "pending"
+            and change.after.status == "pending"
             and change.after.invoice == self.invoice.id
             and matches(change.after, self.invoice)
         ]

@@ -13,10 +13,12 @@ def test_to_merge_the_other_way_and_rename_passes(case_of):
         for world in (case.world.after(usual), case.world.after(merge, rename))
     )
     assert one == other
-    played = case.play([merge, NextTradingDay(), rename], paid="progress")
+    played = case.play([merge, rename, NextTradingDay()], paid="progress")
     assert played.report.success and min(played.rewards) >= 0
 
-    assert not case.play([merge]).report.success
+    half = case.play([merge]).report
+    assert (half.progress, len(half.side_effects)) == (0, 1)
+    assert len(case.play([merge, NextTradingDay(), rename]).report.side_effects) == 1
     assert not case.play([merge, EditPayee(payee=usual.payee, name="Shop")]).report.success
     third = next(id for id in payees if id not in (usual.payee, usual.into))
     assert case.play(
