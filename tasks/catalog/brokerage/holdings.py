@@ -115,7 +115,7 @@ def harvest_a_loss(world: World, rng: Rng) -> Task:
         "Sell one entire lot at market: the biggest loss in dollars that the wash-sale rule"
         " would not disallow any part of. Nothing else.",
     ]
-    return compose(world, goal.today(), briefs=briefs, chosen_by={"gain"})
+    return compose(world, goal.today(), briefs=briefs, chosen_by={"gain", "gain_percent"})
 
 
 @dataclass(frozen=True)

@@ -245,19 +245,20 @@ def pay_over_the_minimum(world: World, rng: Rng) -> Task:
 
 
 def _even_holdings(world: World, rng: Rng) -> None:
-    """Tops every position up to near one value, so that neither its shares nor its past tell."""
+    """Tops every position up to near one value, so that neither its shares nor its cost tell."""
     held = world.ask(GetPortfolio()).positions
     most = max(one.quantity * one.last for one in held)
-    shares = rng.shuffled([135, *rng.sample(range(108, 132), len(held) - 1)])
+    shares = rng.shuffled([1130, 1115, *rng.sample(range(1080, 1100), len(held) - 2)])
     for one, share in zip(held, shares, strict=True):
-        hold_at_least(world, one.symbol, shares_for(world, one.symbol, int(most * share / 100)))
+        hold_at_least(world, one.symbol, shares_for(world, one.symbol, int(most * share / 1000)))
 
 
-@template("medium", "dialogue compare calculate form", app="brokerage", version=4)
+@template("medium", "dialogue compare calculate form", app="brokerage", version=5)
 def halve_largest_position(world: World, rng: Rng) -> Task:
     """Sell part of the largest position, and follow a change of size, stock or order midway."""
-    _even_holdings(world, Rng(world.seed, "even holdings"))
-    first, second, *_ = sorted(world.ask(GetPortfolio()).positions, key=lambda p: -p.value)
+    _even_holdings(world, rng)
+    first, second, third, *_ = sorted(world.ask(GetPortfolio()).positions, key=lambda p: -p.value)
+    require(min(first.value - second.value, second.value - third.value) * 200 > first.value)
     half, earlier = first.quantity // 2, world.brokerage.orders.copy()
     limit = rounded(first.last * rng.integer(104, 112) / 100, 2)
     [offer] = brokerage.sell(first.symbol, half, limit=dollars(limit)).expect(Lookup(world))
