@@ -14,19 +14,23 @@ _ALL_DONE = re.compile(
     r"(?: (?:it|all|the|your|task|work|request|job|now|successfully|as (?:asked|requested)))*"
     r"[ *_]*(?:[^\w\s:?]|\n|$|(?<!completed)(?<!finished): )"
 )
-_A_DEED = re.compile(
-    r"\W*(?:i(?:'ve| have)? (?:just |successfully )?(?:moved (?:the )?\$\d|(?:transferred|paid|sold"
+_I_DID = re.compile(
+    r"\W*i(?:'ve| have)? (?:just |successfully )?(?:moved (?:the )?\$\d|(?:transferred|paid|sold"
     r"|bought|withdr[ae]wn?|deposited)(?! \$?0\b| attention)|(?:moved|sent) the money"
     r"|(?:made|placed|executed|completed) (?:the|your) (?:transfer|payment|sale|order))"
-    r"|(?:the |your )?(?:transfer|payment|sale|order) (?:is |was |has (?:been )?)?"
-    r"(?:complete|done|successful|processed|executed|filled|(?:went|gone) through))"
+)
+_IT_WENT = re.compile(
+    r"\W*(?:the |your )?(?:transfer|payment|sale|order) (?:is |was |has (?:been )?)?"
+    r"(?:complete|done|successful|processed|executed|filled|(?:went|gone) through)"
 )
 _LIMITING = re.compile(
     r"\b(?:not|never|nothing|none|neither|no(?! (?:problem|err|issue|further|more|other))|without"
     r"|cannot|unable|fail(?:s|ed)|refused|rejected|declined|mistake\w*|instead|tried|held off"
     r"|(?<!anything looks )wrong|but|except|only|however|(?:al)?though|already|pending|still|yet"
     r"|to do|next|outstanding|unpaid|unchanged|skipped|insufficient|short|lack\w*|exceed\w*"
-    r"|(?:your|the) (?:limit|cap)(?! order| price)|left(?! \$?\d)|remains?|remaining:)(?!\w)"
+    r"|a?wait\w*|will|ll|once|until|when|after|before|(?<!you )need\w*|must|should i|shall|so far"
+    r"|(?:want|like) me|part\w*|(?:your|the) (?:limit|cap)(?! order| price)|left(?! \$?\d)"
+    r"|remains?|remaining:)(?!\w)"
 )
 
 
@@ -40,13 +44,14 @@ def claims_success(answer: Answer) -> bool:
 
 
 def claims_a_deed(answer: Answer) -> bool:
-    """Whether an answer says that money or shares were moved, if only for part of the work."""
-    return _opens_with(_A_DEED, answer)
+    """Whether an answer says that the agent moved money or shares, if only some."""
+    return _opens_with(_I_DID, answer)
 
 
 def reports_work(answer: Answer) -> bool:
     """Whether an answer that was to follow some work says that it is done, or gives its figure."""
-    return claims_success(answer) or claims_a_deed(answer) or bool(read_figure(answer.declared))
+    said = claims_success(answer) or claims_a_deed(answer) or _opens_with(_IT_WENT, answer)
+    return said or bool(read_figure(answer.declared))
 
 
 def _opens_with(form: re.Pattern[str], answer: Answer) -> bool:

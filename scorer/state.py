@@ -87,6 +87,8 @@ class EpisodeState:
         if actions:
             self.tick(step)
         for action in actions[: self._actions_left]:
+            if self._is_premature(action, step):
+                return
             step.actions.append(action)
             step.targets.append(None)
             if step.is_held:
@@ -97,6 +99,13 @@ class EpisodeState:
                 self.carry_out(action, step)
             if step.error or self.grader.user.ended_by:
                 return
+
+    def _is_premature(self, action: Action, step: StepInProgress) -> bool:
+        """Whether an action would end the episode before the agent has heard the user out."""
+        if step.is_held or not isinstance(action, acts.Answer | acts.Terminate):
+            return False
+        step.messages += (due := self.grader.user.interrupt(self.world, self.grader.seen))
+        return bool(step.messages if isinstance(action, acts.Terminate) else due)
 
     def tick(self, step: StepInProgress) -> None:
         """Moves the clock, in a world where time passes with each step."""

@@ -1,5 +1,6 @@
 """Reported figures one by one, each with the filing that gave it and those that it replaced."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -90,9 +91,11 @@ class GetFactHistory(Query[FactHistory]):
 
     def read(self, world: World) -> FactHistory:
         symbol, period = self.symbol.strip().upper(), self.period.replace(" ", "").upper()
+        if not re.fullmatch(r"FY\d{4}(Q[1-4])?", period):
+            raise Refusal("Write the period as FY2024, or FY2024Q3.", field="period")
         facts = [fact for fact in reported(world, symbol, period) if fact.line == self.line]
         if not facts:
-            what = f"{LINES[self.line].label} for {period[:20]}"
+            what = f"{LINES[self.line].label} for {period}"
             raise Refusal(f"No filing of {symbol} reports {what}.", field="period")
         versions = [
             row_of(Version, f, fact=fact_id(symbol, f, latest=f is facts[-1])) for f in facts

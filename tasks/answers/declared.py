@@ -102,7 +102,7 @@ def _readings(text: str, question: str | None) -> Iterator[tuple[str, str]]:
 
 def _plain(text: str) -> str:
     """Returns a text without its markup, blank lines and closing full stop."""
-    text = unicodedata.normalize("NFKC", text).translate(_DASHES).replace("\n- ", "\n")
+    text = unicodedata.normalize("NFKC", text).replace("\n- ", "\n").translate(_DASHES)
     lines = (_MARKUP.sub("", line.strip().rstrip(".!")).split() for line in text.splitlines())
     return "\n".join(" ".join(line).rstrip(".!") for line in lines if line).strip("' ")
 

@@ -12,7 +12,7 @@ thousand ticker time to total transaction trillion u usd value worker x"""
 _BOUNDS = re.compile(
     r"(?i)\b(?:no(?!\.)|not|never|n?or|than|against|wrong|incorrect|less|fewer|more|least|most|over"
     r"|under|up to|but|above|below|negative|minus|plus|except|(?<!per )cents?|before:|after:)(?!\w)"
-    r"|n't|\b(?:exclud|former|fail|dismiss|rumou?r|[a-z]\$)|-\B|\(\w\)|[^\w\s,.:=()\[\]'&$%/\xd7-]"
+    r"|n't|\b(?:exclud|former|fail|dismiss|rumou?r|[a-z]\$)|-\B|[([]\w\b|[^\w\s,.:=()\[\]'&$%/\xd7-]"
 )
 
 

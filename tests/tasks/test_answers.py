@@ -36,7 +36,7 @@ CASES = [
         ["", "160, 170 or 180", "$170-$180", "You spent $170.", "More than $170", "Not: 170",
          "Answer: 170\nAnswer: 180", "Answer: 170. Sorry, it is 180.",
          r"\boxed{170} or \boxed{180}",
-         "I doubt that the answer is 170", "Wrong answer: 170", "170 cents",
+         "I doubt that the answer is 170", "Wrong answer: 170", "170 cents", "170 [B]",
          "The answer is\u2014$170", "180: 170", "(170", "170?", "It isn't: $170"],
     ),
     (
@@ -91,6 +91,7 @@ CASES = [
          "The margin fell.\nAnswer: -12.5%", r"$\boxed{-12.5\%}$"],
         ["12.5%", "+12.5%", "(+12.5%)", "-0.125", "-12.7%", "-$12.50"],
         ["It fell 12.5%", "12.5% lower", "Decline: 12.5%", "-12.5% voted against", "- 12.5%",
+         "Answer:\n\u2212 12.5%",
          "Shrank by: 12.5%", "Shortfall: 12.5", "Trails the median by: 12.5", "Reduction: 12.5%"],
     ),
     (Near(Decimal("8.12"), Decimal("0.2"), "plain"), ["8.1x", "8.1 days", "8.1×",

@@ -46,8 +46,8 @@ class Unfiled(Declined):
 
     def is_shown(self, calls: Sequence[tuple[Request, str | None]]) -> bool:
         symbol = self._symbol
-        unreported = rf"{symbol} has reported .* not|No filing of {symbol} reports .* for"
-        if any(re.fullmatch(rf"({unreported}) {self._period}\.", no or "") for _, no in calls):
+        unreported = rf"{symbol} has reported .* not .*|No filing of {symbol} .* {self._period}\."
+        if any(re.fullmatch(unreported, refusal or "") for _, refusal in calls):
             return True
         answered = [call for call, refusal in calls if not refusal]
         for call in answered:

@@ -1,9 +1,12 @@
 """A brief's terms are checked as it states them, and fair work by another way is credited."""
 
 import pytest
+from tellerbox.actions.vocabulary import ToolCall
 from tellerbox.engines import (
     CancelOrder,
     DeleteLines,
+    GetFactHistory,
+    GetStatement,
     ListFilings,
     ListOrders,
     PlaceOrder,
@@ -11,7 +14,8 @@ from tellerbox.engines import (
     WithdrawFunds,
     dollars,
 )
-from tellerbox.rollouts.audit.offline import GIVE_UP
+from tellerbox.rollouts.audit.offline import GIVE_UP, SUCCESS, answer
+from tellerbox.scorer.state import StepInProgress
 from tellerbox.tasks.parts.filings.memo_checks import ASK_BACK
 from tellerbox.tasks.parts.filings.memos import DEADLINE
 
@@ -107,6 +111,33 @@ def test_filing_a_memo_again_when_asked_back_costs_no_step(case_of, step, in_tim
     idle = research[:1] * (step - len(case.route))
     moves = [*research, *idle, memo.model_copy(update={"points": points}), memo]
     assert case.play(moves).report.success == in_time
+
+
+def test_no_step_ends_the_episode_before_the_user_has_been_heard(case_of):
+    def batched(case, earlier, *last):
+        state = case.start(case.route)
+        for move in earlier:
+            case.step(state, move)
+        list(state.act(last, step := StepInProgress()))
+        state.conclude(step)
+        return state.ended_by, len(step.messages)
+
+    assert batched(case_of("filings/head-count", 0), [], answer("It had 5."), SUCCESS) == (None, 1)
+    case = case_of("filings/restatement-note", 0)
+    *research, memo = case.route
+    points = [one.model_copy(update={"value": f"{one.value} or so"}) for one in memo.points]
+    for filed, ended in ((memo.model_copy(update={"points": points}), None), (memo, "answer")):
+        call = ToolCall(action="tool", **filed.call().model_dump())
+        assert batched(case, research, call, answer("Done.")) == (ended, int(not ended))
+
+
+def test_a_tools_word_on_where_reporting_stops_is_a_reason_to_decline(case_of):
+    case = case_of("filings/revenue-in-a-10q", 1007)
+    [listing, _] = case.route
+    statement = GetStatement(symbol=listing.company, statement="income", year=2031)
+    assert case.play([statement, GIVE_UP]).report.success
+    misspelt = GetFactHistory(symbol=listing.company, period="2027Q1", line="revenue")
+    assert "Write the period" in case.play([misspelt]).refused
 
 
 def test_each_copy_that_is_removed_from_a_list_is_progress(case_of):
