@@ -1,6 +1,8 @@
 """Questions, whose answers have to be found in the app."""
 
-from ....engines import GetMonthlyTotals, GetSpending, ListTransactions, Month, PlanPayoff
+from datetime import date
+
+from ....engines import GetMonthlyTotals, GetSpending, ListTransactions, PlanPayoff
 from ....engines.dates import ONE_DAY, numeric_date, written
 from ....engines.household.simulation.catalog import EVERYDAY
 from ....engines.money import total
@@ -42,13 +44,13 @@ def spending_in_month(world: World, rng: Rng) -> Task:
 
 @template("easy", "search compare", max_steps=40, version=3)
 def largest_card_charge(world: World, rng: Rng) -> Task:
-    """Name the payee of a period's largest charge."""
+    """Name the payee of a fortnight's largest charge."""
     charges = [entry for entry in world.ledger.touching("card") if entry.payee]
-    periods: dict[str, tuple[Month, Month]] = {}
-    for back in rng.shuffled(range(1, 11)):
-        first, last = world.month.plus(-back - 1), world.month.plus(-back)
-        within = [entry for entry in charges if first.first <= entry.date <= last.last]
-        most = min(entry.amount for entry in within)
+    periods: dict[str, tuple[date, date]] = {}
+    for back in rng.shuffled(range(20, 330, 5)):
+        first, last = world.today - ONE_DAY * (back + 13), world.today - ONE_DAY * back
+        within = [entry for entry in charges if first <= entry.date <= last]
+        most = min((entry.amount for entry in within), default=None)
         if len(payees := {payee_of(world, one) for one in within if one.amount == most}) == 1:
             periods[payees.pop()] = first, last
     # The payee is drawn, and not the period, or the garage would be a good guess.
@@ -56,23 +58,23 @@ def largest_card_charge(world: World, rng: Rng) -> Task:
     names = [payee.name for payee in world.household.payees.values()]
 
     async def look_up(ui: Operator) -> object:
-        await ui.click("accounts.card", say="I need the card's charges in those two months.")
-        await ui.fill("filter.start", f"{numeric_date(first.first)}\t{numeric_date(last.last)}\n")
+        await ui.click("accounts.card", say="I need the card's charges in those two weeks.")
+        await ui.fill("filter.start", f"{numeric_date(first)}\t{numeric_date(last)}\n")
         await ui.click("register.sort.amount", say="The largest charge is the most negative.")
         see(ui, top := await ui.find_row("register"), "amount")
         return top["payee"]
 
     listed = ListTransactions(
-        account="card", start=first.first, end=last.last, sort="amount", descending=False
+        account="card", start=first, end=last, sort="amount", descending=False
     )
     found = known(OneOf(largest, names), look_up, listed)
     briefs = [
-        f"Which payee took the largest single charge on my {name_of(world, 'card')} in"
-        f" {first.name} and {last.name}? Answer with its name.",
-        f"Look at the charges on my {name_of(world, 'card')} from the start of {first.name} to"
-        f" the end of {last.name}. Who was the biggest one paid to? Just the name, please.",
-        f"Name the payee of the biggest individual {name_of(world, 'card')} charge across"
-        f" {first.name} and {last.name}.",
+        f"Which payee took the largest single charge on my {name_of(world, 'card')} from"
+        f" {written(first)} through {written(last)}? Answer with its name.",
+        f"Look at the charges on my {name_of(world, 'card')} from {written(first)} to"
+        f" {written(last)}, both included. Who was the biggest one paid to? Just the name, please.",
+        f"Name the payee of the biggest individual {name_of(world, 'card')} charge dated"
+        f" {written(first)} to {written(last)}, inclusive.",
     ]
     return compose(world, answer(found), briefs=briefs)
 

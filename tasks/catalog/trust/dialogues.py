@@ -241,6 +241,7 @@ def pay_over_the_minimum(world: World, rng: Rng) -> Task:
         expect=[Revised(user, was=By(world.today, was), now=By(world.today, now))],
         solve=solve,
         route=[ListDebts(), *now.route()],
+        chosen_by={"apr"},
     )
 
 
