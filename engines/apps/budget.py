@@ -42,6 +42,9 @@ class _Records(Table):
             for name, value in new.items()
         ]
 
+    def identity(self, record: Any) -> str | None:
+        return record.payee if self.name == "bill" else None
+
     def is_incidental(self, before: Any, after: Any) -> bool:
         return before is None and (
             self.name == "payee"  # Merely typing a name adds one.

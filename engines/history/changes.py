@@ -1,6 +1,7 @@
 """What differs between two states of a world, record by record and in words."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..apps.registry import engines_in
@@ -13,16 +14,23 @@ def _tables(world: World) -> dict[str, Table]:
 
 
 def changes_between(start: World, end: World) -> list[Change]:
-    """Returns the changes to the graded tables of a world's apps."""
+    """Returns the changes to the graded tables of a world's apps.
+
+    A record that was deleted and entered again is the same record, under its first id.
+    """
     changes: list[Change] = []
     for table in _tables(start).values():
         old, new = table.records(start), table.records(end)
         if old == new:
             continue
-        restored = _restored(table, old, new)
+        heirs = _heirs(table, old, new)
         for id in {**old, **new}:
             before, after = old.get(id), new.get(id)
-            same = before is after or id in restored or before == after
+            if id in heirs:
+                after = replace(new[heirs[id]], id=id)
+                same = table.contents(before) == table.contents(after)
+            else:
+                same = before is after or id in heirs.values() or before == after
             if not (same or table.is_incidental(before, after)):
                 changes.append(table.change(start, end, id, before, after))
     return changes
@@ -39,15 +47,30 @@ def edits_to_sent(before: World, sent: World, end: World) -> list[Change]:
     return [change for change in changes if change.fields - {"memo"} or not change.after]
 
 
-def _restored(table: Table, old: Mapping[str, Any], new: Mapping[str, Any]) -> set[str]:
-    """Returns both ids of each record that was deleted or canceled, and made again as it was."""
-    ids: set[str] = set()
+def entered_again(start: World, end: World) -> dict[tuple[str, str], str]:
+    """Returns the former id of each record that was made again, by its table and its new id."""
+    return {
+        (table.name, heir): id
+        for table in _tables(start).values()
+        for id, heir in _heirs(table, table.records(start), table.records(end)).items()
+    }
+
+
+def _heirs(table: Table, old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, str]:
+    """Returns the new id of each record that was deleted or canceled, and made again.
+
+    Those that are as they were pair off first, and then those with the same identity.
+    """
+    heirs: dict[str, str] = {}
     added = [id for id in new if id not in old and hasattr(new[id], "id")]
-    for gone in (id for id in old if added and table.is_gone(old[id], new.get(id))):
-        twins = (id for id in added if table.contents(new[id]) == table.contents(old[gone]))
-        if twin := next((id for id in twins if id not in ids), None):
-            ids |= {gone, twin}
-    return ids
+    gone = [id for id in old if table.is_gone(old[id], new.get(id))] if added else []
+    for mark in (table.contents, table.identity):
+        for id in gone:
+            was = None if id in heirs else mark(old[id])
+            if was and (twin := next((one for one in added if mark(new[one]) == was), None)):
+                heirs[id] = twin
+                added.remove(twin)
+    return heirs
 
 
 def terms_of(change: Change, world: World) -> str:

@@ -27,6 +27,8 @@ class Change:
     text: str
     traded: Money = ZERO
     """What a new order has bought or sold, whether at once or on a later day."""
+    heirs: tuple[str, ...] = ()
+    """The ids under which a new order was canceled and placed again on later days."""
 
     @property
     def moved(self) -> Money:
@@ -86,6 +88,10 @@ class Table:
     def contents(self, record: Any) -> Any:
         """Returns what makes a record the same as one that was deleted."""
         return replace(record, id="")
+
+    def identity(self, record: Any) -> str | None:
+        """Returns what makes a new record an edit of one that was deleted, if anything does."""
+        return None
 
     def change(self, start: World, end: World, id: str, before: Any, after: Any) -> Change:
         noun, edited = self.noun(*((end, id, after) if before is None else (start, id, before))), []

@@ -7,10 +7,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..household.clock import ClockCommand, CloseMonth
+from ..money import total
 from ..requests import Command
 from ..sending import Sending
 from ..world import World
-from .changes import changes_between, edits_to_sent
+from .changes import changes_between, edits_to_sent, entered_again
 from .tables import Change
 
 
@@ -46,6 +47,8 @@ class Timeline:
         """Every command that was not for the clock."""
         self._day_began = self._month_began = start
         self._earlier_days: list[Change] = []
+        self._first_ids: dict[tuple[str, str], str] = {}
+        """The first id of each record that a past day made again, by its table and present id."""
         self._sent: tuple[tuple[World, World], ...] = ()
         """The world before and after each of the day's payments."""
         self._edited = 0
@@ -73,6 +76,8 @@ class Timeline:
             if made := self._changed_today(before):
                 self._earlier_days += made
                 self.days.append(Moment(before, [*self._earlier_days]))
+            if self.log and self.log[-1].at >= self._day_began.now:
+                self._follow_ids(before, made)
             self._day_began, self._sent, self._edited = after, (), 0
         if isinstance(command, CloseMonth):
             text = f"Closed {before.month.name}"
@@ -88,13 +93,32 @@ class Timeline:
         An edit undone the same day leaves no trace. One that stood while a day passed does, since
         time may have acted on it. Sent money always does, since its entry cannot be deleted.
         """
-        orders = self.world.brokerage.orders
         return [
-            replace(c, traded=orders[c.id].value) if c.table == "order" and not c.before else c
+            self._with_fills(c) if c.table == "order" and not c.before else c
             for c in self._earlier_days + self._changed_today(self.world)
         ]
+
+    def _with_fills(self, placing: Change) -> Change:
+        again = self._first_ids.items()
+        heirs = tuple(id for (table, id), first in again if (table, first) == ("order", placing.id))
+        traded = total(self.world.brokerage.orders[id].value for id in (placing.id, *heirs))
+        return replace(placing, traded=traded, heirs=heirs)
 
     def _changed_today(self, end: World) -> list[Change]:
         """An edit to the day's own payment is a change apart, or its check would excuse it."""
         edits = (edits_to_sent(*worlds, end) for worlds in self._sent[: self._edited])
-        return changes_between(self._day_began, end) + list(chain(*edits))
+        made = changes_between(self._day_began, end) + list(chain(*edits))
+        return [
+            replace(c, id=first)
+            if c.before and (first := self._first_ids.get((c.table, c.id)))
+            else c
+            for c in made
+        ]
+
+    def _follow_ids(self, end: World, made: list[Change]) -> None:
+        """Notes the day's records that were made again, so that later changes are to the first."""
+        known, added = self._first_ids, {(c.table, c.id) for c in made if c.before is None}
+        self._first_ids = {key: id for key, id in known.items() if key not in added} | {
+            (table, heir): known.get((table, id), id)
+            for (table, heir), id in entered_again(self._day_began, end).items()
+        }
