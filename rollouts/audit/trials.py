@@ -111,10 +111,18 @@ def _mutations(offline: OfflineTask, gross: bool) -> Iterator[Trial]:
             yield Trial(f"Dropping {_told(move)}", [*before, *after])
             yield Trial(f"Sending {_told(move)} twice", [*before, move, move, *after])
             for field, wrong in mutated(move, state.world, gross=gross):
+                if field == "duration" and _fills_at_once(move, state.world):
+                    continue
                 yield Trial(f"A wrong {field} ({_told(wrong)})", [*before, wrong, *after])
                 if type(move) in added and isinstance(getattr(move, field), str):
                     yield Trial(f"{EXTRA} ({_told(wrong)})", [*before, wrong, move, *after])
         offline.step(state, move)
+
+
+def _fills_at_once(command: Command, world: World) -> bool:
+    """Whether a command places an order that never waits, so that its time in force is idle."""
+    orders = world.after(command).brokerage.orders
+    return {orders[id].status for id in orders.keys() - world.brokerage.orders.keys()} == {"filled"}
 
 
 def _spoiled_plans(route: Sequence[Move]) -> Iterator[Trial]:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
-from ...engines import Money, PayBill
+from ...engines import EditBill, Money, PayBill
 from ...engines.history.changes import in_brief
 from ...engines.history.tables import Change
 from ...engines.requests import Command
 from .base import Check, Move, Outcome, Verdict
-from .bills import was_collected
+from .bills import skips, was_collected
 from .comparison import Comparison
 
 
@@ -58,6 +58,9 @@ class Achieved(Check):
             paid = [change for change in paid if change.after.payee == bills[id].payee]
             if paid and was_collected(bills[id], outcome):
                 del asked[paid[-1]]
+            if not any(isinstance(c, EditBill) and c.bill == id and c.due for c in self.commands):
+                for change in skips(bills[id], outcome):
+                    asked.pop(change, None)
         return asked
 
 

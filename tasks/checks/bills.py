@@ -1,13 +1,15 @@
-"""What time does to a bill that the agent was to pay, and the check of a one-off bill."""
+"""What else can become of a bill that the agent was to pay, and the check of a one-off bill."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
-from ...engines import Money, PayBill
+from ...engines import Money, Month, PayBill
 from ...engines.dates import ONE_DAY, business_day
 from ...engines.history.tables import Change
 from ...engines.household.records import Bill
+from ...engines.household.simulation.days import MONTHS_APART
 from ...engines.money import ZERO
 from .base import Check, Move, Outcome, Verdict, within
 
@@ -26,6 +28,29 @@ def was_collected(bill: Bill, outcome: Outcome) -> bool:
         and (bill.varies or -entry.amount == bill.amount)
         and id not in outcome.start.ledger.entries
         for id, entry in outcome.end.ledger.entries.items()
+    )
+
+
+def skips(bill: Bill, outcome: Outcome) -> list[Change]:
+    """Returns the changes that moved a bill's due date, or ended it, other than by paying it."""
+    found: list[Change] = []
+    ends = 0, *(len(day.changes) for day in outcome.days), len(outcome.changes)
+    for made in (outcome.changes[first:last] for first, last in pairwise(ends)):
+        paid = sum(bool(c.moved) and c.after.payee == bill.payee for c in made)
+        own = (c for c in made if (c.table, c.id) == ("bill", bill.id) and c.before)
+        found += [change for change in own if not _follows_from(change, paid)]
+    return found
+
+
+def _follows_from(change: Change, payments: int) -> bool:
+    """Whether so many payments to a bill's payee, or fewer, leave it due when a change does."""
+    was, now = change.before, change.after
+    if was.frequency == "once":
+        return now.due == was.due if now else payments > 0
+    months = (MONTHS_APART[was.frequency] * (n + 1) for n in range(payments))
+    return bool(now) and now.due in (
+        was.due,
+        *(Month.of(was.due).plus(n).day(was.day) for n in months),
     )
 
 

@@ -81,9 +81,14 @@ def _edits_members(change: Change) -> bool:
 
 
 def _is_try(wanted: Change, made: Change) -> bool:
-    """Whether a change touches only what was to change, down to the members of a watchlist."""
+    """Whether a change touches only what was to change, down to the members of a watchlist.
+
+    Money that is taken out of an envelope, beyond any that was to be, was not to change.
+    """
     if not made.fields <= wanted.fields or (made.after is None) != (wanted.after is None):
         return False
+    if isinstance(made.after, Money):
+        return made.after >= min(wanted.before, wanted.after)
     if _edits_members(made):
         old, new = {*wanted.before.symbols}, {*wanted.after.symbols}
         return old & new <= {*made.after.symbols} <= old | new
@@ -258,7 +263,8 @@ class Comparison:
         """Whether a new record is right but for its rank, and for fields that are still blank."""
         if wanted.before is not None or not is_dataclass(made.after):
             return False
-        filled = {field.name for field in fields(made.after) if getattr(made.after, field.name)}
+        filled = {f.name for f in fields(made.after) if not _is_blank(getattr(made.after, f.name))}
+        filled |= made.fields  # What was rubbed out is not still blank.
         return self._alike(wanted, made, filled & self._compared(wanted) - {"priority"})
 
     def _compared(self, new: Change) -> set[str]:
@@ -283,6 +289,11 @@ class Comparison:
             else ours(wanted.after, name) == theirs(made.after, name)
             for name in only or names
         )
+
+
+def _is_blank(value: Any) -> bool:
+    """Whether a field has yet to be filled in. A switch that is off is set, and time acts on it."""
+    return not value and value is not False
 
 
 def _record(change: Change) -> tuple[str, str]:

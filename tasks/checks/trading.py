@@ -5,8 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...engines import CancelOrder, DepositFunds, Money, PlaceOrder, WithdrawFunds
+from ...engines.brokerage.matching import at_open
 from ...engines.brokerage.records import CASH, Order
 from ...engines.history.tables import Change
+from ...engines.market.quotes import quote
 from ...engines.money import ZERO
 from .base import Check, Move, Outcome, Transferred, Verdict
 
@@ -14,7 +16,16 @@ from .base import Check, Move, Outcome, Transferred, Verdict
 def placed(outcome: Outcome) -> dict[Change, Order]:
     """The orders that the agent placed, as they stand in the end."""
     added = (c for c in outcome.changes if c.table == "order" and c.before is None)
-    return {change: outcome.end.brokerage.orders[change.id] for change in added}
+    return {change: _as_one(change, outcome.end.brokerage.orders) for change in added}
+
+
+def _as_one(placing: Change, orders: Mapping[str, Order]) -> Order:
+    """Returns an order, with what became of it after it was canceled and placed again."""
+    order = orders[placing.id]
+    for heir in (orders[id] for id in placing.heirs):
+        filled, value = order.filled + heir.filled, order.value + heir.value
+        order = replace(order, status=heir.status, filled=filled, value=value)
+    return order
 
 
 def closed_by_lot(outcome: Outcome, symbol: str) -> Counter[str]:
@@ -113,18 +124,37 @@ class TradedAtMarket(Traded):
 
 @dataclass(frozen=True)
 class Working(Check):
-    """Orders on these terms were placed for exactly this quantity, and left standing."""
+    """Orders on these terms were placed for exactly this quantity, and left standing.
+
+    One that filled at once may have any time in force. If this order would have filled then too,
+    one at another price or of another type fails, but has done no harm.
+    """
 
     order: PlaceOrder
 
     def _standing(self, outcome: Outcome) -> list[Change]:
-        terms = ("symbol", "side", "type", "limit", "stop", "duration")
+        terms = ("symbol", "side", "type", "limit", "stop")
         return [
             change
             for change, order in placed(outcome).items()
             if all(getattr(order, term) == getattr(self.order, term) for term in terms)
-            and (change.after.live or change.after.status == "filled")
+            and (
+                change.after.status == "filled"
+                or (change.after.live and order.duration == self.order.duration)
+            )
             and not _ended_by_agent(outcome, order.id)
+        ]
+
+    def _filled_alike(self, outcome: Outcome) -> list[Change]:
+        """Returns the orders that filled at once, at the price that this one would have got."""
+        worlds = {w.today: w for w in (outcome.end, *(day.world for day in outcome.days))}
+        wanted = self.order.order(outcome.start.today)
+        return [
+            change
+            for change, order in placed(outcome).items()
+            if (order.symbol, order.side) == (wanted.symbol, wanted.side)
+            and change.after.status == "filled"
+            and at_open(wanted, quote(worlds[order.placed].market, order.symbol))[1]
         ]
 
     def judge(self, outcome: Outcome) -> Verdict:
@@ -135,9 +165,12 @@ class Working(Check):
 
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         asked, left = dict[Change, Money](), self.order.quantity
-        for change in self._standing(outcome):
-            if change.after.quantity <= left:
-                asked[change], left = change.traded, left - change.after.quantity
+        alike = self._filled_alike(outcome)
+        for change in dict.fromkeys([*self._standing(outcome), *alike]):
+            quantity = change.after.quantity
+            if quantity <= left or (left and change in alike):
+                count = min(quantity, left)
+                asked[change], left = change.traded.times(count, over=quantity), left - count
         return asked
 
     def route(self) -> Sequence[Move]:

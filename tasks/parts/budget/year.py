@@ -1,7 +1,7 @@
 """The check and the arithmetic that the whole-year planning tasks share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -11,8 +11,9 @@ from ....engines import CloseMonth, Money, Month, Profile, World
 from ....engines.calculator import evaluate
 from ....engines.dates import ONE_DAY
 from ....engines.history.tables import Change
+from ....engines.household.records import Debt
 from ....engines.household.simulation.statements import daily_balances
-from ....engines.money import ZERO
+from ....engines.money import ZERO, total
 from ...checks import Check, Outcome, Verdict
 from ...solving import Operator, work_out
 from ...solving.arithmetic import settled
@@ -42,15 +43,42 @@ def left_alone(world: World, months: int) -> list[World]:
 def short_days(start: World, end: World) -> list[date]:
     """The days, in order, on which checking was overdrawn or lacked a debt's minimum.
 
-    Autopay never overdraws, so the second shows as a late fee.
+    Autopay never overdraws. So the second shows as a payment that it did not make, for which
+    there is a late fee only if the minimum was not paid by hand.
     """
     new = (e for e in end.ledger.entries.values() if e.id not in start.ledger.entries)
     autopaid = {debt.id for debt in end.household.debts.values() if debt.autopay != "off"}
     fees = {
         e.date for e in new if e.kind == "overdraft" or (e.kind == "late" and e.account in autopaid)
     }
+    debts = (debt for debt in start.household.debts.values() if debt.id in autopaid)
+    missed = {day for debt in debts for day in _missed_autopays(debt, start, end)}
     balances = enumerate(daily_balances(end, "checking", start.today))
-    return sorted(fees | {start.today + ONE_DAY * n for n, balance in balances if balance < 0})
+    overdrawn = {start.today + ONE_DAY * n for n, balance in balances if balance < 0}
+    return sorted(fees | missed | overdrawn)
+
+
+def _missed_autopays(debt: Debt, start: World, end: World) -> Iterator[date]:
+    """Yields a debt's due days on which autopay had something to take, and took nothing."""
+    if debt.autopay == "off":
+        return
+    new = [e for e in end.ledger.touching(debt.id) if e.id not in start.ledger.entries]
+    taken = {e.date for e in new if (e.cause, e.counter) == ("time", debt.id)}
+
+    def owed_before(day: date) -> Money:
+        moved = total(e.into(debt.id) for e in new if e.date < day)
+        return -start.ledger.balance(debt.id) - moved
+
+    for month in start.month.through(end.month):
+        day = month.day(debt.due_day)
+        if day in taken or not start.today < day <= end.today:
+            continue
+        due = debt.statement if month == start.month else owed_before(month.first)
+        if debt.autopay == "statement":
+            paid = (e for e in end.ledger.touching(debt.id) if e.counter == debt.id)
+            due -= total(e.into(debt.id) for e in paid if month.first <= e.date < day)
+        if min(due, owed_before(day)) > 0:
+            yield day
 
 
 def _months_of(days: Iterable[date]) -> int:
@@ -127,14 +155,14 @@ class Year(Check):
     def asked_for(self, outcome: Outcome) -> Mapping[Change, Money]:
         """The twelve closes, and what was sent before the last.
 
-        A score stops at 0. So if shortfalls have cost more than the year has earned, the largest
-        sum to leave checking by the first of them was not asked for.
+        A score stops at 0. So if the shortfalls so far, in a month closed or not, have cost more
+        than the year has earned, the largest sum to leave checking by the first was not asked for.
         """
         last, closed = self.start.month.plus(MONTHS - 1), _closed(outcome)
         moves = [c for c in outcome.changes if c.moved and c.after.date <= last.last]
         asked = {c: ZERO for c in outcome.changes if c.table == "month" and c.id <= last}
         asked |= self.sent(moves)
-        short = short_days(self.start, closed[-1]) if closed else []
+        short = short_days(self.start, closed[-1] if len(closed) == MONTHS else outcome.end)
         earlier = (change for change in moves if short and change.after.date <= short[0])
         out = [change for change in earlier if change.after.account == "checking"]
         if out and SHORTFALL * _months_of(short) > self._earned(closed, outcome.end)[0]:
