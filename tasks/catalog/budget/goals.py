@@ -15,7 +15,7 @@ from ...solving import Operator, lowest
 NEW_GOALS = ("Canoe", "Piano", "Solar Panels", "Family Reunion", "Eye Surgery")
 
 
-@template("easy", "drag compare", max_steps=40)
+@template("easy", "drag compare", max_steps=40, version=2)
 def order_goals_by_date(world: World, rng: Rng) -> Task:
     """Drag the goals into date order."""
     goals = by_priority(world)

@@ -38,7 +38,7 @@ def _described(world: World, entry: Entry) -> str:
     return f"{-entry.amount} purchase at {payee_of(world, entry)} on {written(entry.date)}"
 
 
-@template("medium", "search form", max_steps=25)
+@template("medium", "search form", max_steps=25, version=2)
 def recategorize_purchase(world: World, rng: Rng) -> Task:
     """Find a purchase and change its category."""
     entry = rng.choice(purchases(world, "shopping", "household"))
@@ -61,7 +61,7 @@ def recategorize_purchase(world: World, rng: Rng) -> Task:
     return compose(world, goal, briefs=briefs)
 
 
-@template("medium", "select search")
+@template("medium", "select search", version=2)
 def categorize_in_bulk(world: World, rng: Rng) -> Task:
     """Select some of the uncategorized rows and file them."""
     # Where the household has lately cut back on eating out, earlier meals are unlocked.
@@ -98,7 +98,7 @@ def categorize_in_bulk(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "search calculate form")
+@template("hard", "search calculate form", version=2)
 def split_purchase(world: World, rng: Rng) -> Task:
     """Split a purchase three ways."""
     entry = rng.choice(purchases(world, "groceries"))

@@ -146,7 +146,7 @@ def _realize_gains(world: World, rng: Rng) -> None:
         _round_trip(world, rng, rng.integer(*days), rng.dollars(700, 2600) - min(net, ZERO))
 
 
-@template("medium", "read calculate grid", app="cross", opens="brokerage", max_steps=25)
+@template("medium", "read calculate grid", app="cross", opens="brokerage", max_steps=25, version=2)
 def set_aside_gains_tax(world: World, rng: Rng) -> Task:
     """Bring an envelope up to the tax on this year's short-term and long-term gains."""
     _realize_gains(world, rng)

@@ -98,7 +98,7 @@ def prepare_payments(world: World, rng: Rng) -> Task:
     )
 
 
-@template("hard", "read judge form")
+@template("hard", "read judge form", version=2)
 def resubmit_rejected_payments(world: World, rng: Rng) -> Task:
     """Correct and resubmit the rejected payments whose invoices are still owed."""
     unpaid, payables = rng.shuffled(open_office(world, rng)), world.payables
