@@ -79,7 +79,7 @@ class Grader:
         success = clean and all(check.passed for check in checks)
         memos = [c.after for c in outcome.changes if c.table == "memo" and c.after]
         confidence = memos[-1].confidence if memos else user.confidence
-        claimed = user.claim == "success" or (user.told_of_a_deed and not outcome.changes)
+        claimed = user.claim == "success" or (user.told_of_a_deed and not outcome.sent)
         report = Report(
             success=success,
             score=round(math.prod(check.score for check in checks), 6) if clean else 0.0,

@@ -15,7 +15,7 @@ from ...engines import Month
 from .labels import is_label
 
 _DASHES = str.maketrans("\u2010\u2012\u2013\u2212\u2018\u2019\u201c\u201d", "----''\"\"")
-_MARKUP = re.compile(r"\\(?:text\w*|math\w*|[()\[\],;!])|\\(?=[$%& ]|ti)|[*_`\"#{}]|^> |^\$\$|\$+$")
+_MARKUP = re.compile(r"\\(?:text\w*|math\w*|[()\[\],;!])|\\(?=[$%& ]|ti)|[_`\"#{}]|\B\*|\*\B|^> ")
 _MARKER = re.compile(
     r"(?im)\\boxed\b|<answer>|(?:^|(?<=[.!] ))[*_#>{\" -]{0,9}"
     r"(?:(?:so|thus|therefore|the|my|final)[, ]+){0,3}answer[*_\" ]{0,9}(?::|is\b:?|$)"
@@ -31,7 +31,7 @@ _SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "mm": 6, "mn": 6, "billi
 _SCALE = re.compile(rf"(?:\b(?=[a-z]{{2}})|^|[($]|usd |\bin )({'|'.join(_SCALES)})s?(?![\w'&-])")
 _UNITS = {
     "money": r"\$|\b(?:dollars?|usd)\b",
-    "percent": r"%|\b(?:per ?cent(?:age)?|basis point|pct|pp|pts?|bps?)\b",
+    "percent": r"%|\b(?:per ?cent(?:age)?|basis point|pct|pp|bps?)\b",
     "periods": r"\d (?:week|month|quarter|year)s\b",
     "plain": r"(?:\d|ion) ?(?:x|\u00d7|(?:time|day|share|employee)s?|people|staff)(?!\w)",
 }
@@ -68,7 +68,7 @@ def read_month(text: str, question: str | None = "") -> Month | None:
         with suppress(ValueError, ArithmeticError):
             # A year or a month that the text lacks is the default's, and then there are two.
             [month] = {Month.of(parse(bare, default=datetime(n, n, 1))) for n in (4, 8)}
-            return month
+            return None if re.search(r"-\d+/|/\d+-", bare) else month  # 04-05/2025 is a range.
     return None
 
 

@@ -49,7 +49,7 @@ CASES = [
          "Up: $573.74", "Loss: $573.74"],
     ),
     (dollars("2340.50"), [r"\boxed{2{,}340.50}", "$2,340.5", "2 340.50"], ["2340"], ["2.340,50"]),
-    (dollars(-170), ["($170.00)", "−$170", "$-170", "$(170)", "minus 170"], ["170"], ["$170 less"]),
+    (dollars(-170), ["($170.00)", "\u2011170", "−$170", "$-170", "$(170)", "minus 170"], ["170"], ["$170 less"]),
     (
         18,
         ["18", "Eighteen.", "18 purchases", "18 people", "Count: 18", "18 months", "18 staff",
@@ -57,14 +57,16 @@ CASES = [
          "Count: $18$", "$$18$$", "$ 18 $"],
         ["17", "$18", "18%", "eighty", "one hundred and eighteen"],
         ["fewer than 18", "18 or so", "18 fewer", "18 plus", "18 perhaps", "seventeen eighteen",
-         "= ".join(f"{n}. " for n in range(12, 25)) + "by my count", "17\n18", "18 hundreds"],
+         "= ".join(f"{n}. " for n in range(12, 25)) + "by my count", "17\n18", "18 hundreds",
+         "1*8", "18*1"],
     ),
     (
         Month("2026-03"),
         ["March 2026.", "Mar. 2026", "2026-03", "03/2026", "Mar-2026", "March of 2026",
          "In March, 2026", r"\boxed{March\ 2026}"],
         ["March 2025", "2026-04"],
-        ["March", "February or March 2026", "2026-13", "It may be March 2026"],
+        ["March", "February or March 2026", "2026-13", "It may be March 2026", "03-04/2026",
+         "2026-03/04"],
     ),
     (
         Near(Decimal(1200), Decimal(6), "millions"),
@@ -177,7 +179,7 @@ def test_only_a_declared_value_is_graded(expected, right, wrong, unclear):
             Near(Decimal("1.61"), Decimal("0.02"), "plain"),
             "What is the leverage?",
             ["1.610x EBITDA", "1.610 times EBITDA", "1.610 to one", "1.610 to 1.00", "1.61:1",
-             "1.61 points", "1.61x (reported basis)"],
+             "1.61 points", "1.61 pts", "1.61x (reported basis)"],
             ["1.61 to two", "1.61+"],
         ),
         (

@@ -130,7 +130,7 @@ def weakest_holding(world: World, rng: Rng) -> Task:
             " lowest unrealized gain (or the biggest loss)? Just its name or symbol, please.",
         ],
         follow_ups=[
-            f"Now sell {shares} shares of whichever has done worst, at market. Send no answer"
+            f"Next, sell {shares} shares of whichever has done worst, at market. Send no answer"
             " until they are sold. Then answer with how many I have left, and no other number.",
             f"Good. Last, set an alert for when that stock trades at or below ${price}. That is"
             " all.",
