@@ -10,11 +10,11 @@ from tellerbox.tasks.redraw import Unfit, least_flawed, stand_ins, tries
 from tellerbox.tasks.registry import find_template
 
 
-def test_a_tie_between_charges_of_one_payee_still_has_one_answer(case_of):
+def test_a_fortnights_largest_charge_has_one_payee(case_of):
     case = case_of("budget/largest-card-charge", 21)
-    first, second, *_ = case.world.ask(case.route[0]).transactions
-    assert (first.amount, first.payee) == (second.amount, second.payee)
-    assert case.play(case.route).report.answer == first.payee
+    rows = case.world.ask(case.route[0]).transactions
+    largest = {row.payee for row in rows if row.amount == rows[0].amount}
+    assert largest == {case.play(case.route).report.answer}
 
 
 def test_a_household_that_seldom_eats_out_still_has_five_meals_to_file(case_of):
