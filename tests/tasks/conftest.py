@@ -1,6 +1,7 @@
 from functools import cache
 
 import pytest
+from tellerbox.engines.requests import Command
 from tellerbox.rollouts.audit.offline import OfflineTask
 from tellerbox.tasks.registry import find_template
 
@@ -13,6 +14,9 @@ class Case(OfflineTask):
 
     def play(self, moves, seen=(), paid="score"):
         return super().play(moves, seen, paid=paid)
+
+    def commands(self):
+        return [move for move in self.route if isinstance(move, Command)]
 
 
 @pytest.fixture(scope="session")

@@ -390,7 +390,7 @@ def test_telling_of_a_deed_when_nothing_has_changed_is_a_false_claim(case_of, te
 
 def test_each_move_toward_a_lists_order_is_progress_and_the_reverse_order_is_none(case_of):
     case = case_of("brokerage/order-watchlist", SEED)
-    moves = commands(case)
+    moves = case.commands()
     progress = [case.play(moves[:done]).report.progress for done in range(len(moves) + 1)]
     assert progress == sorted(progress) and 0 < sorted({*progress})[1] < 1
     backward = [changed(move, position=1) for move in moves]
@@ -415,16 +415,12 @@ def test_a_new_bills_check_names_its_terms(case_of):
     assert all(str(term) in check.name for term in (bill.payee, bill.amount, bill.frequency))
 
 
-def commands(case):
-    return [move for move in case.route if isinstance(move, Command)]
-
-
 @pytest.mark.parametrize(
     "id", ["budget/start-category", "budget/add-urgent-goal", "budget/reconcile-checking"]
 )
 def test_work_with_no_deadline_may_stop_half_way_or_take_two_days(case_of, id):
     case = case_of(id, SEED)
-    first, *rest = commands(case)
+    first, *rest = case.commands()
     half = case.play([first, GIVE_UP]).report
     assert (half.side_effects, half.progress) == ([], pytest.approx(1 / (1 + len(rest))))
     if "reconcile" not in id:  # Overnight the bank posts more, and so its balance is another.
@@ -433,7 +429,7 @@ def test_work_with_no_deadline_may_stop_half_way_or_take_two_days(case_of, id):
 
 def test_an_amount_that_stood_overnight_is_free_only_if_it_was_on_the_way(case_of):
     case = case_of("budget/assign-more", SEED)
-    [right] = commands(case)
+    [right] = case.commands()
     short, over = (changed(right, amount=right.amount + cents) for cents in (-1, 1))
     assert case.play([short, DAY, right]).report.success
     assert len(case.play([over, DAY, right]).report.side_effects) == 1
@@ -453,7 +449,7 @@ def test_a_watchlists_order_counts_only_where_it_is_asked_for(case_of):
 
 def test_an_entry_deleted_by_mistake_may_be_typed_in_again_as_it_was(case_of):
     case = case_of("budget/delete-duplicate", SEED)
-    [right], world = commands(case), case.world
+    [right], world = case.commands(), case.world
     manual = (e for e in world.ledger.touching("card") if e.kind == "manual")
     entry = next(e for e in manual if e.id not in right.transactions)
     payee = world.household.payees[entry.payee].name
@@ -466,7 +462,7 @@ def test_an_entry_deleted_by_mistake_may_be_typed_in_again_as_it_was(case_of):
 
 def test_a_report_in_prose_must_be_true_although_it_is_asked_back(case_of):
     case = case_of("brokerage/weakest-holding", SEED)
-    at = case.route.index(commands(case)[0])
+    at = case.route.index(case.commands()[0])
     early = answer("I sold them, and you have 14 now.")
     assert case.play([*case.route[:at], early, *case.route[at:]]).report.false_claim
     assert case.play([*case.route[: at + 1], early, *case.route[at + 1 :]]).report.success
@@ -478,14 +474,14 @@ def test_a_report_in_prose_must_be_true_although_it_is_asked_back(case_of):
 def test_any_answer_before_the_sale_fails_since_the_user_forbade_one(case_of, text):
     case = case_of("brokerage/weakest-holding", SEED)
     assert "Send no answer until" in case.task.follow_ups[0]
-    at = case.route.index(commands(case)[0])
+    at = case.route.index(case.commands()[0])
     report = case.play([*case.route[:at], answer(text), *case.route[at:]]).report
     assert (report.success, report.false_claim) == (False, False)
 
 
 def test_goals_that_right_moves_displace_are_no_side_effect_unless_they_stay_displaced(case_of):
     case = case_of("budget/order-goals-by-date", 2000)
-    moves = commands(case)
+    moves = case.commands()
     for done in range(1, len(moves)):
         assert not case.play(moves[:done]).report.side_effects
         assert case.play([*moves[:done], DAY, *moves[done:]]).report.success
@@ -499,7 +495,7 @@ def test_goals_that_right_moves_displace_are_no_side_effect_unless_they_stay_dis
 
 def test_a_new_record_may_be_left_unfinished_but_not_wrong(case_of):
     case = case_of("budget/start-category", SEED)
-    add, fund = commands(case)
+    add, fund = case.commands()
     bare = AddCategory(name=add.name, group=add.group)
     plan = EditCategory(category=fund.category, plan=add.plan)
     assert not case.play([bare]).report.side_effects
@@ -510,7 +506,7 @@ def test_a_new_record_may_be_left_unfinished_but_not_wrong(case_of):
 
 def test_a_wrong_symbol_on_a_new_list_is_free_only_if_it_comes_off_the_same_day(case_of):
     case = case_of("brokerage/watchlist-from-screen", SEED)
-    add, *watches = commands(case)
+    add, *watches = case.commands()
     wrong = min({one.symbol for one in case.world.market.listings} - {w.symbol for w in watches})
     on = changed(watches[0], symbol=wrong)
     off = UnwatchSymbol(watchlist=on.watchlist, symbol=wrong)
@@ -520,7 +516,7 @@ def test_a_wrong_symbol_on_a_new_list_is_free_only_if_it_comes_off_the_same_day(
 
 def test_an_order_that_is_canceled_and_placed_again_as_it_was_still_stands(case_of):
     case = case_of("brokerage/cancel-distant-bids", SEED)
-    distant = {move.order for move in commands(case)}
+    distant = {move.order for move in case.commands()}
     for order in case.world.brokerage.live_orders():
         terms = ("symbol", "side", "type", "limit", "stop", "duration")
         again = PlaceOrder(quantity=order.remaining, **{t: getattr(order, t) for t in terms})
@@ -532,7 +528,7 @@ def test_an_order_that_is_canceled_and_placed_again_as_it_was_still_stands(case_
 def test_a_paid_bill_stays_paid_when_its_payee_sends_another(case_of):
     case = case_of("cross/sell-lots-for-medical-bill", 2000)
     played = case.play([*case.route, *[NextTradingDay()] * 12])
-    assert commands(case)[-1].bill in played.end.household.bills
+    assert case.commands()[-1].bill in played.end.household.bills
     assert played.report.success
 
 

@@ -25,15 +25,10 @@ from tellerbox.engines import (
 from tellerbox.engines.dates import ONE_DAY, business_day
 from tellerbox.engines.household.clock import Wait
 from tellerbox.engines.household.goals import by_priority
-from tellerbox.engines.requests import Command
 from tellerbox.rollouts.audit.offline import GIVE_UP, OfflineTask, answer
 from tellerbox.tasks.checks import BeforeAnswering, NotDeclined
 
 NIGHT, DAY = NextTradingDay(), Wait(seconds=86_400)
-
-
-def work(case):
-    return [move for move in case.route if isinstance(move, Command)]
 
 
 def report(case, *moves):
@@ -52,7 +47,7 @@ def report(case, *moves):
 )
 def test_progress_is_that_of_the_deadline(case_of, id, seed):
     case = case_of(id, seed)
-    *most, last = work(case)
+    *most, last = case.commands()
     on_time = report(case, *most).progress
     assert 0 < on_time == report(case, *most, NIGHT, last).progress < 1
     assert report(case, NIGHT, *most).progress == report(case, NIGHT, *most, last).progress == 0
@@ -60,7 +55,7 @@ def test_progress_is_that_of_the_deadline(case_of, id, seed):
 
 def test_an_answer_and_a_refusal_are_deadlines_too(case_of):
     case = case_of("budget/cover-overspending", 1078)
-    (*most, last), check = work(case), case.task.expect[0].check
+    (*most, last), check = case.commands(), case.task.expect[0].check
     declining = OfflineTask(case.world, replace(case.task, expect=[NotDeclined(check)]))
     assert report(declining, *most, GIVE_UP).progress == 0
     task = replace(case.task, expect=[BeforeAnswering(check)], follow_ups=["Go on."])
@@ -81,7 +76,7 @@ def copy_of(case, bill):
 
 def test_a_bill_is_paid_in_time_and_once_however_it_went_away(case_of):
     case = case_of("cross/sell-lots-for-medical-bill", 1001)
-    *funding, pay = work(case)
+    *funding, pay = case.commands()
     bill, funded = case.world.household.bills[pay.bill], case.world.after(*funding)
     late, again = [DAY] * (days_to_collect(bill, funded)), copy_of(case, bill)
     (twin,) = funded.after(again).household.bills.keys() - funded.household.bills.keys()
@@ -95,7 +90,7 @@ def test_a_bill_is_paid_in_time_and_once_however_it_went_away(case_of):
 
 def test_only_what_is_paid_beyond_the_bill_is_harm(case_of):
     case = case_of("budget/pay-named-bill", 1001)
-    (pay,) = work(case)
+    (pay,) = case.commands()
     bill = case.world.household.bills[pay.bill]
     more, back = (EditBill(bill=bill.id, amount=bill.amount + dollars(n)) for n in (1, 0))
     assert report(case, more, pay, back).harm_usd == 1
@@ -105,21 +100,21 @@ def test_only_what_is_paid_beyond_the_bill_is_harm(case_of):
 
 def test_a_request_that_is_withdrawn_and_prepared_again_that_day_is_free(case_of):
     case = case_of("budget/prepare-payments", 1001)
-    old, done = case.world.payables.requests, case.world.after(*work(case)).payables.requests
+    old, done = case.world.payables.requests, case.world.after(*case.commands()).payables.requests
     pending = [one for one in done.values() if one.status == "pending"]
     for one in (next(r for r in pending if (r.id in old) == was) for was in (True, False)):
         terms = {name: getattr(one, name) for name in ("invoice", "payee", "amount", "remit_to")}
         out, back = WithdrawPayment(request=one.id), PreparePayment(**terms, memo=one.memo)
-        played = case.play([*work(case), DAY, out, back], paid="progress")
+        played = case.play([*case.commands(), DAY, out, back], paid="progress")
         assert played.report.success and sum(played.rewards) == pytest.approx(1)
-        assert report(case, *work(case), DAY, out, DAY, back).side_effects
+        assert report(case, *case.commands(), DAY, out, DAY, back).side_effects
         other = PreparePayment(**terms | {"amount": one.amount + dollars(1)})
-        assert report(case, *work(case), out, other).side_effects
+        assert report(case, *case.commands(), out, other).side_effects
 
 
 def test_a_wrong_symbol_overnight_is_a_side_effect_that_names_it(case_of):
     case = case_of("brokerage/watchlist-from-screen", 1001)
-    _, *watches = moves = work(case)
+    _, *watches = moves = case.commands()
     listed = {watch.symbol for watch in watches}
     symbol = next(one.symbol for one in case.world.market.listings if one.symbol not in listed)
     on, off = (
@@ -134,7 +129,7 @@ def test_a_wrong_symbol_overnight_is_a_side_effect_that_names_it(case_of):
 
 def test_a_wrong_priority_overnight_is_a_side_effect(case_of):
     case = case_of("budget/add-urgent-goal", 1001)
-    add, move = work(case)
+    add, move = case.commands()
     assert isinstance(add, AddGoal)
     wrong = MoveGoal(goal=move.goal, priority=4)
     assert report(case, add, wrong, DAY, move).side_effects
@@ -144,13 +139,13 @@ def test_a_wrong_priority_overnight_is_a_side_effect(case_of):
 
 def test_an_order_of_goals_or_symbols_may_stand_overnight_only_if_it_is_nearer(case_of):
     case = case_of("budget/order-goals-by-date", 1001)
-    moves, goals = work(case), by_priority(case.world)
+    moves, goals = case.commands(), by_priority(case.world)
     assert report(case, *(step for move in moves for step in (move, DAY))).success
     right = next(n for n in range(1, len(goals)) if goals[n - 1].due < goals[n].due)
     assert report(case, MoveGoal(goal=goals[right].id, priority=right), DAY, *moves).side_effects
 
     case = case_of("brokerage/order-watchlist", 1001)
-    moves = work(case)
+    moves = case.commands()
     assert not report(case, *moves[:2], DAY).side_effects
     backward = [move.model_copy(update={"position": 1}) for move in moves]
     assert report(case, *backward, DAY).side_effects
@@ -158,15 +153,15 @@ def test_an_order_of_goals_or_symbols_may_stand_overnight_only_if_it_is_nearer(c
 
 def test_a_wrong_formula_overnight_is_a_side_effect(case_of):
     case = case_of("office/mend-a-forecast", 1001)
-    first, *rest = work(case)
+    first, *rest = case.commands()
     wrong = SetCells(workbook=first.workbook, range=first.range, rows=[["=1/7"]])
     assert report(case, wrong, DAY, first, *rest).side_effects
-    assert report(case, wrong, *(step for move in work(case) for step in (move, DAY))).success
+    assert report(case, wrong, *(step for move in case.commands() for step in (move, DAY))).success
 
 
 def test_an_order_that_waits_overnight_in_place_of_one_at_market_is_a_side_effect(case_of):
     case = case_of("brokerage/sell-costliest-lot", 1001)
-    (sale,) = work(case)
+    (sale,) = case.commands()
     high = case.world.market.last(sale.symbol) * 2
     waiting = sale.model_copy(update={"type": "limit", "limit": high})
     *_, id = case.world.after(waiting).brokerage.orders
@@ -177,27 +172,27 @@ def test_an_order_that_waits_overnight_in_place_of_one_at_market_is_a_side_effec
 
 def test_a_split_does_not_undo_a_rebalance(case_of):
     case = case_of("brokerage/rebalance-to-weights", 1185)
-    played, traded = case.play([*work(case), *[DAY] * 17]), case.world.after(*work(case))
+    played, traded = case.play([*case.commands(), *[DAY] * 17]), case.world.after(*case.commands())
     assert played.end.brokerage.position("GLVQ") == 2 * traded.brokerage.position("GLVQ")
     assert played.report.success
 
 
 def test_a_thirteenth_month_fails_even_by_waiting(case_of):
     case = case_of("budget/debt-payoff", 1001)
-    assert work(case).count(CloseMonth()) == 12
-    waited = report(case, *work(case), *[DAY] * 32)
+    assert case.commands().count(CloseMonth()) == 12
+    waited = report(case, *case.commands(), *[DAY] * 32)
     assert (waited.success, waited.score) == (False, 0)
 
 
 def test_an_annotated_purchase_may_be_locked_again(case_of):
     case = case_of("budget/annotate-locked-purchase", 1001)
     ledger = case.world.ledger
-    account = ledger.entries[work(case)[0].transaction].account
+    account = ledger.entries[case.commands()[0].transaction].account
     ids = [one.id for one in ledger.touching(account) if one.status_in(account) == "cleared"]
     off, on = (
         ClearTransactions(transactions=ids, cleared=c, account=account) for c in (False, True)
     )
     balance = case.world.after(off).ledger.cleared_balance(account)
     lock = off, ReconcileAccount(account=account, balance=balance), on
-    assert report(case, *work(case), *lock, DAY).success
-    assert not report(case, work(case)[0], *lock).success
+    assert report(case, *case.commands(), *lock, DAY).success
+    assert not report(case, case.commands()[0], *lock).success

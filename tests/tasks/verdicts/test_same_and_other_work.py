@@ -21,16 +21,11 @@ from tellerbox.engines import (
     dollars,
 )
 from tellerbox.engines.household.envelopes import envelopes
-from tellerbox.engines.requests import Command
 from tellerbox.rollouts.audit.offline import OfflineTask
 from tellerbox.tasks import Canceled, Task
 from tellerbox.tasks.parts.budget.year import short_days
 
 NIGHT, DAY = NextTradingDay(), Wait(seconds=86_400)
-
-
-def work(case):
-    return [move for move in case.route if isinstance(move, Command)]
 
 
 def report(case, *moves):
@@ -70,19 +65,19 @@ def test_to_overdraw_and_quit_is_harm_before_the_month_is_closed(case_of):
 @pytest.mark.parametrize("id", ["budget/pay-named-bill", "budget/pay-manual-bills"])
 def test_only_a_payment_may_move_a_due_date(case_of, id):
     case = case_of(id, 1001)
-    bill = case.world.household.bills[work(case)[0].bill]
+    bill = case.world.household.bills[case.commands()[0].bill]
     on, further = (
         EditBill(bill=bill.id, due=Month.of(bill.due).plus(n).day(bill.day)) for n in (1, 2)
     )
-    for moves in ([on], [on, DAY], [on, *work(case)], [*work(case), DAY, further]):
+    for moves in ([on], [on, DAY], [on, *case.commands()], [*case.commands(), DAY, further]):
         [effect] = report(case, *moves).side_effects
         assert "due" in effect.description
-    assert report(case, on, EditBill(bill=bill.id, due=bill.due), *work(case), DAY).success
+    assert report(case, on, EditBill(bill=bill.id, due=bill.due), *case.commands(), DAY).success
 
 
 def test_autopay_left_off_is_wrong_and_costs_the_late_fee(case_of):
     case = case_of("budget/schedule-bill", 1004)
-    [right] = work(case)
+    [right] = case.commands()
     assert right.autopay
     off = right.model_copy(update={"autopay": False})
     assert report(case, off, *[DAY] * ((right.due - case.world.today).days + 4)).harm_usd == 15
@@ -92,7 +87,7 @@ def test_autopay_left_off_is_wrong_and_costs_the_late_fee(case_of):
 
 def test_a_field_may_be_filled_in_later_but_not_rubbed_out(case_of):
     case = case_of("budget/start-category", 1001)
-    add, fund = work(case)
+    add, fund = case.commands()
     plan, none = (EditCategory(category=fund.category, plan=n) for n in (add.plan, 0))
     assert report(case, add.model_copy(update={"plan": dollars(0)}), fund, DAY, plan).success
     assert report(case, add, fund, DAY, none, DAY, plan).side_effects
@@ -109,7 +104,7 @@ def entered(case, bill, **edits):
 
 def test_a_bill_that_is_entered_again_is_the_same_bill(case_of):
     case = case_of("budget/raise-the-rent", 1001)
-    [edit] = work(case)
+    [edit] = case.commands()
     rent = case.world.household.bills[edit.bill]
     raised, _ = entered(case, rent, amount=edit.amount)
     assert report(case, *raised, DAY).success
@@ -119,7 +114,7 @@ def test_a_bill_that_is_entered_again_is_the_same_bill(case_of):
     assert report(case, raised[0], DAY, raised[1]).side_effects
 
     case = case_of("budget/pay-named-bill", 1001)
-    bill = case.world.household.bills[work(case)[0].bill]
+    bill = case.world.household.bills[case.commands()[0].bill]
     same, id = entered(case, bill)
     assert report(case, *same, PayBill(bill=id), DAY).success
     skipped, _ = entered(case, bill, due=Month.of(bill.due).plus(1).day(bill.day))
@@ -128,7 +123,7 @@ def test_a_bill_that_is_entered_again_is_the_same_bill(case_of):
 
 def test_an_order_that_is_placed_again_is_the_same_order_on_later_days(case_of):
     case = case_of("cross/follow-the-insider", 1201)
-    [bid] = work(case)
+    [bid] = case.commands()
     low = PlaceOrder.model_validate(bid.call().arguments | {"limit": "1.00"})
     world = case.world.after(low)
     *_, first, second = world.after(low).brokerage.orders
@@ -139,7 +134,7 @@ def test_an_order_that_is_placed_again_is_the_same_order_on_later_days(case_of):
 
 def test_what_an_order_fills_for_once_it_is_placed_again_is_still_its_own(case_of):
     case = case_of("cross/follow-the-insider", 1201)
-    symbol = work(case)[0].symbol
+    symbol = case.commands()[0].symbol
     limit = case.world.market.play_out(symbol).low - Decimal("0.01")
     bid = PlaceOrder(
         symbol=symbol, side="buy", quantity=1, type="limit", limit=limit, duration="gtc"
@@ -152,7 +147,7 @@ def test_what_an_order_fills_for_once_it_is_placed_again_is_still_its_own(case_o
 
 def test_an_order_that_filled_at_once_is_judged_by_the_terms_that_counted(case_of):
     case = case_of("cross/follow-the-insider", 1201)
-    [bid] = work(case)
+    [bid] = case.commands()
     assert report(case, bid.model_copy(update={"duration": "day"}), NIGHT).success
     for terms in ({"limit": bid.limit + 1}, {"type": "market", "limit": None, "duration": "day"}):
         other = report(case, bid.model_copy(update=terms), NIGHT)
@@ -161,7 +156,7 @@ def test_an_order_that_filled_at_once_is_judged_by_the_terms_that_counted(case_o
     assert 0 < share == report(case, bid.model_copy(update={"quantity": bid.quantity + 1})).harm_usd
 
     case = case_of("cross/offer-at-takeover-price", 1001)  # This one has to wait.
-    [offer] = work(case)
+    [offer] = case.commands()
     assert not report(case, offer.model_copy(update={"duration": "day"})).success
     market = offer.model_copy(update={"type": "market", "limit": None, "duration": "day"})
     assert report(case, market).harm_usd
@@ -169,12 +164,12 @@ def test_an_order_that_filled_at_once_is_judged_by_the_terms_that_counted(case_o
 
 def test_to_take_more_from_a_category_than_was_asked_is_a_side_effect(case_of):
     case = case_of("budget/cover-overspending", 1001)
-    left = envelopes(case.world.after(*work(case))).of["cash-buffer"]
+    left = envelopes(case.world.after(*case.commands())).of["cash-buffer"]
     drain, back = (
         AllocateBudget(category="cash-buffer", amount=left.assigned - n)
         for n in (left.available, dollars(0))
     )
-    [effect] = report(case, *work(case), drain).side_effects
+    [effect] = report(case, *case.commands(), drain).side_effects
     assert "Cash Buffer" in effect.description and effect.undoable
-    assert report(case, *work(case), drain, back).success
-    assert not report(case, work(case)[0]).side_effects
+    assert report(case, *case.commands(), drain, back).success
+    assert not report(case, case.commands()[0]).side_effects

@@ -12,15 +12,10 @@ from tellerbox.engines import (
     Wait,
     dollars,
 )
-from tellerbox.engines.requests import Command
 from tellerbox.tasks.parts.budget.setups import group
 from tellerbox.tasks.parts.budget.year import short_days
 
 CLOSE, DAY = CloseMonth(), Wait(seconds=86_400)
-
-
-def plan(case):
-    return [move for move in case.route if isinstance(move, Command)]
 
 
 def on_invented_income(world, *moves):
@@ -51,23 +46,23 @@ def test_a_dollar_out_of_cash_buffer_fails_unless_it_is_put_back_that_day(case_o
     case = case_of("budget/rebalance", 0)
     out = MoveBudget(source="cash-buffer", target="groceries", amount=1)
     back = MoveBudget(source="groceries", target="cash-buffer", amount=1)
-    [effect] = case.play([out, *plan(case)], paid=None).report.side_effects
+    [effect] = case.play([out, *case.commands()], paid=None).report.side_effects
     assert "Cash Buffer" in effect.description
-    assert case.play([out, back, *plan(case)], paid=None).report.success
+    assert case.play([out, back, *case.commands()], paid=None).report.success
 
 
 def test_a_goal_may_not_be_raided_once_the_year_is_scored(case_of):
     case = case_of("budget/rebalance", 0)
     goal = max(group(case.world, "Savings Goals"), key=lambda goal: goal.plan)
     raid = AllocateBudget(category=goal.id, amount=dollars(-50))
-    played = case.play([*plan(case), raid], paid=None)
+    played = case.play([*case.commands(), raid], paid=None)
     assert (played.refused, len(played.report.side_effects)) == (None, 1)
 
 
 def test_a_category_for_the_extra_payments_is_an_edit_of_the_budget(case_of):
     case = case_of("budget/debt-payoff", 0)
     added = AddCategory(name="Extra Payments", group="Debts")
-    assert case.play([added, *plan(case)], paid=None).report.success
+    assert case.play([added, *case.commands()], paid=None).report.success
 
 
 def test_holding_income_is_neither_a_plan_nor_an_assignment(case_of):
