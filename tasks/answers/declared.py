@@ -97,7 +97,7 @@ def _readings(text: str, question: str | None) -> Iterator[tuple[str, str]]:
     if not guesses and (found := _LABELLED.fullmatch(answer)):
         label, bare, bracket = found.groups("")
         ways = (answer, ""), (bare + bracket, label), (bare, label + bracket)
-        yield from (way for way in ways if is_label(way[1], question))
+        yield from (way for way in ways if not way[1] or is_label(way[1], question))
 
 
 def _plain(text: str) -> str:
